@@ -6,15 +6,16 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from bench import (binding, boundary, ffi, functions, hosts, lines, memory, ordinary, plugins,
-                   programs, sources, startup)
+from bench import (api, binding, boundary, callbacks, ffi, functions, hosts, lines, memory,
+                   ordinary, plugins, programs, sources, startup)
 from bench.publish import publish
 from bench.setup import Setup
-from bench.table import Table, summary
+from bench.table import Table, abridged, summary
 from bench.timing import BenchmarkError
 
 SUITES: dict[str, Callable[[Setup], Iterator[Table]]] = {
     "boundary": boundary.run,
+    "callbacks": callbacks.run,
     "programs": programs.run,
     "ordinary": ordinary.run,
     "memory": memory.run,
@@ -26,6 +27,7 @@ SUITES: dict[str, Callable[[Setup], Iterator[Table]]] = {
     "lines": lines.run,
     "binding": binding.run,
     "functions": functions.run,
+    "api": api.run,
 }
 
 
@@ -37,6 +39,8 @@ def main() -> None:
                         help="an installed Object Icon, to time as well")
     parser.add_argument("--scale", type=float, default=1, help="multiplies every workload's size")
     parser.add_argument("--rounds", type=int, default=3, help="runs to take the median of")
+    parser.add_argument("--every-row", action="store_true",
+                        help="print all of a long table, and not only the rows that fall short")
     parser.add_argument("--publish", action="store_true",
                         help="put the figures and their chart in docs/performance.md")
     options = parser.parse_args()
@@ -55,7 +59,7 @@ def main() -> None:
                           Path(scratch), options.scale, options.rounds)
             try:
                 for table in SUITES[name](setup):
-                    print(table, flush=True)
+                    print(table if options.every_row else abridged(table), flush=True)
                     tables.append(table)
             except BenchmarkError as error:
                 sys.exit(f"{name}: {error}")

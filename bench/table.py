@@ -1,7 +1,9 @@
 """Holds a suite's figures, and lays them out in Markdown."""
 import statistics
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+
+MOST_ROWS, FLOOR = 20, 2
 
 
 def markdown(rows: Mapping[str, Mapping[str, str]]) -> str:
@@ -38,6 +40,15 @@ class Table:
 
     def __str__(self) -> str:
         return f"{self.title}\n\n{markdown({row: self.cells(row) for row in self.costs})}"
+
+
+def abridged(table: Table) -> Table:
+    """Of a long table, only the rows that fall short."""
+    if len(table.costs) <= MOST_ROWS:
+        return table
+    short = {row: table.costs[row] for row, ratio in table.ratios.items() if ratio < FLOOR}
+    return replace(table, costs=short,
+                   title=f"{table.title}. Of {len(table.costs)} rows, those under {FLOOR}x")
 
 
 def summary(tables: Iterable[Table]) -> str:

@@ -34,14 +34,14 @@ end
 
 
 def binder(setup: Setup, home: Path, size: int) -> Command:
-    folder = setup.folder("binding/Makefile", "binding/clock.r")
+    folder = setup.folder("Makefile", "clock.r")
     (folder / "lib.r").write_text("".join(
         f"function Wide_method{i}(self)\n body {{ return C_integer {i}; }}\nend\n"
         for i in range(size)))
     (folder / "bind.icn").write_text(PROGRAM.format(
         methods="".join(f"   public native method{i}()\n" for i in range(size)), last=size - 1))
     env = icon_environment(home)
-    Command(["make"], folder, env).run()
+    Command(["make", "lib.so", "clock.so", "bind"], folder, env).run()
     return Command([folder / "bind"], folder, env)
 
 

@@ -12,20 +12,20 @@ STEPS = 20_000_000
 PYTHON = "/usr/bin/python3"
 
 
-def icon_driver(setup: Setup, home: Path, *rtt_flags: str) -> Command:
-    folder = setup.folder("boundary/Makefile", "boundary/lib.r", "boundary/drive.icn")
+def icon_driver(setup: Setup, home: Path, *rtt_flags: str, suite: str = "boundary") -> Command:
+    folder = setup.folder("Makefile", f"{suite}/lib.r", f"{suite}/drive.icn")
     env = icon_environment(home)
-    Command(["make", f"RTT_FLAGS={' '.join(rtt_flags)}"], folder, env).run()
+    Command(["make", "lib.so", "drive", f"RTT_FLAGS={' '.join(rtt_flags)}"], folder, env).run()
     return Command([folder / "drive"], folder, env)
 
 
-def hand_written_peers(setup: Setup) -> dict[str, Command]:
+def hand_written_peers(setup: Setup, suite: str = "boundary") -> dict[str, Command]:
     peers = {}
     for peer, program, package, module, driver in (
             ("Lua 5.4", "lua5.4", "lua5.4", "peer_lua", "drive.lua"),
             ("CPython", PYTHON, "python3", "peer_python", "drive.py")):
         if setup.has_package(peer, program, package):
-            folder = setup.folder(f"boundary/{module}.c", f"boundary/{driver}")
+            folder = setup.folder(f"{suite}/{module}.c", f"{suite}/{driver}")
             build_extension(folder, module, package)
             peers[peer] = Command([program, driver], folder)
     return peers

@@ -22,7 +22,7 @@ end
 
 
 def workloads(setup: Setup, home: Path) -> dict[tuple[str, str], Command]:
-    folder = setup.folder("boundary/Makefile", "boundary/lib.r", "startup/small.icn")
+    folder = setup.folder("Makefile", "boundary/lib.r", "startup/small.icn")
     env = icon_environment(home)
     (folder / "large.icn").write_text(large_program())
     Command(["make", "lib.so"], folder, env).run()

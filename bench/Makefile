@@ -1,10 +1,9 @@
+# Builds plugins and Icon programs with whichever installation OI_HOME names.
 include $(OI_HOME)/Makedefs
 
-all: lib.so clock.so bind
-
 %.so: %.r
-	rtt $<
+	rtt $(RTT_FLAGS) $<
 	$(CC) $(CPPFLAGS) $(CFLAGS) $(DYNAMIC_LIB_CFLAGS) $(DYNAMIC_LIB_LDFLAGS) -o $@ $*.c
 
-bind: bind.icn
-	oit -s bind.icn
+%: %.icn
+	oit -s $<

@@ -1,0 +1,25 @@
+"""What callbacks and handles cost. Object Icon has neither, so the peers are Lua and CPython."""
+from collections.abc import Iterator
+
+from bench.boundary import hand_written_peers, icon_driver
+from bench.functions import SIZES
+from bench.setup import Setup
+from bench.table import Table
+from bench.timing import race_for_each_step
+
+WORKLOADS = ("callback", "generator", "new handle", "handle argument", "handle method")
+STEPS = 4_000_000
+
+
+def run(setup: Setup) -> Iterator[Table]:
+    peers = hand_written_peers(setup, suite="callbacks")
+    drivers = {"Tenon": icon_driver(setup, setup.tenon, suite="callbacks"), **peers}
+    steps = setup.size(STEPS)
+    table = Table(f"Callbacks and handles in Icon: CPU nanoseconds for each of {steps:,} steps",
+                  headline="Callbacks and handles, beside Lua and CPython")
+    for workload in WORKLOADS:
+        for size in SIZES:
+            commands = {name: each.plus(workload, steps, size) for name, each in drivers.items()}
+            table.add(f"{workload}, {size} at a time",
+                      race_for_each_step(commands, setup.rounds, steps), peers=[*peers])
+    yield table

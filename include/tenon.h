@@ -300,8 +300,8 @@ TENON_API tenon_status tenon_callback_error(const char *text, const void *origin
 
 /* Takes the first result of a call: TENON_RESULT, TENON_FAILED or TENON_ERROR. A generator is
  * closed after that result. `*result` is written only on TENON_RESULT. */
-TENON_API tenon_status tenon_call(tenon_value callable, const tenon_value *args, int argc,
-                                  tenon_value *result);
+TENON_API TENON_HOT_ENTRY tenon_status tenon_call(tenon_value callable, const tenon_value *args,
+                                                  int argc, tenon_value *result);
 
 /* A call in progress. It keeps its arguments and locals alive, and any thread may use it. */
 typedef struct tenon_generator tenon_generator;
@@ -312,7 +312,8 @@ TENON_API tenon_generator *tenon_start(tenon_value callable, const tenon_value *
 /* Runs the call to its next result: TENON_RESULT, TENON_FAILED or TENON_ERROR. After either of the
  * last two, its cleanup has run, and it only ever fails again. The generator keeps each result
  * alive until the next. */
-TENON_API tenon_status tenon_resume(tenon_generator *generator, tenon_value *result);
+TENON_API TENON_HOT_ENTRY tenon_status tenon_resume(tenon_generator *generator,
+                                                    tenon_value *result);
 
 /* Ends the call now, and runs its cleanup if that is still owed. If it is running, in a callback's
  * caller or in another thread, it ends at its next result. Returns false if the cleanup raised an
@@ -321,6 +322,11 @@ TENON_API bool tenon_stop(tenon_generator *generator);
 
 /* Stops the call, and releases it even if that gives false. Accepts NULL. */
 TENON_API bool tenon_close(tenon_generator *generator);
+
+/* tenon_close(), then tenon_start(), which is several times as fast if `generator` has finished.
+ * It gives NULL if either of those fails, and `generator` is closed all the same. */
+TENON_API tenon_generator *tenon_restart(tenon_generator *generator, tenon_value callable,
+                                         const tenon_value *args, int argc);
 
 /* For the inner loop of a host that has threads: tenon_call() and tenon_resume(), with no need for
  * tenon_enter() around them. If they leave anything to be read that only the lock keeps safe, they

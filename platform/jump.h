@@ -1,4 +1,4 @@
-/* The cheapest non-local jump that the compiler has. Every entry into the runtime sets one. */
+/* The cheapest non-local jump that the compiler has. */
 #ifndef TENON_PLATFORM_JUMP_H
 #define TENON_PLATFORM_JUMP_H
 

@@ -97,7 +97,7 @@ static inline bool read_number(PyObject *object, tenon_value *out)
     int overflow = false;
 
     if (TENON_LIKELY(PyLong_CheckExact(object)))
-        *out = tenon_from_integer(PyLong_AsLongLongAndOverflow(object, &overflow));
+        *out = tenon_from_integer(PyLong_AsLongAndOverflow(object, &overflow));
     else if (PyFloat_CheckExact(object))
         *out = tenon_from_real(PyFloat_AsDouble(object));
     else
@@ -114,7 +114,7 @@ static inline bool read_value(PyObject *object, const tenon_parameter *parameter
 static inline PyObject *make_result(tenon_value value, const tenon_function *function)
 {
     if (TENON_LIKELY(value.dword == TENON_INTEGER))
-        return PyLong_FromLongLong(tenon_integer_of(value));
+        return PyLong_FromLong(tenon_integer_of(value));
     if (value.dword >= 0 && function && function->n_columns == 0)
         return make_string(value.vword.sptr, value.dword, function->content);
     return make_any_result(value, function);

@@ -25,6 +25,13 @@
 #define TENON_API TENON_IMPORT
 #endif
 
+/* A function that is called through its address, and not by way of a stub that jumps there. */
+#if defined __ELF__ && !defined __clang__
+#define TENON_HOT_ENTRY __attribute__((noplt))
+#else
+#define TENON_HOT_ENTRY
+#endif
+
 #ifdef __MINGW32__
 #define TENON_PRINTF(at) __attribute__((format(gnu_printf, at, (at) + 1)))
 #else

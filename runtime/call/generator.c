@@ -2,8 +2,8 @@
 #include "runtime/call/generator.h"
 
 #include "runtime/call/start.h"
-#include "runtime/call/unwind.h"
 #include "runtime/classes/class.h"
+#include "runtime/heap/stacks.h"
 
 /* Calling a value that is no procedure calls this one, with that value as an extra first argument.
  */
@@ -27,7 +27,7 @@ static tenon_outcome construct(struct b_proc *callee, const struct descrip *args
 }
 
 /* The procedure behind any other value. Sets `*first` if it takes an argument before the rest. */
-struct b_proc *resolve_callable(const struct descrip *callable, const struct descrip **first)
+static struct b_proc *resolve_callable(const struct descrip *callable, const struct descrip **first)
 {
     static tenon_function constructor = {.call = construct, .name = "new", .flags = TENON_VARARGS};
 
@@ -65,7 +65,7 @@ static void finalize_generator(void *block)
     tenon_close_iterator(block);
 }
 
-const tenon_shape generator_shape = {trace_generator, finalize_generator};
+static const tenon_shape generator_shape = {trace_generator, finalize_generator};
 
 tenon_generator *spare_generator;
 
@@ -84,20 +84,78 @@ void start_generators(void)
 tenon_generator *tenon_start_iterator(const struct descrip *callable, int argc,
                                       const struct descrip *args)
 {
-    return new_generator(*callable, args, argc);
+    const struct descrip *first = NULL;
+    struct b_proc *callee =
+        callable->dword == D_Proc ? &ProcBlk(*callable) : resolve_callable(callable, &first);
+    tenon_generator *generator = spare_generator;
+
+    if (generator && can_hold(generator, callee, argc + !!first)) {
+        spare_generator = NULL;
+    } else {
+        size_t size = offset_of_args(callee) + ((size_t)argc + !!first) * sizeof *args;
+
+        generator = tenon_allocate(&generator_shape, size);
+        generator->size = size;
+    }
+    generator->link = NULL;
+    generator->tracked = false;
+    prepare_generator(generator, callee, first, args, argc);
+    return generator;
 }
 
-/* Whatever follows a result, other than simply suspending. */
-void settle_generator(tenon_generator *generator)
+struct start {
+    struct descrip callable;
+    const struct descrip *args;
+    int argc;
+    tenon_generator *generator;
+};
+
+static void start_iterator(void *data)
 {
-    if (generator->state == GENERATOR_CLOSING) {
-        abandon_generator(generator);
-        return;
-    }
+    struct start *start = data;
+
+    start->generator = tenon_start_iterator(&start->callable, start->argc, start->args);
+}
+
+tenon_generator *new_generator(struct descrip callable, const struct descrip *args, int argc)
+{
+    struct start start = {callable, args, argc, NULL};
+
+    tenon_protect(start_iterator, &start);
+    return start.generator;
+}
+
+static void read_variable(void *result)
+{
+    tenon_read_variable(result, result);
+}
+
+tenon_status read_result(dptr result)
+{
+    return tenon_protect(read_variable, result) ? TENON_RESULT : TENON_ERROR;
+}
+
+static void track_generator(void *data)
+{
+    tenon_generator *generator = data;
+
     generator->state = GENERATOR_SUSPENDED;
     generator->tracked = true;
     tenon_track(generator);
     tenon_expect_resource();
+}
+
+/* Whatever follows an outcome, other than simply suspending or failing. A throw may have left a
+ * cleanup owed. */
+tenon_status settle_generator(tenon_generator *generator, tenon_status status)
+{
+    if (status == TENON_RESULT && generator->state == GENERATOR_RUNNING) {
+        if (tenon_protect(track_generator, generator))
+            return status;
+        status = TENON_ERROR;
+    }
+    abandon_generator(generator);
+    return status;
 }
 
 bool abandon_generator(tenon_generator *generator)
@@ -126,27 +184,31 @@ void tenon_close_iterator(tenon_generator *iterator)
         stop_generator(iterator);
 }
 
-void refuse_running_generator(void)
+tenon_status refuse_to_run(const tenon_generator *generator)
 {
+    if (generator->state == GENERATOR_DONE)
+        return TENON_FAILED;
     tenon_set_error(205, NULL);
     LitStr("the generator is already running", &tenon_pending.detail);
+    return TENON_ERROR;
 }
 
 tenon_status call_through_generator(struct descrip callable, const struct descrip *args, int argc,
                                     dptr result)
 {
     tenon_generator *generator = new_generator(callable, args, argc);
+    struct catcher catcher;
 
+    if (!generator)
+        return TENON_ERROR;
     generator->tracked = true;
 
-    int status = tenon_next_result(generator, result);
+    tenon_status status = take_next_result(&catcher, generator, result);
 
     if (!stop_generator(generator))
-        status = tenon_Error;
+        status = TENON_ERROR;
     spare_generator = generator;
-    return status == tenon_Succeeded ? TENON_RESULT
-           : status == tenon_Failed  ? TENON_FAILED
-                                     : TENON_ERROR;
+    return status;
 }
 
 static int plugin_status(tenon_status status)
@@ -162,29 +224,18 @@ int tenon_call_value(const struct descrip *callable, int argc, const struct desc
 {
     struct catcher catcher;
 
-    if (CAUGHT(&catcher))
+    if (!has_stack())
         return tenon_Error;
-    tenon_check_stack();
-
-    tenon_status status = take_first_result(*callable, args, argc, out);
-
-    stop_catching(&catcher);
-    return plugin_status(status);
+    return plugin_status(take_first_result(&catcher, *callable, args, argc, out));
 }
 
 int tenon_next_result(tenon_generator *iterator, dptr out)
 {
     struct catcher catcher;
-    tenon_status status;
 
-    if (!can_run(iterator, &status))
-        return plugin_status(status);
-    if (CAUGHT(&catcher)) {
+    if (iterator->state <= GENERATOR_SUSPENDED && !has_stack()) {
         abandon_generator(iterator);
         return tenon_Error;
     }
-    tenon_check_stack();
-    status = take_next_result(iterator, out);
-    stop_catching(&catcher);
-    return plugin_status(status);
+    return plugin_status(take_next_result(&catcher, iterator, out));
 }

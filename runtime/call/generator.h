@@ -4,6 +4,7 @@
 #define RUNTIME_CALL_GENERATOR_H
 
 #include "runtime/call/procs.h"
+#include "runtime/call/unwind.h"
 
 enum generator_state {
     GENERATOR_READY,
@@ -30,119 +31,109 @@ struct tenon_generator {
 /* The rest are steps that hosts' entries and plugins' callbacks share. They are inline since a
  * whole call costs only a few times what one more C call would. */
 
-struct b_proc *resolve_callable(const struct descrip *callable, const struct descrip **first);
-extern const tenon_shape generator_shape;
-
 /* A generator that is finished and that nothing refers to, or NULL. Using its block again is faster
  * than a fresh one, which is not in the cache. A collection forgets it. */
-extern __attribute__((visibility("hidden"))) tenon_generator *spare_generator;
+extern TENON_HIDDEN tenon_generator *spare_generator;
 
-static TENON_ALWAYS_INLINE tenon_generator *allocate_generator(size_t size)
+static inline size_t offset_of_args(const struct b_proc *callee)
 {
-    tenon_generator *generator = spare_generator;
-
-    if (generator && generator->size >= size) {
-        spare_generator = NULL;
-        return generator;
-    }
-    generator = tenon_allocate(&generator_shape, size);
-    generator->size = size;
-    return generator;
+    return offsetof(tenon_generator, frame) +
+           Max(callee->function->frame_size, sizeof(tenon_frame));
 }
 
-static TENON_ALWAYS_INLINE tenon_generator *new_generator(struct descrip callable,
-                                                          const struct descrip *args, int argc)
+static inline bool can_hold(const tenon_generator *generator, const struct b_proc *callee, int argc)
 {
-    const struct descrip *first = NULL;
-    struct b_proc *callee = TENON_LIKELY(callable.dword == D_Proc)
-                                ? &ProcBlk(callable)
-                                : resolve_callable(&callable, &first);
-    size_t args_at =
-        offsetof(tenon_generator, frame) + Max(callee->function->frame_size, sizeof(tenon_frame));
-    tenon_generator *generator =
-        allocate_generator(args_at + ((size_t)argc + !!first) * sizeof *args);
-    dptr arg = (dptr)((char *)generator + args_at);
+    return generator->size >= offset_of_args(callee) + (size_t)argc * sizeof(struct descrip);
+}
+
+/* Makes a block that can hold this call ready to run it. `first`, unless it is NULL, goes before
+ * the other arguments. */
+static TENON_ALWAYS_INLINE void prepare_generator(tenon_generator *generator, struct b_proc *callee,
+                                                  const struct descrip *first,
+                                                  const struct descrip *args, int argc)
+{
+    dptr arg = (dptr)((char *)generator + offset_of_args(callee));
 
     generator->state = GENERATOR_READY;
     generator->argc = argc + !!first;
     generator->args = arg;
     generator->latest.dword = D_Null;
-    generator->link = NULL;
-    generator->tracked = false;
     generator->frame.callee = callee;
     generator->frame.cleanup = NULL;
     if (first)
         *arg++ = *first;
     for (int i = 0; i < argc; i++)
         tenon_copy(arg++, &args[i]);
-    return generator;
 }
 
-/* The steps below give TENON_RESULT, TENON_FAILED or TENON_ERROR, and never a variable. They may
- * throw, and their caller catches that. */
+/* tenon_start_iterator(), but it gives NULL instead of throwing. */
+tenon_generator *new_generator(struct descrip callable, const struct descrip *args, int argc);
+
+/* The steps below give TENON_RESULT, TENON_FAILED or TENON_ERROR, and never a variable. None
+ * throws. */
+
+tenon_status read_result(dptr result);
 
 static TENON_ALWAYS_INLINE tenon_status as_value(tenon_status status, dptr result)
 {
     if (TENON_UNLIKELY(status > TENON_LAST))
         return status;
-    if (TENON_UNLIKELY(IsVariable(*result)))
-        tenon_read_variable(result, result);
-    return TENON_RESULT;
+    return TENON_UNLIKELY(IsVariable(*result)) ? read_result(result) : TENON_RESULT;
 }
 
 tenon_status call_through_generator(struct descrip callable, const struct descrip *args, int argc,
                                     dptr result);
 
-static TENON_ALWAYS_INLINE tenon_status take_first_result(struct descrip callable,
+static TENON_ALWAYS_INLINE bool is_plain(struct descrip callable)
+{
+    return callable.dword == D_Proc && ProcBlk(callable).function->call;
+}
+
+static TENON_ALWAYS_INLINE tenon_status take_first_result(struct catcher *catcher,
+                                                          struct descrip callable,
                                                           const struct descrip *args, int argc,
                                                           dptr result)
 {
-    struct b_proc *proc = &ProcBlk(callable);
+    if (TENON_UNLIKELY(!is_plain(callable)))
+        return call_through_generator(callable, args, argc, result);
+    start_catching(catcher);
 
-    if (TENON_LIKELY(callable.dword == D_Proc && proc->function->call))
-        return as_value(proc->function->call(proc, args, argc, result).status, result);
-    return call_through_generator(callable, args, argc, result);
+    tenon_status status = guard_call(catcher, &ProcBlk(callable), args, argc, result);
+
+    stop_catching(catcher);
+    return as_value(status, result);
 }
 
-void refuse_running_generator(void);
+tenon_status refuse_to_run(const tenon_generator *generator);
+tenon_status settle_generator(tenon_generator *generator, tenon_status status);
 
-/* Whether the generator can be run. If not, `*status` is what asking it for a result gives. */
-static TENON_ALWAYS_INLINE bool can_run(const tenon_generator *generator, tenon_status *status)
-{
-    if (TENON_LIKELY(generator->state <= GENERATOR_SUSPENDED))
-        return true;
-    *status = generator->state == GENERATOR_DONE ? TENON_FAILED : TENON_ERROR;
-    if (*status == TENON_ERROR)
-        refuse_running_generator();
-    return false;
-}
-
-void settle_generator(tenon_generator *generator);
-
-/* After a throw, the caller calls abandon_generator(). */
-static TENON_ALWAYS_INLINE tenon_status take_next_result(tenon_generator *generator, dptr result)
+static TENON_ALWAYS_INLINE tenon_status take_next_result(struct catcher *catcher,
+                                                         tenon_generator *generator, dptr result)
 {
     tenon_frame *frame = &generator->frame;
-    bool begun = generator->state == GENERATOR_SUSPENDED;
-    tenon_outcome outcome;
+    enum generator_state state = generator->state;
+    tenon_status status;
 
+    if (TENON_UNLIKELY(state > GENERATOR_SUSPENDED))
+        return refuse_to_run(generator);
     generator->state = GENERATOR_RUNNING;
-    if (TENON_LIKELY(begun))
-        outcome = frame->resume(frame, result);
-    else if (!frame->callee->function->call)
-        outcome = frame->callee->function->start(frame, generator->args, generator->argc, result);
+    start_catching(catcher);
+    if (TENON_LIKELY(state == GENERATOR_SUSPENDED))
+        status = guard_resume(catcher, frame, result);
+    else if (TENON_LIKELY(!frame->callee->function->call))
+        status = guard_start(catcher, frame, generator->args, generator->argc, result);
     else
-        outcome =
-            frame->callee->function->call(frame->callee, generator->args, generator->argc, result);
+        status = guard_call(catcher, frame->callee, generator->args, generator->argc, result);
+    stop_catching(catcher);
 
-    if (TENON_UNLIKELY(outcome.status != TENON_RESULT))
-        generator->state = GENERATOR_DONE;
-    else if (TENON_LIKELY(generator->state == GENERATOR_RUNNING &&
-                          (generator->tracked || !frame->cleanup)))
+    if (TENON_LIKELY(status == TENON_RESULT && generator->state == GENERATOR_RUNNING &&
+                     (generator->tracked || !frame->cleanup)))
         generator->state = GENERATOR_SUSPENDED;
+    else if (status == TENON_FAILED)
+        generator->state = GENERATOR_DONE;
     else
-        settle_generator(generator);
-    return as_value(outcome.status, result);
+        status = settle_generator(generator, status);
+    return as_value(status, result);
 }
 
 /* These two return false if the cleanup raised an error. The second allows for any state. */

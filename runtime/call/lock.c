@@ -202,7 +202,7 @@ struct tenon_parked {
     struct parked_stack stack;
     int depth;
     const char *entry_frame;
-    struct catcher *catcher;
+    struct catcher *catcher, outermost_catcher;
     tenon_frame *running_frame;
     tenon_pending_error error;
     struct descrip reason;
@@ -227,6 +227,7 @@ tenon_parked *tenon_unlock(void)
         parked->depth = depth();
         parked->entry_frame = entry_frame;
         parked->catcher = innermost_catcher;
+        parked->outermost_catcher = outermost_catcher;
         parked->running_frame = tenon_running_frame;
         parked->error = tenon_pending;
         parked->reason = tenon_reason;
@@ -252,6 +253,7 @@ void tenon_relock(tenon_parked *parked)
     set_depth(parked->depth);
     entry_frame = parked->entry_frame;
     innermost_catcher = parked->catcher;
+    outermost_catcher = parked->outermost_catcher;
     tenon_running_frame = parked->running_frame;
     tenon_pending = parked->error;
     tenon_reason = parked->reason;

@@ -25,25 +25,32 @@ void leave_slowly(void);
 /* From a call with true until its match with false, tenon_unlock() lets no other thread in. */
 TENON_API void tenon_keep_lock(bool keep);
 
+/* Takes the lock if this is the favourite, it is not inside already, and nothing else is due. */
+static TENON_ALWAYS_INLINE bool enter_outermost(void)
+{
+    if (TENON_UNLIKELY(!is_favourite ||
+                       atomic_load_explicit(&favourite_depth, memory_order_relaxed) > 0))
+        return false;
+    atomic_store_explicit(&favourite_depth, 1, memory_order_relaxed);
+    atomic_signal_fence(memory_order_seq_cst);
+    if (TENON_UNLIKELY(atomic_load_explicit(&lock_is_shared, memory_order_relaxed) ||
+                       tenon_finalizers_due)) {
+        atomic_store_explicit(&favourite_depth, 0, memory_order_release);
+        return false;
+    }
+    entry_frame = __builtin_dwarf_cfa();
+    return true;
+}
+
 static TENON_ALWAYS_INLINE bool enter_runtime(bool may_wait)
 {
-    if (TENON_LIKELY(is_favourite)) {
-        int depth = atomic_load_explicit(&favourite_depth, memory_order_relaxed);
+    int depth = is_favourite ? atomic_load_explicit(&favourite_depth, memory_order_relaxed) : 0;
 
-        if (TENON_UNLIKELY(depth > 0)) {
-            atomic_store_explicit(&favourite_depth, depth + 1, memory_order_relaxed);
-            return true;
-        }
-        atomic_store_explicit(&favourite_depth, 1, memory_order_relaxed);
-        atomic_signal_fence(memory_order_seq_cst);
-        if (TENON_LIKELY(!atomic_load_explicit(&lock_is_shared, memory_order_relaxed) &&
-                         !tenon_finalizers_due)) {
-            entry_frame = __builtin_dwarf_cfa();
-            return true;
-        }
-        atomic_store_explicit(&favourite_depth, 0, memory_order_release);
+    if (depth > 0) {
+        atomic_store_explicit(&favourite_depth, depth + 1, memory_order_relaxed);
+        return true;
     }
-    return enter_slowly(may_wait, __builtin_dwarf_cfa());
+    return TENON_LIKELY(enter_outermost()) || enter_slowly(may_wait, __builtin_dwarf_cfa());
 }
 
 static TENON_ALWAYS_INLINE void leave_runtime(void)

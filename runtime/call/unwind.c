@@ -3,18 +3,30 @@
 
 #include <stdlib.h>
 
-struct catcher *innermost_catcher;
+struct catcher *innermost_catcher, outermost_catcher;
 tenon_frame *tenon_running_frame;
+
+static tenon_outcome run_body(void (*body)(void *data), void *data)
+{
+    body(data);
+    return TENON_OUTCOME(TENON_LAST);
+}
+
+static tenon_status guard_body(struct catcher *catcher, void (*body)(void *data), void *data)
+{
+    RETURN_GUARDED(catcher, run_body, body, data);
+}
 
 bool tenon_protect(void (*body)(void *data), void *data)
 {
     struct catcher catcher;
 
-    if (CAUGHT(&catcher))
-        return false;
-    body(data);
+    start_catching(&catcher);
+
+    bool finished = guard_body(&catcher, body, data) == TENON_LAST;
+
     stop_catching(&catcher);
-    return true;
+    return finished;
 }
 
 const void *tenon_landing_place(void)
@@ -65,6 +77,5 @@ void tenon_throw(void)
         tenon_close_frame(frame);
         tenon_pending = error;
     }
-    stop_catching(catcher);
-    platform_take_jump(catcher->jump);
+    land(catcher->landing);
 }

@@ -133,7 +133,7 @@ TENON_API void tenon_track_weakref(struct b_weakref *weakref);
 
 /* A collection only queues finalisers, since it can strike in the middle of anything. They run at
  * safe points: the two calls below, tenon_collect(), and a host's next entry. */
-extern TENON_API bool tenon_finalizers_due;
+extern TENON_HIDDEN bool tenon_finalizers_due;
 TENON_API void tenon_run_finalizers(void);
 
 /* Called before making a tracked block that may own an operating-system resource. It counts that

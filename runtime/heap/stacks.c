@@ -21,15 +21,23 @@ static struct platform_stack stack_around(const char *here)
     return (struct platform_stack){(char *)entry_frame - FOREIGN_STACK_BYTES, (char *)entry_frame};
 }
 
-void tenon_check_stack(void)
+bool has_stack(void)
 {
     /* Enough to report the error, run cleanups, and survive a C library's large frames. */
     enum { MARGIN = 256 << 10 };
     const char *here = __builtin_frame_address(0);
     struct platform_stack stack = stack_around(here);
 
-    if (here - stack.low < Min(MARGIN, (stack.high - stack.low) / 4))
-        tenon_raise(311, NULL);
+    if (TENON_LIKELY(here - stack.low >= Min(MARGIN, (stack.high - stack.low) / 4)))
+        return true;
+    tenon_set_error(311, NULL);
+    return false;
+}
+
+void tenon_check_stack(void)
+{
+    if (!has_stack())
+        tenon_throw();
 }
 
 /* The part of the stack in use. Being a call deeper, it covers the registers its caller spilled. */

@@ -9,6 +9,9 @@
 /* Where on its stack the thread that holds the lock entered the runtime. */
 extern __attribute__((visibility("hidden"))) const char *entry_frame;
 
+/* tenon_check_stack(), but it leaves its error pending instead of throwing it. */
+bool has_stack(void);
+
 struct parked_stack {
     struct parked_stack *next;
     const void *thread;

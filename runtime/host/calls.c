@@ -1,8 +1,8 @@
-/* A host's calls. These are the hot entries, so each takes the lock inline. */
+/* A host's calls. These are the hot entries. Each is written once, and compiled both for the usual
+ * outermost entry and, out of line, for any other. */
 #include "runtime/call/errors.h"
 #include "runtime/call/generator.h"
 #include "runtime/call/lock.h"
-#include "runtime/call/unwind.h"
 #include "runtime/host/entry.h"
 
 /* The generators that hosts hold, newest first. */
@@ -14,48 +14,67 @@ static void trace_held(void)
         tenon_mark_block(generator);
 }
 
-static TENON_NOINLINE int blame(tenon_value callable)
-{
-    if (callable.dword == D_Proc)
-        host_blame(&ProcBlk(callable));
-    else if (callable.dword == D_Methp)
-        host_blame(MethpBlk(callable).proc);
-    return TENON_ERROR;
-}
-
 static bool is_scalar(const tenon_value *value)
 {
     return value->dword < 0 && value->dword >= TENON_REAL;
 }
 
-/* Releases the lock, unless the host may keep it and there is something to keep it for. */
-static TENON_ALWAYS_INLINE int finish(int status, bool may_hold, bool result_is_safe)
+static TENON_ALWAYS_INLINE void forget_reason(void)
 {
-    if (may_hold &&
-        TENON_UNLIKELY(status == TENON_RESULT ? !result_is_safe
-                                              : status == TENON_ERROR || StrLen(tenon_reason) > 0))
+    if (TENON_UNLIKELY(StrLen(tenon_reason) > 0))
+        StrLen(tenon_reason) = 0;
+}
+
+/* Releases the lock, unless the host may keep it and there is something to keep it for. */
+static TENON_ALWAYS_INLINE int finish(int status, bool may_hold, bool leaves_something)
+{
+    if (may_hold && leaves_something)
         return status | TENON_HOLDING;
     leave_runtime();
     return status;
 }
 
-static int call(tenon_value callable, const tenon_value *args, int argc, tenon_value *result,
-                bool may_hold)
+static TENON_ALWAYS_INLINE int finish_without_result(int status, const struct b_proc *callee,
+                                                     bool may_hold)
+{
+    if (status == TENON_ERROR && callee)
+        host_blame(callee);
+    return finish(status, may_hold, status == TENON_ERROR || StrLen(tenon_reason) > 0);
+}
+
+static TENON_ALWAYS_INLINE int call_locked(struct catcher *catcher, tenon_value callable,
+                                           const tenon_value *args, int argc, tenon_value *result,
+                                           bool may_hold)
+{
+    forget_reason();
+
+    int status = take_first_result(catcher, callable, args, argc, result);
+
+    if (TENON_LIKELY(status == TENON_RESULT))
+        return finish(status, may_hold, TENON_UNLIKELY(!is_scalar(result)));
+    return finish_without_result(status,
+                                 callable.dword == D_Proc    ? &ProcBlk(callable)
+                                 : callable.dword == D_Methp ? MethpBlk(callable).proc
+                                                             : NULL,
+                                 may_hold);
+}
+
+static TENON_NOINLINE int call_generally(tenon_value callable, const tenon_value *args, int argc,
+                                         tenon_value *result, bool may_hold)
 {
     struct catcher catcher;
 
-    if (TENON_UNLIKELY(!enter_runtime(true)))
+    if (!enter_runtime(true))
         return TENON_ERROR;
-    StrLen(tenon_reason) = 0;
-    if (CAUGHT(&catcher))
-        return finish(blame(callable), may_hold, false);
+    return call_locked(&catcher, callable, args, argc, result, may_hold);
+}
 
-    int status = take_first_result(callable, args, argc, result);
-
-    stop_catching(&catcher);
-    if (TENON_LIKELY(status == TENON_RESULT))
-        return finish(status, may_hold, is_scalar(result));
-    return finish(status == TENON_ERROR ? blame(callable) : status, may_hold, false);
+static TENON_ALWAYS_INLINE int call(tenon_value callable, const tenon_value *args, int argc,
+                                    tenon_value *result, bool may_hold)
+{
+    if (TENON_LIKELY(callable.dword == D_Proc && enter_outermost()))
+        return call_locked(&outermost_catcher, callable, args, argc, result, may_hold);
+    return call_generally(callable, args, argc, result, may_hold);
 }
 
 tenon_status tenon_call(tenon_value callable, const tenon_value *args, int argc,
@@ -73,7 +92,6 @@ tenon_generator *tenon_start(tenon_value callable, const tenon_value *args, int 
 {
     static tenon_tracer tracer = {.trace = trace_held};
     static bool tracing;
-    struct catcher catcher;
 
     if (TENON_UNLIKELY(!enter_runtime(true)))
         return NULL;
@@ -81,51 +99,82 @@ tenon_generator *tenon_start(tenon_value callable, const tenon_value *args, int 
         tenon_add_tracer(&tracer);
         tracing = true;
     }
-    if (CAUGHT(&catcher)) {
-        leave_runtime();
-        return NULL;
-    }
 
     tenon_generator *generator = new_generator(callable, args, argc);
 
-    stop_catching(&catcher);
-    generator->tracked = true;
-    generator->link = &held;
-    generator->next = held;
-    if (held)
-        held->link = &generator->next;
-    held = generator;
+    if (generator) {
+        generator->tracked = true;
+        generator->link = &held;
+        generator->next = held;
+        if (held)
+            held->link = &generator->next;
+        held = generator;
+    }
     leave_runtime();
     return generator;
 }
 
-static TENON_NOINLINE int finish_with_error(const tenon_generator *generator, bool may_hold)
+static TENON_NOINLINE tenon_generator *replace(tenon_generator *old, tenon_value callable,
+                                               const tenon_value *args, int argc)
 {
-    host_blame(generator->frame.callee);
-    return finish(TENON_ERROR, may_hold, false);
+    if (!enter_runtime(true))
+        return NULL;
+
+    tenon_generator *generator = tenon_close(old) ? tenon_start(callable, args, argc) : NULL;
+
+    leave_runtime();
+    return generator;
 }
 
-static int resume(tenon_generator *generator, tenon_value *result, bool may_hold)
+tenon_generator *tenon_restart(tenon_generator *generator, tenon_value callable,
+                               const tenon_value *args, int argc)
+{
+    if (TENON_LIKELY(generator && callable.dword == D_Proc &&
+                     can_hold(generator, &ProcBlk(callable), argc) && enter_outermost())) {
+        bool is_done = generator->state == GENERATOR_DONE;
+
+        if (TENON_LIKELY(is_done))
+            prepare_generator(generator, &ProcBlk(callable), NULL, args, argc);
+        leave_runtime();
+        if (TENON_LIKELY(is_done))
+            return generator;
+    }
+    return replace(generator, callable, args, argc);
+}
+
+static TENON_ALWAYS_INLINE int resume_locked(struct catcher *catcher, tenon_generator *generator,
+                                             tenon_value *result, bool may_hold)
+{
+    forget_reason();
+
+    int status = take_next_result(catcher, generator, result);
+
+    if (TENON_UNLIKELY(status != TENON_RESULT)) {
+        if (status == TENON_FAILED)
+            generator->latest.dword = D_Null;
+        return finish_without_result(status, generator->frame.callee, may_hold);
+    }
+    if (TENON_LIKELY(is_scalar(result)))
+        return finish(status, may_hold, false);
+    tenon_copy(&generator->latest, result);
+    return finish(status, may_hold, !IsString(*result));
+}
+
+static TENON_NOINLINE int resume_generally(tenon_generator *generator, tenon_value *result,
+                                           bool may_hold)
 {
     struct catcher catcher;
-    tenon_status status;
 
     enter_runtime(true);
-    StrLen(tenon_reason) = 0;
-    if (!can_run(generator, &status))
-        return finish(status, may_hold, false);
-    if (CAUGHT(&catcher)) {
-        abandon_generator(generator);
-        return finish_with_error(generator, may_hold);
-    }
-    status = take_next_result(generator, result);
-    stop_catching(&catcher);
-    if (TENON_UNLIKELY(status != TENON_RESULT))
-        return status == TENON_ERROR ? finish_with_error(generator, may_hold)
-                                     : finish(status, may_hold, false);
-    if (!is_scalar(result))
-        tenon_copy(&generator->latest, result);
-    return finish(status, may_hold, result->dword >= TENON_REAL);
+    return resume_locked(&catcher, generator, result, may_hold);
+}
+
+static TENON_ALWAYS_INLINE int resume(tenon_generator *generator, tenon_value *result,
+                                      bool may_hold)
+{
+    if (TENON_LIKELY(enter_outermost()))
+        return resume_locked(&outermost_catcher, generator, result, may_hold);
+    return resume_generally(generator, result, may_hold);
 }
 
 tenon_status tenon_resume(tenon_generator *generator, tenon_value *result)

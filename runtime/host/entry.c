@@ -29,15 +29,15 @@ void tenon_collect_garbage(void)
     host_run(collect_now, NULL);
 }
 
-static void check_stack(void *unused)
-{
-    (void)unused;
-    tenon_check_stack();
-}
-
 bool tenon_has_stack(void)
 {
-    return host_run(check_stack, NULL);
+    if (!enter_runtime(true))
+        return false;
+
+    bool has_room = has_stack();
+
+    leave_runtime();
+    return has_room;
 }
 
 static long loading_process;

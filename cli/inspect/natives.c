@@ -4,7 +4,7 @@
 #include "cli/inspect/report.h"
 #include "commands/sources.h"
 #include "support/spelling.h"
-#include "vm/run.h"
+#include "vm/lifecycle.h"
 
 struct check {
     struct arena *arena;

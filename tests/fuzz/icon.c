@@ -8,8 +8,8 @@
 #include "tests/fuzz/fuzz.h"
 #include "vm/classes.h"
 #include "vm/globals.h"
+#include "vm/lifecycle.h"
 #include "vm/routines.h"
-#include "vm/run.h"
 
 static void check(icon_program *program, void *unused)
 {

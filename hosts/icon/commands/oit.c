@@ -11,7 +11,7 @@
 #include "platform/path.h"
 #include "support/paths.h"
 #include "support/status.h"
-#include "vm/run.h"
+#include "vm/lifecycle.h"
 
 struct job {
     int argc;

@@ -5,7 +5,7 @@
 #include "commands/stored.h"
 #include "platform/path.h"
 #include "support/status.h"
-#include "vm/run.h"
+#include "vm/lifecycle.h"
 
 static const char help[] =
     "Usage: oix PROGRAM [ARG...]\n"

@@ -12,7 +12,7 @@
 #include "platform/file.h"
 #include "support/text.h"
 #include "syntax/characters.h"
-#include "vm/run.h"
+#include "vm/lifecycle.h"
 
 struct named_entry {
     const char *name;

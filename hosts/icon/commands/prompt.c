@@ -7,8 +7,8 @@
 #include "commands/session.h"
 #include "native/streams.h"
 #include "platform/terminal.h"
+#include "vm/lifecycle.h"
 #include "vm/report.h"
-#include "vm/run.h"
 
 struct prompt {
     icon_session session;

@@ -8,7 +8,7 @@
 #include "platform/file.h"
 #include "platform/path.h"
 #include "support/paths.h"
-#include "vm/run.h"
+#include "vm/lifecycle.h"
 
 static void load(icon_program *program, void *data)
 {

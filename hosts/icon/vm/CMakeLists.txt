@@ -9,11 +9,11 @@ add_library(icon_vm STATIC
     globals.c
     interpreter.c
     keywords.c
+    lifecycle.c
     operations.c
     report.c
     returns.c
     routines.c
-    run.c
     runs.c
     show.c
     stack.c

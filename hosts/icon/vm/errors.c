@@ -6,8 +6,8 @@
 
 #include "vm/calls.h"
 #include "vm/coexpressions.h"
+#include "vm/lifecycle.h"
 #include "vm/report.h"
-#include "vm/run.h"
 #include "vm/runs.h"
 
 /* The last error that &handler was given. Its number is 0 if there is none. */

@@ -1,6 +1,6 @@
 /* Running a linked program. A process runs one program. */
-#ifndef TENON_ICON_RUN_H
-#define TENON_ICON_RUN_H
+#ifndef TENON_ICON_LIFECYCLE_H
+#define TENON_ICON_LIFECYCLE_H
 
 #include "link/program.h"
 

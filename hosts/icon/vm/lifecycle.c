@@ -1,5 +1,5 @@
 /* Starts the machine, runs a program on it, and shuts it down. */
-#include "vm/run.h"
+#include "vm/lifecycle.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -4,12 +4,17 @@
 
 #include "accessors.h"
 
-/* Takes and gives values, so that no address of the caller's escapes. D_Moved is failure. */
-static TENON_COLD struct descrip tenon_coerced(struct descrip value, tenon_coercion kind)
+/* Takes and gives values, so that no address of the caller's escapes. D_Moved is failure. The words
+ * go separately, or a compiler may join them in a vector, which stalls. */
+static TENON_COLD struct descrip tenon_coerced(word dword, word vword, tenon_coercion kind)
 {
+    struct descrip value, result;
+
+    tenon_make(dword, vword, &value);
     if (!tenon_coerce(&value, kind))
         value.dword = D_Moved;
-    return value;
+    tenon_copy(&result, &value);
+    return result;
 }
 
 /* Leaves both arguments untouched on failure. */
@@ -19,7 +24,7 @@ static TENON_ALWAYS_INLINE int tenon_convert(const struct descrip *source, int r
     struct descrip value;
 
     tenon_make(source->dword, source->vword.integer, &value);
-    if (!ready && (value = tenon_coerced(value, kind)).dword == D_Moved)
+    if (!ready && (value = tenon_coerced(value.dword, value.vword.integer, kind)).dword == D_Moved)
         return 0;
     tenon_make(value.dword, value.vword.integer, out);
     return 1;

@@ -18,23 +18,22 @@ typedef struct tenon_retry {
 
 /* Only a function with a few parameters, and no use for further arguments, may be retried. Returns
  * how many arguments are in `ready`, or 0 with an error pending. */
-static TENON_COLD int tenon_prepare_retry(const struct descrip *args, int argc,
-                                          const tenon_retry *retry, dptr ready)
+static TENON_ALWAYS_INLINE int tenon_prepare_retry(const struct descrip *args, int argc,
+                                                   const tenon_retry *retry, dptr ready)
 {
     int count = Min(Max(argc, retry->position + 1), TENON_FEW_ARGUMENTS);
-    struct descrip converted;
+    struct descrip original;
+    dptr converted = &ready[retry->position];
 
     for (int i = 0; i < count; i++)
         tenon_take(args, argc, i, &ready[i]);
 
     /* An integer may turn out to be too large for a word. */
-    if (!tenon_convert(&ready[retry->position], 0, retry->coercion, &converted) ||
-        !retry->is_ready(&converted)) {
-        tenon_set_error(retry->error, &ready[retry->position]);
-        return 0;
-    }
-    ready[retry->position] = converted;
-    return count;
+    if (tenon_coerce(converted, retry->coercion) && retry->is_ready(converted))
+        return count;
+    tenon_take(args, argc, retry->position, &original);
+    tenon_set_error(retry->error, &original);
+    return 0;
 }
 
 static TENON_COLD tenon_outcome tenon_retry_call(struct b_proc *callee, const struct descrip *args,

@@ -5,36 +5,43 @@
 #include "runtime/heap/collector.h"
 
 struct gauge {
-    unsigned readings;
+    unsigned checks;
+    int readings,
+        interval;  /* A check is a system call, so only each `interval`th reading has one. */
     int watermark; /* The descriptor whose use calls for a collection, or 0 if none is chosen. */
 };
 
-/* Halfway from the descriptors in use to the limit. */
-static int choose_watermark(void)
+/* Halfway from the descriptors in use to the limit, or lower if it was so already. The more that
+ * leaves, the longer the gauge can go unchecked. */
+static void choose_watermark(struct gauge *gauge)
 {
+    enum { DESCRIPTORS_EACH = 8, LEAST_INTERVAL = 8, MOST_INTERVAL = 256 };
     int limit = platform_descriptor_limit(), headroom = limit / 2;
 
     while (headroom > 0 && platform_descriptors_reached(limit - headroom))
         headroom /= 2;
-    return limit - headroom;
+    if (!gauge->watermark || limit - headroom < gauge->watermark)
+        gauge->watermark = limit - headroom;
+    gauge->interval = Min(Max(headroom / DESCRIPTORS_EACH, LEAST_INTERVAL), MOST_INTERVAL);
 }
 
 /* After it says so, the caller collects, and the next reading starts from what is left. */
 static bool runs_short(struct gauge *gauge)
 {
-    enum { BETWEEN_CHECKS = 8, BETWEEN_CHOICES = 1024 };
+    enum { CHECKS_BETWEEN_CHOICES = 128 };
 
     if (!gauge->watermark)
-        gauge->watermark = choose_watermark();
-    if (++gauge->readings % BETWEEN_CHECKS != 0)
+        choose_watermark(gauge);
+    if (++gauge->readings < gauge->interval)
         return false;
+    gauge->readings = 0;
 
     bool reached = platform_descriptors_reached(gauge->watermark);
 
     if (reached)
         gauge->watermark = 0;
-    else if (gauge->readings % BETWEEN_CHOICES == 0) /* The program may have closed many itself. */
-        gauge->watermark = Min(gauge->watermark, choose_watermark());
+    else if (++gauge->checks % CHECKS_BETWEEN_CHOICES == 0) /* The program may have closed many. */
+        choose_watermark(gauge);
     return reached;
 }
 

@@ -22,7 +22,6 @@ dptr icon_argument_room(icon_few_arguments few, word count)
     /* The first descriptor's place is taken by the block's shape. */
     dptr block = tenon_allocate_array(&tenon_opaque_shape, 0, (size_t)count + 2, sizeof *block);
 
-    memset(block + 1, 0, ((size_t)count + 1) * sizeof *block);
     return block + 2;
 }
 
@@ -49,8 +48,6 @@ static icon_op *call_native(icon_frame *frame, icon_op *op, struct b_proc *proc,
     struct descrip result;
     tenon_status status;
 
-    if (!(function->flags & TENON_UNDEREF))
-        dereference(args, argc);
     if (function->call) {
         status = function->call(proc, args, argc, &result).status;
     } else {
@@ -75,32 +72,33 @@ static icon_op *call_routine(icon_frame *frame, icon_op *op, icon_routine *routi
 
     if (frame->level >= IntVal(icon_keywords.maxlevel))
         return icon_raise(311, NULL);
-    dereference(args, argc);
     if (routine->declaration->variadic)
         MakeDesc(D_List, tenon_list_of(args + fixed, Max(argc - fixed, 0)), &rest);
 
-    icon_frame *callee = icon_reserve_frame(frame, code->frame_size);
-    int passed = 0;
+    icon_frame *callee = icon_enter_code(frame, op, code, args, Min(argc, fixed));
 
-    for (; passed < argc && passed < fixed; passed++)
-        tenon_copy(icon_local(callee, passed), &args[passed]);
-    icon_clear_locals(callee, passed, code->local_count);
     if (routine->declaration->variadic)
         tenon_copy(icon_local(callee, fixed), &rest);
-    icon_open_frame(callee, code, frame, op, frame->level + 1);
-    callee->pc = code->ops;
-    icon_vm.frame = callee;
     if (icon_is_tracing())
         icon_trace_call(callee);
     return code->ops;
 }
 
-static icon_op *call_proc(icon_frame *frame, icon_op *op, struct b_proc *proc, dptr args, int argc)
+/* The arguments are variables only if the callee wants those. */
+static icon_op *call_prepared(icon_frame *frame, icon_op *op, struct b_proc *proc, dptr args,
+                              int argc)
 {
     icon_routine *routine = icon_routine_of(proc);
 
     return routine ? call_routine(frame, op, routine, args, argc)
                    : call_native(frame, op, proc, args, argc);
+}
+
+static icon_op *call_proc(icon_frame *frame, icon_op *op, struct b_proc *proc, dptr args, int argc)
+{
+    if (!(proc->function->flags & TENON_UNDEREF))
+        dereference(args, argc);
+    return call_prepared(frame, op, proc, args, argc);
 }
 
 /* `new` is called from a hidden frame, which gives the object in place of what `new` returns. */
@@ -186,6 +184,10 @@ icon_op *icon_apply(icon_frame *frame, icon_op *op, struct descrip callee, struc
     dptr args = icon_argument_room(few, count);
     dptr elements = is_list ? ListBlk(arguments).slots : RecordBlk(arguments).fields;
 
+    if (callee.dword == D_Proc && !(ProcBlk(callee).function->flags & TENON_UNDEREF)) {
+        memcpy(args, elements, (size_t)count * sizeof *args);
+        return call_prepared(frame, op, &ProcBlk(callee), args, (int)count);
+    }
     for (word i = 0; i < count; i++)
         MakeDesc(D_StructVar, &elements[i], &args[i]);
     return icon_invoke(frame, op, callee, args, (int)count);

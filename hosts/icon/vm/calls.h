@@ -20,6 +20,21 @@ icon_op *icon_apply(icon_frame *frame, icon_op *op, struct descrip callee,
 typedef struct descrip icon_few_arguments[ICON_FEW_ARGUMENTS + 1];
 dptr icon_argument_room(icon_few_arguments few, word count);
 
+/* Makes a new frame for `code` current, with `count` values as its first parameters. */
+static TENON_ALWAYS_INLINE icon_frame *icon_enter_code(icon_frame *frame, icon_op *op,
+                                                       icon_code *code,
+                                                       const struct descrip *values, int count)
+{
+    icon_frame *callee = icon_reserve_frame(frame, code->frame_size);
+
+    for (int i = 0; i < count; i++)
+        tenon_copy(icon_local(callee, i), &values[i]);
+    icon_clear_locals(callee, count, code->local_count);
+    icon_open_frame(callee, code, frame, op, frame->level + 1);
+    callee->pc = code->ops;
+    return icon_vm.frame = callee;
+}
+
 /* Where to go on after a native function, called for `op`, has ended as `status` says. */
 static inline icon_op *icon_after_native(icon_frame *frame, icon_op *op, tenon_status status,
                                          dptr result, icon_op *next)

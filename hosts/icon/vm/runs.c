@@ -54,25 +54,14 @@ void icon_start_runs(void)
 typedef struct entry {
     icon_run run;
     struct descrip callee;
+    const icon_routine *routine; /* The callee, if that is known to be written in Icon. */
     const struct descrip *args;
     int argc; /* Negative to resume the root's call. */
-    bool thrown;
 } entry;
 
-static icon_op *first_op(entry *e)
+static TENON_NOINLINE icon_op *call_anything(const entry *e)
 {
     icon_few_arguments few;
-    icon_op *again = e->run.again;
-
-    e->run.again = NULL;
-    if (again)
-        return again;
-    if (e->thrown)
-        return icon_handle_error_of_call(&(icon_failed_call){0});
-    tenon_check_stack();
-    if (e->argc < 0)
-        return &root_ops[RESUME];
-
     dptr args = icon_argument_room(few, e->argc);
 
     for (int i = 0; i < e->argc; i++)
@@ -80,10 +69,49 @@ static icon_op *first_op(entry *e)
     return icon_invoke(e->run.root, &root_ops[CALL_SITE], e->callee, args, e->argc);
 }
 
-static void interpret(void *data)
+/* The callee's code, if it is a procedure that can take the arguments just as they are. */
+static TENON_ALWAYS_INLINE icon_code *plain_callee(const entry *e)
 {
-    icon_vm.run->landing_place = tenon_landing_place();
-    icon_interpret(first_op(data));
+    const icon_routine *routine = e->routine;
+
+    if (!routine || routine->declaration->variadic || e->run.root->level >= icon_vm.level_limit)
+        return NULL;
+    for (const struct descrip *arg = e->args; arg < e->args + e->argc; arg++)
+        if (IsString(*arg) ? !tenon_in_string_space(StrLoc(*arg)) : IsVariable(*arg))
+            return NULL;
+    return routine->code;
+}
+
+static void begin(void *data)
+{
+    entry *e = data;
+    icon_op *first = &root_ops[RESUME];
+
+    e->run.landing_place = tenon_landing_place();
+
+    /* The C stack grows without limit only by callbacks within callbacks. */
+    if (e->run.outer && TENON_UNLIKELY(!e->run.outer->is_program))
+        tenon_check_stack();
+    if (e->argc >= 0) {
+        icon_code *code = plain_callee(e);
+
+        first = TENON_LIKELY(code) ? icon_enter_code(e->run.root, &root_ops[CALL_SITE], code,
+                                                     e->args, Min(e->argc, code->parameter_count))
+                                         ->pc
+                                   : call_anything(e);
+    }
+    icon_interpret(first);
+}
+
+/* Goes on after the interpreter has returned for a moment, or else after a thrown error. */
+static void carry_on(void *data)
+{
+    icon_run *run = data;
+    icon_op *again = run->again;
+
+    run->again = NULL;
+    run->landing_place = tenon_landing_place();
+    icon_interpret(again ? again : icon_handle_error_of_call(&(icon_failed_call){0}));
 }
 
 bool icon_machine_is_caller(void)
@@ -102,7 +130,7 @@ static TENON_NOINLINE void clear_c_stack(void)
 
 /* Runs from `e->run.root`, which is the current frame, and then makes its caller current again.
  * Unless it may be resumed, whatever it leaves suspended is closed. */
-static tenon_status run(entry *e, bool resumable, dptr result)
+static TENON_ALWAYS_INLINE tenon_status run(entry *e, bool resumable, dptr result)
 {
     icon_frame *root = e->run.root;
 
@@ -111,7 +139,8 @@ static tenon_status run(entry *e, bool resumable, dptr result)
     icon_vm.run = &e->run;
     if (!is_programs_thread)
         tenon_keep_lock(true);
-    while ((e->thrown = !tenon_protect(interpret, e)) || e->run.again)
+    for (bool returned = tenon_protect(begin, e); TENON_UNLIKELY(!returned || e->run.again);
+         returned = tenon_protect(carry_on, &e->run))
         clear_c_stack();
     icon_vm.run = e->run.outer;
 
@@ -131,7 +160,7 @@ static tenon_status run(entry *e, bool resumable, dptr result)
     return status;
 }
 
-static tenon_status run_on_this_stack(entry *e, dptr result)
+static TENON_ALWAYS_INLINE tenon_status run_on_this_stack(entry *e, dptr result)
 {
     e->run.root = icon_push_hidden_frame(&root_code, icon_vm.frame->pc);
     return run(e, false, result);
@@ -180,7 +209,8 @@ static void close_callback(tenon_frame *frame)
 
 static tenon_outcome resume_callback(tenon_frame *frame, dptr result);
 
-static tenon_outcome run_on_own_stack(icon_callback *callback, entry *e, dptr result)
+static TENON_ALWAYS_INLINE tenon_outcome run_on_own_stack(icon_callback *callback, entry *e,
+                                                          dptr result)
 {
     icon_frame *root = e->run.root = callback->suspended->root, *caller = icon_vm.frame;
 
@@ -211,10 +241,10 @@ static tenon_outcome resume_callback(tenon_frame *frame, dptr result)
 tenon_outcome icon_call_back(struct b_proc *callee, const struct descrip *args, int argc,
                              dptr result)
 {
-    struct descrip value;
+    entry e = {.routine = (icon_routine *)callee, .args = args, .argc = argc};
 
-    MakeDesc(D_Proc, callee, &value);
-    return (tenon_outcome){icon_call_once(value, args, argc, result)};
+    MakeDesc(D_Proc, callee, &e.callee);
+    return (tenon_outcome){run_on_this_stack(&e, result)};
 }
 
 tenon_outcome icon_start_callback(tenon_frame *frame, const struct descrip *args, int argc,
@@ -223,7 +253,7 @@ tenon_outcome icon_start_callback(tenon_frame *frame, const struct descrip *args
     static const tenon_shape shape = {.trace = trace_suspended};
     icon_callback *callback = (icon_callback *)frame;
     icon_routine *routine = (icon_routine *)frame->callee;
-    entry e = {.args = args, .argc = argc};
+    entry e = {.routine = routine, .args = args, .argc = argc};
 
     MakeDesc(D_Proc, routine, &e.callee);
     if (!icon_routine_body(routine)->has_suspend) {

@@ -71,17 +71,6 @@ icon_frame *icon_next_segment(const icon_frame *last, word size)
     return frame;
 }
 
-icon_frame *icon_push_hidden_frame(icon_code *code, icon_op *site)
-{
-    icon_frame *caller = icon_vm.frame;
-    icon_frame *frame = icon_reserve_frame(caller, code->frame_size);
-
-    icon_open_frame(frame, code, caller, site, caller->level);
-    icon_clear_locals(frame, 0, code->local_count);
-    frame->pc = code->ops;
-    return icon_vm.frame = frame;
-}
-
 void icon_track_current(void)
 {
     icon_vm.current->tracked = true;

@@ -43,7 +43,16 @@ static TENON_ALWAYS_INLINE void icon_clear_locals(const icon_frame *frame, int f
 }
 
 /* A frame for code of the machine's own, which does not count as a level. It becomes current. */
-icon_frame *icon_push_hidden_frame(icon_code *code, icon_op *site);
+static TENON_ALWAYS_INLINE icon_frame *icon_push_hidden_frame(icon_code *code, icon_op *site)
+{
+    icon_frame *caller = icon_vm.frame;
+    icon_frame *frame = icon_reserve_frame(caller, code->frame_size);
+
+    icon_open_frame(frame, code, caller, site, caller->level);
+    icon_clear_locals(frame, 0, code->local_count);
+    frame->pc = code->ops;
+    return icon_vm.frame = frame;
+}
 
 /* Makes `child`, whose topmost frame is `last`, the newest suspended call of `caller`. */
 static TENON_ALWAYS_INLINE void icon_link_child(icon_frame *caller, icon_frame *child,

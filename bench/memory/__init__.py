@@ -5,8 +5,10 @@ from bench.setup import Setup
 from bench.table import Table
 from bench.timing import race_and_weigh
 
-SHAPES = ("a list, by put", "a list, by push", "two lists in turn", "a queue", "short lists",
-          "a table", "a set", "linked records", "short strings among garbage", "nested calls")
+SHAPES = ("a list, by put", "a list, by push", "two lists in turn", "a queue", "a queue of records",
+          "lists that shrink", "short lists", "a table", "a set", "linked records",
+          "short strings among garbage", "mixed strings among garbage", "ends of longer strings",
+          "nested calls")
 THINGS = 1_500_000
 
 

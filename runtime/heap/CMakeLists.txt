@@ -2,7 +2,9 @@ target_sources(tenon PRIVATE
     blocks.c
     collector.c
     finalize.c
+    gaps.c
     mark.c
+    parts.c
     resources.c
     roots.c
     space.c

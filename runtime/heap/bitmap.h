@@ -6,6 +6,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* The place of the highest bit of `n`, which is not 0. */
+static inline size_t logarithm(size_t n)
+{
+    return 63 - (size_t)__builtin_clzll(n);
+}
+
 static inline bool bit_is_set(const uint64_t *bits, size_t i)
 {
     return bits[i / 64] >> (i % 64) & 1;
@@ -40,6 +46,35 @@ static inline size_t find_bit(const uint64_t *bits, size_t from, size_t to, bool
         from += 64 - from % 64;
     }
     return from < to ? from : to;
+}
+
+/* The bits of `word` that start a row of `n` set ones, for `n` from 1 to 64. */
+static inline uint64_t starts_of_rows(uint64_t word, size_t n)
+{
+    for (; n > 1; n -= n / 2)
+        word &= word >> n / 2;
+    return word;
+}
+
+/* The start of the first row of `n` clear bits in the range, or `to`. It goes a word at a time,
+ * however many shorter rows there are. */
+static inline size_t find_clear_row(const uint64_t *bits, size_t from, size_t to, size_t n)
+{
+    /* All is clear from `from` up to the word at `at`. */
+    for (size_t at = from / 64 * 64; from + n <= to; at += 64) {
+        uint64_t set = bits[at / 64] | (from > at ? ~(UINT64_MAX << (from - at)) : 0);
+        uint64_t starts = n < 64 ? starts_of_rows(~set, n) : 0;
+
+        if (from + n <= at + (set ? (size_t)__builtin_ctzll(set) : 64))
+            return from;
+        if (starts) {
+            from = at + (size_t)__builtin_ctzll(starts);
+            return from + n <= to ? from : to;
+        }
+        if (set)
+            from = at + logarithm(set) + 1;
+    }
+    return to;
 }
 
 #endif

@@ -82,14 +82,19 @@ void *tenon_allocate_slowly(const tenon_shape *shape, size_t size)
     return (void *)block;
 }
 
-void *tenon_allocate_array(const tenon_shape *shape, size_t header, size_t count, size_t item_size)
+size_t tenon_array_size(size_t header, size_t count, size_t item_size)
 {
     size_t size;
 
     if (__builtin_mul_overflow(count, item_size, &size) ||
         __builtin_add_overflow(size, header, &size))
         tenon_fatalerr(309, NULL);
-    return tenon_allocate(shape, size);
+    return size;
+}
+
+void *tenon_allocate_array(const tenon_shape *shape, size_t header, size_t count, size_t item_size)
+{
+    return tenon_allocate(shape, tenon_array_size(header, count, item_size));
 }
 
 bool tenon_grow_block(void *block, size_t size)
@@ -98,6 +103,13 @@ bool tenon_grow_block(void *block, size_t size)
 
     return page->kind == PAGE_SPAN && !allocations_are_watched() &&
            grow_span(&block_space, page, size);
+}
+
+void *tenon_block_around(const void *address)
+{
+    const struct page *page = page_of(&block_space, address);
+
+    return page_start(&block_space, page) + cell_index(page, address) * page->cell_size;
 }
 
 size_t tenon_block_size(const void *block)
@@ -143,11 +155,17 @@ void sweep_blocks(void)
     /* From the top down, so that the lowest pages are filled first and the highest can empty. */
     for (size_t i = page_count(&block_space); i-- > 0;) {
         struct page *page = &block_space.pages[i];
-        size_t size = page->cell_size;
 
-        if (page->kind == PAGE_CELLS)
-            sweep_cells(&block_space, page, &pages_with_room[size_class(&size)]);
-        else if (page->kind == PAGE_SPAN)
-            sweep_cells(&block_space, page, NULL); /* Its one cell is never a partial page. */
+        if (page->kind == PAGE_SPAN) {
+            sweep_cells(&block_space, page);
+            if (page->kind != PAGE_FREE)
+                sweep_parts(page);
+        } else if (page->kind == PAGE_CELLS && sweep_cells(&block_space, page)) {
+            size_t size = page->cell_size;
+            struct page **pages = &pages_with_room[size_class(&size)];
+
+            page->next = *pages;
+            *pages = page;
+        }
     }
 }

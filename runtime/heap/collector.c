@@ -48,8 +48,18 @@ void collect(void)
     allowance = allowance_after(block_space.live + string_space.live + bytes_scanned);
     gather_free_pages(&block_space, SMALL_HEAP + 2 * allowance);
     gather_free_pages(&string_space, SMALL_HEAP + 2 * allowance);
-    spent = 0;
+    renew_allowance();
     collections++;
+}
+
+void renew_allowance(void)
+{
+    spent = 0;
+}
+
+bool collection_is_due_after(size_t bytes)
+{
+    return spent + bytes >= allowance;
 }
 
 /* Collecting a large heap at every allocation would take for ever, so beyond two units of live data
@@ -68,7 +78,7 @@ static bool stress_is_due(void)
 
 void collect_if_due(void)
 {
-    if (spent >= allowance || (heap_is_stressed && stress_is_due()))
+    if (collection_is_due_after(0) || (heap_is_stressed && stress_is_due()))
         collect();
 }
 
@@ -83,6 +93,12 @@ void count_allocation(struct space *space, size_t bytes)
 {
     space->allocated += bytes;
     spent += bytes;
+}
+
+void tenon_count_garbage(size_t bytes)
+{
+    spent += bytes;
+    collect_if_due();
 }
 
 void tenon_add_native_memory(size_t bytes)

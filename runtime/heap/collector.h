@@ -14,6 +14,10 @@ bool start_heap(void);
 void collect(void);
 void collect_if_due(void);
 void count_allocation(struct space *space, size_t bytes);
+bool collection_is_due_after(size_t bytes);
+
+/* Forgets what has been allocated since the last collection. */
+void renew_allowance(void);
 
 /* Whether each allocation must come through the slow path, to collect or to be counted. */
 bool allocations_are_watched(void);
@@ -34,6 +38,10 @@ void mark_stacks(void);
 /* mark.c */
 extern size_t bytes_scanned;
 void mark_string(const char *bytes, size_t length);
+
+/* Marks the block that `address` is in, and returns its end; or NULL if there is no such block. */
+const char *mark_enclosing_block(const void *address);
+
 void finish_marking(void);
 bool is_marked(const void *block);
 
@@ -44,6 +52,17 @@ void queue_finalizers(void);
 /* blocks.c, strings.c: after marking. */
 void sweep_blocks(void);
 void sweep_strings(void);
+
+/* parts.c: for each span of the block space that has survived its sweep. */
+void sweep_parts(struct page *head);
+
+/* gaps.c: a sweep forgets every page of lines, and then adds those that have some free. */
+enum { LINE_BYTES = PAGE_BYTES / MAX_CELLS };
+void forget_gaps(void);
+void add_gaps(struct page *page);
+
+/* Claims from `least` to `most` lines in a row, from a new page if need be. */
+bool take_lines(size_t least, size_t most, tenon_run *lines);
 
 /* A growable array in C memory. */
 struct pointers {

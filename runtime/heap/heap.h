@@ -59,13 +59,17 @@ static TENON_ALWAYS_INLINE void *tenon_allocate(const tenon_shape *shape, size_t
     return tenon_allocate_packed(shape, (size + TENON_GRANULE - 1) / TENON_GRANULE * TENON_GRANULE);
 }
 
-/* The same for `header` bytes and `count` items, with error 309 if that size overflows. */
+/* The size of `header` bytes and `count` items, with error 309 if that overflows; and such a block.
+ */
+TENON_API size_t tenon_array_size(size_t header, size_t count, size_t item_size);
 TENON_API void *tenon_allocate_array(const tenon_shape *shape, size_t header, size_t count,
                                      size_t item_size);
 
 /* Lengthens a large block to at least `size` bytes, if the memory after it is free. It never
  * collects. */
 TENON_API bool tenon_grow_block(void *block, size_t size);
+
+TENON_API void *tenon_block_around(const void *address);
 
 /* How many bytes a block really has, which may be more than were asked for. */
 TENON_API size_t tenon_block_size(const void *block);
@@ -109,6 +113,28 @@ static inline void tenon_mark(const struct descrip *value)
 {
     tenon_mark_values(value, 1);
 }
+
+/* Large blocks that are only partly in use. Those of their pages that nothing points into may go
+ * back to the system, and then have unspecified contents. */
+
+/* Marks the block that `start` is in, which needs only its beginning and the parts so marked. */
+TENON_API void tenon_mark_part(const void *start, size_t size);
+
+/* Says that so many more bytes will be left out of those parts, and collects if that is due. */
+TENON_API void tenon_count_garbage(size_t bytes);
+
+/* tenon_allocate(), for a block that takes over `moving` bytes from the block that `old` is in.
+ * The caller moves them at once, and calls tenon_vacate() as it goes, so that they never take their
+ * memory twice. */
+TENON_API void *tenon_allocate_successor(const tenon_shape *shape, size_t size, const void *old,
+                                         size_t moving);
+
+/* Says that the old block no longer needs a range. Returns where the next range should start, if it
+ * is to follow on from this one. */
+TENON_API const void *tenon_vacate(const void *from, const void *to);
+
+/* How many values are worth marking as a part, counting as garbage or vacating at a time. */
+enum { TENON_STRIDE = 1 << 14 };
 
 /* Roots. tenon_add_root() and tenon_remove_root() are part of the plugin API. */
 

@@ -54,8 +54,7 @@ bool is_marked(const void *block)
     return bit_is_set(page->marked, cell_index(page, block));
 }
 
-/* Marks the block that `address` is in, and returns its end; or NULL if there is no such block. */
-static const char *mark_enclosing_block(const void *address)
+const char *mark_enclosing_block(const void *address)
 {
     struct page *page = page_of(&block_space, address);
     size_t index = cell_index(page, address);
@@ -66,6 +65,8 @@ static const char *mark_enclosing_block(const void *address)
     const char *block = page_start(&block_space, page) + index * page->cell_size;
 
     mark_cell(page, index, block);
+    if (page->kind == PAGE_SPAN)
+        page_at(&block_space, address)->needs |= PAGE_POINTED_INTO;
     return block + page->cell_size;
 }
 

@@ -12,7 +12,6 @@ struct tenon_extent tenon_string_space;
 
 enum {
     COMMIT_STEP = 4 << 20,
-    LONG_EXTENT = (1 << 20) / PAGE_BYTES,
     /* Large pages would multiply the size of a small program, so they begin only here. */
     DENSE_FROM = 16 << 20
 };
@@ -77,11 +76,6 @@ static struct page *take_new_pages(struct space *space, size_t length)
     return first;
 }
 
-static int logarithm(size_t n)
-{
-    return 63 - __builtin_clzll(n);
-}
-
 static void add_free_extent(struct space *space, struct page *first, size_t length)
 {
     struct page **list = &space->free_extents[logarithm(length)];
@@ -105,7 +99,7 @@ static struct page *take_from_extent(struct space *space, struct page **link, si
 /* Only the head of each list is tried, so this takes constant time. */
 static struct page *take_pages(struct space *space, size_t length)
 {
-    for (size_t i = (size_t)logarithm(length); i < ElemCount(space->free_extents); i++) {
+    for (size_t i = logarithm(length); i < ElemCount(space->free_extents); i++) {
         struct page *first = space->free_extents[i];
 
         if (first && first->length >= length)
@@ -161,14 +155,10 @@ static size_t count_resident(const struct page *first, size_t length)
     return count;
 }
 
-/* Returns free pages' memory to the system, in whole units, and says how many pages that was. */
-static size_t discard(const struct space *space, size_t from, size_t to)
+size_t discard_pages(const struct space *space, const struct page *first, size_t length)
 {
-    const size_t unit = PLATFORM_MEMORY_UNIT / PAGE_BYTES;
-
-    from = round_up(from, unit);
-    to -= to % unit;
-
+    const size_t unit = PLATFORM_MEMORY_UNIT / PAGE_BYTES, index = (size_t)(first - space->pages);
+    size_t from = round_up(index, unit), to = (index + length) / unit * unit;
     size_t resident = from < to ? count_resident(space->pages + from, to - from) : 0;
 
     if (resident == 0)
@@ -185,10 +175,9 @@ static void exchange_idle_pages(const struct space *space, size_t fresh)
 {
     if (fresh < LONG_EXTENT)
         return;
-    for (size_t i = (size_t)logarithm(LONG_EXTENT); i < ElemCount(space->free_extents); i++) {
+    for (size_t i = logarithm(LONG_EXTENT); i < ElemCount(space->free_extents); i++) {
         for (struct page *idle = space->free_extents[i]; idle && fresh > 0; idle = idle->next) {
-            size_t from = (size_t)(idle - space->pages);
-            size_t returned = discard(space, from, from + idle->length);
+            size_t returned = discard_pages(space, idle, idle->length);
 
             fresh -= Min(fresh, returned);
         }
@@ -246,20 +235,17 @@ void free_pages(struct page *first, size_t length)
 bool take_cells(const struct space *space, struct page *page, size_t least, size_t most,
                 tenon_run *run)
 {
-    while (page->search < page->n_cells) {
-        size_t from = find_bit(page->in_use, page->search, page->n_cells, false);
-        size_t to = find_bit(page->in_use, from, Min(from + most, page->n_cells), true);
+    size_t from = find_clear_row(page->in_use, page->search, page->n_cells, least);
+    size_t to = find_bit(page->in_use, from, Min(from + most, page->n_cells), true);
 
-        page->search = (uint32_t)to;
-        if (to - from >= least) {
-            fill_bits(page->in_use, from, to, true);
-            run->next = page_start(space, page) + from * page->cell_size;
-            run->end = run->next + (to - from) * page->cell_size;
-            platform_allow_memory(run->next, (size_t)(run->end - run->next));
-            return true;
-        }
-    }
-    return false;
+    page->search = (uint32_t)to;
+    if (from == to)
+        return false;
+    fill_bits(page->in_use, from, to, true);
+    run->next = page_start(space, page) + from * page->cell_size;
+    run->end = run->next + (to - from) * page->cell_size;
+    platform_allow_memory(run->next, (size_t)(run->end - run->next));
+    return true;
 }
 
 /* In a test, a pointer that the collector missed should go wrong at once, and visibly. */
@@ -278,7 +264,7 @@ static void spoil_dead_cells(const struct space *space, const struct page *page)
         }
 }
 
-void sweep_cells(struct space *space, struct page *page, struct page **with_room)
+bool sweep_cells(struct space *space, struct page *page)
 {
     size_t survivors = 0;
 
@@ -291,13 +277,10 @@ void sweep_cells(struct space *space, struct page *page, struct page **with_room
         page->marked[i] = 0;
     }
     space->live += survivors * page->cell_size;
-    if (survivors == 0) {
+    page->search = 0;
+    if (survivors == 0)
         free_pages(page, page->length);
-    } else if (survivors < page->n_cells) {
-        page->search = 0;
-        page->next = *with_room;
-        *with_room = page;
-    }
+    return survivors > 0 && survivors < page->n_cells;
 }
 
 void gather_free_pages(struct space *space, size_t keep)
@@ -324,7 +307,7 @@ void gather_free_pages(struct space *space, size_t keep)
 
         size_t surplus = Min(spare, end - first);
 
-        discard(space, end - surplus, end);
+        discard_pages(space, &space->pages[end - surplus], surplus);
         spare -= surplus;
         end = first;
     }

@@ -11,11 +11,21 @@
 
 enum { PAGE_SHIFT = 15, PAGE_BYTES = 1 << PAGE_SHIFT, MAX_CELLS = PAGE_BYTES / 32 };
 
+/* So many pages in a row are worth a call to the system. */
+enum { LONG_EXTENT = (1 << 20) / PAGE_BYTES };
+
 enum page_kind { PAGE_FREE, PAGE_CELLS, PAGE_SPAN, PAGE_SPAN_TAIL };
+
+enum page_need { PAGE_POINTED_INTO = 1, PAGE_IN_A_PART = 2 };
 
 struct page {
     uint8_t kind;
-    bool resident;     /* It has been used since the system last took it back. */
+    bool resident; /* It has been used since the system last took it back. */
+
+    /* For each page of a span of the block space: its page_needs in this collection, and in the
+     * last. */
+    uint8_t needs, last_needs;
+
     uint32_t length;   /* Pages in the span or free extent; for a tail, pages back to the head. */
     struct page *next; /* In a list of free extents, or of pages that have free cells. */
 
@@ -24,6 +34,9 @@ struct page {
     uint32_t n_cells;
     uint32_t reciprocal; /* offset * reciprocal >> 32 is offset / cell_size. */
     uint32_t search;     /* There is no free cell before this one. */
+
+    /* For a span of the block space. */
+    bool is_marked_in_parts, is_being_vacated;
 
     /* For a span of the string space: the extent that is marked, and the end of the string that
      * may grow into the rest of the span, or NULL. */
@@ -61,13 +74,16 @@ void join_span(struct page *head, size_t length);
 
 void free_pages(struct page *first, size_t length);
 
+/* Returns pages' memory to the system, in whole units, and says how many of them had any. */
+size_t discard_pages(const struct space *space, const struct page *first, size_t length);
+
 /* Claims the next free cells of a page, at least `least` and at most `most` of them together. */
 bool take_cells(const struct space *space, struct page *page, size_t least, size_t most,
                 tenon_run *run);
 
-/* Frees a cell page's unmarked cells, or the page if that is all of them. A page that has both
- * kinds goes on the list `*with_room`. */
-void sweep_cells(struct space *space, struct page *page, struct page **with_room);
+/* Frees a cell page's unmarked cells, or the page if that is all of them. Returns whether it
+ * is left with both kinds. */
+bool sweep_cells(struct space *space, struct page *page);
 
 /* After a sweep: gathers the free pages, and returns all but `keep` bytes of them to the system. */
 void gather_free_pages(struct space *space, size_t keep);
@@ -87,10 +103,15 @@ static inline bool space_holds(const struct space *space, const void *address)
     return (uword)address - (uword)space->start < space->size;
 }
 
+static inline struct page *page_at(const struct space *space, const void *address)
+{
+    return &space->pages[((uword)address - (uword)space->start) >> PAGE_SHIFT];
+}
+
 /* The page that an address of the space is in, or the head of its span. */
 static inline struct page *page_of(const struct space *space, const void *address)
 {
-    struct page *page = &space->pages[((uword)address - (uword)space->start) >> PAGE_SHIFT];
+    struct page *page = page_at(space, address);
 
     return TENON_UNLIKELY(page->kind == PAGE_SPAN_TAIL) ? page - page->length : page;
 }

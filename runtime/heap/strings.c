@@ -2,80 +2,111 @@
  * that it touches, and allocation bumps through the gaps. A string too long for a page has a span,
  * which is trimmed to the part that is still wanted.
  *
- * The last byte of every page and span stays unused, so a pointer one past the end of a string
- * still points into that string's own page. */
+ * Any string is put in the main run if it fits. If not, only one shorter than a line moves that run
+ * on, and the others have a side run for each class of lengths. So no gap is passed over because of
+ * a longer string, and what is kept is not strewn among garbage of another size.
+ *
+ * The last byte of every run stays unused, so a pointer one past the end of a string still points
+ * into that string's own page, and never into another run. */
 #include "runtime/heap/collector.h"
 #include "runtime/heap/stacks.h"
 
 enum {
-    LINE_BYTES = PAGE_BYTES / MAX_CELLS,
-    /* A longer request would skip most gaps, and waste them until the next collection. */
-    LONGEST_IN_A_GAP = 256,
     /* Appending to a string this long is worth a span with slack. */
-    SHORTEST_GROWING = PAGE_BYTES / 2
+    SHORTEST_GROWING = PAGE_BYTES / 2,
+    /* One this long starts a line, so that the gap that it leaves will fit another like it. */
+    SHORTEST_ALIGNED = 8 * LINE_BYTES,
+    CLASS_BITS = 2,
+    LENGTH_CLASSES = (PAGE_SHIFT << CLASS_BITS) + 1,
+    /* Short, since many side runs are open at once and each counts toward a collection. */
+    SIDE_RUN_BYTES = 4 << 10,
+    SIDE_RUN_STRINGS = 4
 };
 
 tenon_run tenon_string_run;
 static char *run_start; /* How far dealcstr() may go back. */
-static struct page *pages_with_gaps;
 
-/* Asks for a byte more than `size`, in case the gap ends the page. */
-static bool take_gap(struct page *page, size_t size, tenon_run *gap)
+static tenon_run side_runs[LENGTH_CLASSES];
+
+/* The side run that was used last, and the string that it gave. */
+static tenon_run *side_run = side_runs;
+static char *side_string;
+
+/* Gives `run` at least `size` bytes, and more as far as `wanted` if they are there. */
+static void *take_room(size_t size, size_t wanted, tenon_run *run)
 {
-    size_t lines = size / LINE_BYTES + 1;
-    char *last_byte = page_start(&string_space, page) + PAGE_BYTES - 1;
-
-    if (!take_cells(&string_space, page, lines, allocations_are_watched() ? lines : MAX_CELLS, gap))
-        return false;
-    count_allocation(&string_space, (size_t)(gap->end - gap->next));
-    gap->end = Min(gap->end, last_byte);
-    return true;
-}
-
-static bool take_room(size_t size, tenon_run *room)
-{
-    struct page *page;
-
     if (size >= PAGE_BYTES) {
-        if (!(page = take_span(&string_space, size + 1)))
-            return false;
-        room->next = page_start(&string_space, page);
-        room->end = room->next + page->cell_size - 1;
-        return true;
+        struct page *span = take_span(&string_space, size + 1);
+
+        if (!span)
+            return NULL;
+        run->next = page_start(&string_space, span);
+        run->end = run->next + span->cell_size;
+    } else {
+        size_t lines = size / LINE_BYTES + 1;
+
+        if (!take_lines(lines, allocations_are_watched() ? lines : wanted / LINE_BYTES, run))
+            return NULL;
+        count_allocation(&string_space, (size_t)(run->end - run->next));
     }
-    for (; size <= LONGEST_IN_A_GAP && pages_with_gaps; pages_with_gaps = pages_with_gaps->next)
-        if (take_gap(pages_with_gaps, size, room))
-            return true;
-    page = take_cell_page(&string_space, LINE_BYTES);
-    return page && take_gap(page, size, room);
+    run->end = allocations_are_watched() ? run->next + size : run->end - 1;
+    return run->next;
 }
 
-static void *take_run(size_t size)
+static void *take_main_run(size_t size)
 {
-    tenon_run room;
+    return take_room(size, PAGE_BYTES, &tenon_string_run) ? run_start = tenon_string_run.next
+                                                          : NULL;
+}
 
-    if (!take_room(size, &room))
-        return NULL;
-    if (allocations_are_watched())
-        room.end = room.next + size;
-    tenon_string_run = room;
-    return run_start = room.next;
+/* A class is the place of a length's highest bit, and the few bits after that. */
+static tenon_run *side_run_for(size_t size)
+{
+    size_t length = Min(size, PAGE_BYTES), shift = logarithm(length) - CLASS_BITS;
+
+    return &side_runs[(shift << CLASS_BITS) + (length >> shift)];
+}
+
+static void *take_side_run(size_t size)
+{
+    return take_room(size, Max(SIDE_RUN_STRINGS * size, SIDE_RUN_BYTES), side_run_for(size));
+}
+
+static bool has_room(const tenon_run *run, size_t size)
+{
+    return run->next && size <= (size_t)(run->end - run->next);
+}
+
+/* Where the next `size` bytes of `run` are, once `take` has renewed it if need be; or NULL. */
+static char *reserve_in(tenon_run *run, void *(*take)(size_t size), size_t size)
+{
+    if (has_room(run, size))
+        return run->next;
+    return size < string_space.reserved ? allocate_with(take, size) : NULL;
 }
 
 char *tenon_reserve(int region, uword n)
 {
     (void)region;
-    if (tenon_string_run.next && n <= (uword)(tenon_string_run.end - tenon_string_run.next))
-        return tenon_string_run.next;
-    return n < string_space.reserved ? allocate_with(take_run, n) : NULL;
+    return reserve_in(&tenon_string_run, take_main_run, n);
 }
 
 char *tenon_alcstr(const char *bytes, word n)
 {
-    char *copy = tenon_reserve(tenon_Strings, (uword)n);
+    tenon_run *run = &tenon_string_run;
+    char *copy;
 
+    if (n < LINE_BYTES || has_room(run, (size_t)n)) {
+        copy = reserve_in(run, take_main_run, (size_t)n);
+    } else {
+        run = side_run_for((size_t)n);
+        if (n >= SHORTEST_ALIGNED && run->next)
+            run->next += Min(-(uword)run->next % LINE_BYTES, (uword)(run->end - run->next));
+        copy = side_string = reserve_in(run, take_side_run, (size_t)n);
+        side_run = run;
+    }
     MemProtect(copy);
-    tenon_string_run.next = copy + n;
+    run->next = copy + n;
     /* The source may be the reserved bytes themselves. */
     return bytes ? memmove(copy, bytes, (size_t)n) : copy;
 }
@@ -84,6 +115,8 @@ void tenon_dealcstr(char *from)
 {
     if (run_start <= from && from <= tenon_string_run.next)
         tenon_string_run.next = from;
+    else if (side_string && side_string <= from && from <= side_run->next)
+        side_run->next = from;
 }
 
 /* Apart from the run, so that other strings made between two appends do not get in the way. */
@@ -111,6 +144,14 @@ static bool grow_in_span(char *end, word extra)
     return true;
 }
 
+static bool grow_in_run(tenon_run *run, const char *end, word extra)
+{
+    if (end != run->next || extra > run->end - run->next)
+        return false;
+    run->next += extra;
+    return true;
+}
+
 char *tenon_extend_string(const struct descrip *string, word extra)
 {
     char *bytes = StrLoc(*string), *copy;
@@ -118,11 +159,9 @@ char *tenon_extend_string(const struct descrip *string, word extra)
 
     if (length == 0)
         return tenon_allocate_string(extra);
-    if (bytes + length == tenon_string_run.next &&
-        extra <= tenon_string_run.end - tenon_string_run.next) {
-        tenon_string_run.next += extra;
+    if (grow_in_run(&tenon_string_run, bytes + length, extra) ||
+        grow_in_run(side_run, bytes + length, extra))
         return bytes;
-    }
     if ((uword)extra >= string_space.reserved)
         tenon_fatalerr(309, NULL);
     if (length < SHORTEST_GROWING)
@@ -134,15 +173,24 @@ char *tenon_extend_string(const struct descrip *string, word extra)
     return memcpy(copy, bytes, (size_t)length);
 }
 
-/* The run outlives a collection, since it may hold bytes that are reserved and already written. */
+static void drop_side_runs(void)
+{
+    memset(side_runs, 0, sizeof side_runs);
+    side_string = NULL;
+}
+
+/* The main run outlives a collection, since it may hold bytes that are reserved and already
+ * written. */
 void keep_string_run(void)
 {
+    drop_side_runs();
     run_start = tenon_string_run.next;
     mark_string(run_start, (size_t)(tenon_string_run.end - run_start));
 }
 
 void drop_string_run(void)
 {
+    drop_side_runs();
     tenon_string_run.end = run_start = tenon_string_run.next;
 }
 
@@ -152,7 +200,14 @@ tenon_run exchange_string_run(tenon_run run)
 
     tenon_string_run = run;
     run_start = run.next;
+    side_string = NULL;
     return old;
+}
+
+static void sweep_lines(struct page *page)
+{
+    if (sweep_cells(&string_space, page))
+        add_gaps(page);
 }
 
 /* Frees the pages of a span that lie outside its marked extent. */
@@ -176,7 +231,7 @@ static void sweep_span(struct page *span)
     if (end - first == 1 && !growing) {
         cut_into_cells(span, LINE_BYTES);
         mark_string(low, (size_t)(high - low));
-        sweep_cells(&string_space, span, &pages_with_gaps);
+        sweep_lines(span);
     } else {
         join_span(span, end - first);
         span->growing = growing;
@@ -186,12 +241,12 @@ static void sweep_span(struct page *span)
 
 void sweep_strings(void)
 {
-    pages_with_gaps = NULL;
+    forget_gaps();
     for (size_t i = page_count(&string_space); i-- > 0;) {
         struct page *page = &string_space.pages[i];
 
         if (page->kind == PAGE_CELLS)
-            sweep_cells(&string_space, page, &pages_with_gaps);
+            sweep_lines(page);
         else if (page->kind == PAGE_SPAN)
             sweep_span(page);
     }

@@ -2,12 +2,14 @@
  *
  * Only the list marks its elements, and only those that are in it now. Separate storage marks just
  * its list, which is enough for a bare pointer to one element to keep them all. Storage is never
- * slid down or used again once the elements have left it: a variable may still point there. */
+ * slid down or used again once the elements have left it: a variable may still point there.
+ *
+ * A list that grows is shown only a stride of its storage's free slots at each end. So a long queue
+ * comes back here as it advances, and the slots that it has left behind count as garbage. */
 #include "lists.h"
 
 /* The least that a move adds, so that a short queue does not move at every step. */
 enum { LEAST_GROWTH = 8 };
-enum { LONG_QUEUE = 1 << 16 };
 
 /* Fewer values than this are copied sooner by a loop. */
 enum { WORTH_A_CALL = 16 };
@@ -20,23 +22,23 @@ typedef struct storage {
 
 word tenon_lists_made;
 
-/* NULL if the elements are in the list's own block. */
+static bool has_separate_storage(const struct b_list *list)
+{
+    return list->slots - list->front != (dptr)(list + 1);
+}
+
+/* `slots` itself may be the end of the storage, so these two go by the address before it. */
 static storage *storage_of(const struct b_list *list)
 {
-    dptr first_slot = list->slots - list->front;
-
-    if (first_slot == (dptr)(list + 1))
-        return NULL;
-    return (storage *)((char *)first_slot - offsetof(storage, slots));
+    return tenon_block_around(list->slots - 1);
 }
 
 static void trace_list(void *block)
 {
     struct b_list *list = block;
-    storage *separate = storage_of(list);
 
-    if (separate)
-        tenon_mark_block(separate);
+    if (has_separate_storage(list))
+        tenon_mark_part(list->slots - 1, (size_t)(list->size + 1) * sizeof *list->slots);
     tenon_mark_values(list->slots, list->size);
 }
 
@@ -51,55 +53,101 @@ static const tenon_shape storage_shape = {trace_storage, NULL};
 void tenon_move_list(struct b_list *list, word before, word after)
 {
     word size = list->size;
+    dptr from = list->slots, to;
+    const void *vacated = from;
+    size_t slots = (size_t)before + (size_t)size + (size_t)after;
     storage *moved =
-        tenon_allocate_array(&storage_shape, sizeof *moved,
-                             (size_t)before + (size_t)size + (size_t)after, sizeof(struct descrip));
-    dptr from = list->slots, to = moved->slots + before;
+        tenon_allocate_successor(&storage_shape, tenon_array_size(sizeof *moved, slots, sizeof *to),
+                                 from, (size_t)size * sizeof *to);
 
     moved->owner = list;
-    for (word i = 0; i < size; i++) {
-        tenon_copy(&to[i], &from[i]);
-        tenon_make(D_Moved, (word)&to[i], &from[i]);
+    to = moved->slots + before;
+    for (word i = 0; i < size;) {
+        for (word end = Min(i + TENON_STRIDE, size); i < end; i++) {
+            tenon_copy(&to[i], &from[i]);
+            tenon_make(D_Moved, (word)&to[i], &from[i]);
+        }
+        if (size > TENON_STRIDE)
+            vacated = tenon_vacate(vacated, &from[i]);
     }
     list->slots = to;
     list->front = before;
     list->room = size + after;
 }
 
-static bool is_queue(const struct b_list *list)
+typedef struct free_slots {
+    word before, after;
+} free_slots;
+
+/* All that there are, whether or not the list has been shown them. */
+static free_slots count_free_slots(const struct b_list *list)
 {
-    return list->front > list->size / 4;
+    if (!has_separate_storage(list))
+        return (free_slots){list->front, list->room - list->size};
+
+    const storage *separate = storage_of(list);
+    word capacity = (word)((tenon_block_size(separate) - sizeof *separate) / sizeof *list->slots);
+    word before = list->slots - separate->slots;
+
+    return (free_slots){before, capacity - before - list->size};
 }
 
-/* A queue must move instead, or it would never let go of the slots that it has left behind. */
-static bool grow_in_place(struct b_list *list)
+static void show_free_slots(struct b_list *list, free_slots free)
 {
-    storage *separate = storage_of(list);
-    word room = list->room + list->room / 8 + LEAST_GROWTH;
+    list->front = Min(free.before, TENON_STRIDE);
+    list->room = list->size + Min(free.after, TENON_STRIDE);
+}
 
-    if (!separate || is_queue(list) ||
-        !tenon_grow_block(separate,
-                          sizeof *separate + (size_t)(list->front + room) * sizeof(struct descrip)))
+static void move_and_show(struct b_list *list, free_slots free)
+{
+    tenon_move_list(list, free.before, free.after);
+    show_free_slots(list, free);
+}
+
+/* For a list that is full at one end, and has `passed` free slots in view at the other. */
+static void advance(struct b_list *list, free_slots free, word passed)
+{
+    show_free_slots(list, free);
+    if (passed > TENON_STRIDE)
+        tenon_count_garbage((size_t)(passed - TENON_STRIDE) * sizeof *list->slots);
+}
+
+/* A queue must move instead, or it would use up addresses without end. */
+static bool grow_in_place(const struct b_list *list, free_slots *free)
+{
+    word more = list->size / 8 + LEAST_GROWTH;
+    size_t size =
+        sizeof(storage) + (size_t)(free->before + list->size + more) * sizeof *list->slots;
+
+    if (!has_separate_storage(list) || free->before > list->size / 4 ||
+        !tenon_grow_block(storage_of(list), size))
         return false;
-    list->room = room;
+    free->after = more;
     return true;
 }
 
 /* Each end keeps some of the room that it had, or a list that grows at both would move each time it
- * changed ends. */
+ * changed ends. Unused room costs a long list no memory. */
 void tenon_make_room_after(struct b_list *list)
 {
-    /* Unused room costs a long list no memory, but a queue uses all that it is given. */
-    word room = is_queue(list) && list->size > LONG_QUEUE ? list->size / 3 : list->size;
+    free_slots free = count_free_slots(list);
 
-    if (!grow_in_place(list))
-        tenon_move_list(list, Min(list->front, list->size / 8), Max(room, LEAST_GROWTH));
+    if (free.after > 0 || grow_in_place(list, &free))
+        advance(list, free, list->front);
+    else
+        move_and_show(
+            list, (free_slots){Min(free.before, list->size / 8), Max(list->size, LEAST_GROWTH)});
 }
 
 void tenon_make_room_before(struct b_list *list)
 {
-    tenon_move_list(list, Max(list->size, LEAST_GROWTH),
-                    Min(list->room - list->size, list->size / 2));
+    free_slots free = count_free_slots(list);
+
+    if (free.before > 0)
+        advance(list, free, list->room - list->size);
+    else
+        move_and_show(list,
+                      (free_slots){Max(list->size, LEAST_GROWTH), Min(free.after, list->size / 2)});
 }
 
 static void append_values(struct b_list *list, const struct descrip *values, word n)

@@ -53,11 +53,21 @@ static uint32_t position_in(const members *m, uint32_t slot)
     return (m->index[slot] & m->mask) - 1;
 }
 
+static void mark_between(const void *from, const void *to)
+{
+    tenon_mark_part(from, (size_t)((const char *)to - (const char *)from));
+}
+
 void tenon_trace_members(void *keys)
 {
     const members *m = ((struct b_set *)keys)->members;
 
-    tenon_mark_block(m);
+    if (m->capacity > TENON_STRIDE) {
+        mark_between(entry_at(m, m->first), entry_at(m, m->used));
+        mark_between(orders_of(m), hashes_of(m) + m->used);
+    } else {
+        tenon_mark_block(m);
+    }
     for (uint32_t start = m->first, end; start < m->used; start = end + 1) {
         end = ((struct b_set *)keys)->size == m->used - m->first ? m->used : start;
         while (end < m->used && !is_hole(m, end))
@@ -66,20 +76,33 @@ void tenon_trace_members(void *keys)
     }
 }
 
+static size_t power_of_two_from(size_t least)
+{
+    size_t power = LEAST_CAPACITY;
+
+    while (power < least)
+        power *= 2;
+    return power;
+}
+
+/* It takes the place of the owner's present storage, whose index is no longer of use. */
 static members *new_storage(struct b_set *owner, word capacity, word n_listed)
 {
-    size_t width = owner->members->width, n_slots = 2 * (size_t)LEAST_CAPACITY;
+    const members *old = owner->members;
+    size_t width = old->width, entry_size = width * sizeof(struct descrip) + sizeof(uint32_t);
+    size_t n_slots;
     members *m;
 
     if (capacity > TENON_MAX_MEMBERS)
         tenon_fatalerr(309, NULL);
     capacity = Max(capacity, LEAST_CAPACITY);
-    while (n_slots < 2 * (size_t)capacity)
-        n_slots *= 2;
-    m = tenon_allocate(&storage_shape, sizeof *m +
-                                           (size_t)capacity * width * sizeof(struct descrip) +
-                                           (size_t)n_listed * sizeof(word) +
-                                           (n_slots + (size_t)capacity) * sizeof(uint32_t));
+    n_slots = 2 * power_of_two_from((size_t)capacity);
+    m = tenon_allocate_successor(&storage_shape,
+                                 sizeof *m + (size_t)capacity * entry_size +
+                                     (size_t)n_listed * sizeof(word) + n_slots * sizeof(uint32_t),
+                                 old, old->used * entry_size);
+    if (old->used > TENON_STRIDE)
+        tenon_vacate(old->index, hashes_of(old));
     m->owner = owner;
     m->mask = (uint32_t)(n_slots - 1);
     m->width = (uint32_t)width;
@@ -118,18 +141,31 @@ static TENON_ALWAYS_INLINE dptr append(members *m, uint32_t hash, const struct d
     return entry;
 }
 
-/* Moves the entries, without the holes, to storage with room for as many again. */
+/* Room for as many entries again, or for at least a third more if that halves the index. */
+static word capacity_for(word size)
+{
+    word fitting = (word)power_of_two_from((size_t)(size + size / 3 + LEAST_TO_SHRINK));
+
+    return Max(Min(Min(2 * size, fitting), TENON_MAX_MEMBERS), size + 1);
+}
+
+/* Moves the entries, without the holes, to storage with more room. */
 static void move_entries(struct b_set *keys)
 {
-    members *old = keys->members, *m;
+    members *old = keys->members;
     bool in_step = keys->size == old->used && old->n_listed == 0;
-    word capacity = Max(Min(2 * keys->size, TENON_MAX_MEMBERS), keys->size + 1);
+    members *m = new_storage(keys, capacity_for(keys->size), in_step ? 0 : keys->size);
+    const void *entries = old->entries, *orders = orders_of(old), *hashes = hashes_of(old);
 
-    m = new_storage(keys, capacity, in_step ? 0 : keys->size);
     m->order_base = order_at(old, old->used) - keys->size;
     for (uint32_t i = old->first; i < old->used; i++) {
         dptr from = entry_at(old, i), to;
 
+        if (i % TENON_STRIDE == TENON_STRIDE - 1) {
+            entries = tenon_vacate(entries, from);
+            orders = tenon_vacate(orders, orders_of(old) + Min(i, old->n_listed));
+            hashes = tenon_vacate(hashes, hashes_of(old) + i);
+        }
         if (from->dword == HOLE)
             continue;
         if (!in_step)

@@ -3,6 +3,6 @@ if(NOT WIN32)
     find_package(Threads REQUIRED)
 endif()
 
-foreach(subject calls finalizers heap host_values strings threads)
+foreach(subject bitmap calls finalizers heap host_values strings threads)
     tenon_add_unit_test(test_${subject} SOURCES test_${subject}.c LIBRARIES tenon $<TARGET_NAME_IF_EXISTS:Threads::Threads>)
 endforeach()

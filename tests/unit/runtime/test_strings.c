@@ -110,6 +110,43 @@ static void reserved_bytes_are_claimed_in_place_without_collecting(void **state)
     }
 }
 
+/* Some are kept for a while, so that the rest are made in gaps of every size. */
+static void giving_back_the_end_of_a_string_harms_no_other(void **state)
+{
+    enum { KEPT = 3000 };
+    struct descrip list;
+    uint64_t seed = 11;
+
+    (void)state;
+    tenon_create_list(KEPT, &list);
+    for (int i = 0; i < KEPT; i++)
+        tenon_list_put(&list, &tenon_emptystr);
+    for (int i = 0; i < 400000; i++) {
+        word which = next_random(&seed) % KEPT;
+        word length = next_random(&seed) % (2U << next_random(&seed) % 11);
+        struct descrip string = filled(length, (char)which);
+
+        if (i % 2) {
+            StrLen(string) -= i % 3 ? 0 : length / 2;
+            tenon_dealcstr(StrLoc(string) + StrLen(string));
+        }
+        assert_true(is_all(&ListBlk(list).slots[which], (char)which));
+        if (i % 5 < 2)
+            ListBlk(list).slots[which] = string;
+    }
+}
+
+static void a_string_that_is_given_back_takes_no_memory(void **state)
+{
+    (void)state;
+    for (word length = 1; length < 1 << 20; length *= 3) {
+        char *first = tenon_alcstr(NULL, length);
+
+        tenon_dealcstr(first);
+        assert_ptr_equal(tenon_alcstr(NULL, length), first);
+    }
+}
+
 static void appending_allocates_in_proportion_to_the_result(void **state)
 {
     size_t before = tenon_measure_heap().allocated_strings;
@@ -146,6 +183,8 @@ int main(void)
         LOCKED(strings_survive_any_mix_of_slicing_and_appending),
         LOCKED(a_pointer_past_the_end_keeps_the_string),
         LOCKED(reserved_bytes_are_claimed_in_place_without_collecting),
+        LOCKED(giving_back_the_end_of_a_string_harms_no_other),
+        LOCKED(a_string_that_is_given_back_takes_no_memory),
         LOCKED(appending_allocates_in_proportion_to_the_result),
         LOCKED(appending_twice_to_one_string_gives_two_strings),
     };

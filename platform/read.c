@@ -11,12 +11,13 @@ static char *discard(char *bytes, int cause)
     return NULL;
 }
 
-char *platform_read_stream(FILE *stream, size_t limit, size_t *length)
+static char *read_expecting(FILE *stream, size_t expected, size_t limit, size_t *length)
 {
     char *bytes = NULL;
     size_t used = 0;
 
-    for (size_t capacity = 8192;; capacity = capacity > limit / 2 ? limit + 1 : capacity * 2) {
+    for (size_t capacity = expected + 8192;;
+         capacity = capacity > limit / 2 ? limit + 1 : capacity * 2) {
         char *grown = realloc(bytes, capacity);
 
         if (!grown)
@@ -35,9 +36,14 @@ char *platform_read_stream(FILE *stream, size_t limit, size_t *length)
     return bytes;
 }
 
+char *platform_read_stream(FILE *stream, size_t limit, size_t *length)
+{
+    return read_expecting(stream, 0, limit, length);
+}
+
 char *platform_read_file(const char *path, size_t limit, size_t *length)
 {
-    struct file_status status;
+    struct file_status status = {0};
 
     if (platform_file_status(path, &status) && status.size > limit)
         return discard(NULL, EFBIG);
@@ -46,7 +52,7 @@ char *platform_read_file(const char *path, size_t limit, size_t *length)
     if (!stream)
         return NULL;
 
-    char *bytes = platform_read_stream(stream, limit, length);
+    char *bytes = read_expecting(stream, (size_t)status.size, limit, length);
     int cause = errno;
     fclose(stream);
     errno = cause;

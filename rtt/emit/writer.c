@@ -46,9 +46,11 @@ void rtt_write(rtt_writer *w, const char *format, ...)
     va_start(arguments, format);
     for (;;) {
         const char *end = format;
+        uint32_t lines = 0; /* Not in `w`, which would be stored to at each character. */
 
         for (; *end && *end != '%'; end++)
-            w->line += *end == '\n';
+            lines += *end == '\n';
+        w->line += lines;
         append(w, format, (size_t)(end - format));
         if (!*end)
             break;

@@ -22,9 +22,11 @@ void icon_store(struct buffer *out, icon_stored_kind kind, icon_unit *const *uni
     buffer_printf(out, "%s%d\n", heading_of(kind), FORMAT);
     for (size_t i = 0; i < count; i++) {
         const char *text = units[i]->start.at;
+        size_t length = strlen(text);
 
-        buffer_printf(out, "source %zu\n", strlen(text));
-        buffer_puts(out, text);
+        buffer_printf(out, "source %zu\n", length);
+        buffer_reserve(out, length + sizeof "\nfinish\n");
+        buffer_append(out, text, length);
         buffer_putc(out, '\n');
     }
     buffer_puts(out, "finish\n");

@@ -120,8 +120,11 @@ static const struct infix *operator_at(const char *at)
 {
     for (size_t i = 0; i < sizeof operators / sizeof *operators; i++) {
         const char *spelling = operators[i].spelling;
+        size_t same = 0;
 
-        if (*spelling == *at && strncmp(spelling, at, strlen(spelling)) == 0)
+        while (spelling[same] && spelling[same] == at[same])
+            same++;
+        if (!spelling[same])
             return &operators[i];
     }
     return NULL;

@@ -111,24 +111,42 @@ function lang_Text_get_ord_range(members)
     }
 end
 
+/* Puts `count` values on the list `runs` as code points, and the last one twice if that makes up a
+ * pair. Gives Failed, with &why set, for a number that is no code point. */
+static int gather_runs(dptr runs, const struct descrip *bounds, word count)
+{
+    for (word i = 0; i < count + count % 2; i++) {
+        struct descrip bound = bounds[Min(i, count - 1)];
+        word c;
+
+        if (!cnv:C_integer(bound, c))
+            ReturnErrVal(101, bound, Error);
+        if (!is_code_point(c)) {
+            whyf("Invalid codepoint: " WordFmt, c);
+            return Failed;
+        }
+        MakeInt(c, &bound);
+        list_put(runs, &bound);
+    }
+    return Succeeded;
+}
+
 function lang_Text_create_cset(bounds[count])
     body {
+        struct descrip runs;
         struct rangeset *builder;
         struct b_cset *members;
 
-        for (int i = 0; i < count; i++) {
-            word c;
-
-            CnvCInteger(bounds[i], c);
-            if (!is_code_point(c)) {
-                whyf("Invalid codepoint: " WordFmt, c);
-                fail;
-            }
-            MakeInt(c, &bounds[i]);
+        create_list(count, &runs);
+        for (int i = 0; i < count; i += is:list(bounds[i]) ? 1 : 2) {
+            if (is:list(bounds[i]))
+                Try(gather_runs(&runs, ListBlk(bounds[i]).slots, ListBlk(bounds[i]).size));
+            else
+                Try(gather_runs(&runs, &bounds[i], Min(count - i, 2)));
         }
         builder = init_rangeset();
-        for (int i = 0; i < count; i += 2)
-            add_range(builder, (int)IntVal(bounds[i]), (int)IntVal(bounds[Min(i + 1, count - 1)]));
+        for (dptr run = ListBlk(runs).slots; run < ListBlk(runs).slots + ListBlk(runs).size; run += 2)
+            add_range(builder, (int)IntVal(run[0]), (int)IntVal(run[1]));
         members = rangeset_to_block(builder);
         free_rangeset(builder);
         return cset(members);

@@ -79,6 +79,8 @@ def test_text_knows_case_and_code_points(work):
         Text.caseless_compare("a", "B") | Text.caseless_compare(u"\u00c9", u"\u00e9") ==> -1 0
         Text.has_ord('abc', 98 | 5 | -1) | Text.utf8_seq(233 | -1) ==> 2 "\xc3\xa9"
         Text.create_cset(97, 99, 120) | Text.get_ord_range('a-cx') ==> 'abcx' 97 99 120 120
+        Text.create_cset([97, 99, 101], [], 120, 122, [48])   ==> '0abcexyz'
+        Text.create_cset([97, -1]) | &why                     ==> "Invalid codepoint: -1"
         Text.create_cset(-1, 3) | &why                        ==> "Invalid codepoint: -1"
         Text.slice('a-e', 2, 4 | 2 | 0 | 9)                   ==> 'bc' '' 'bcde'
     """)

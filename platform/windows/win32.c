@@ -24,10 +24,15 @@ char *win32_narrow(const wchar_t *text)
     return narrow;
 }
 
-static const struct {
-    DWORD code;
-    int number;
-} causes[] = {
+int win32_errno(DWORD code, const struct win32_cause *known, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (known[i].code == code)
+            return known[i].number;
+    return EIO;
+}
+
+static const struct win32_cause causes[] = {
     {ERROR_FILE_NOT_FOUND, ENOENT},
     {ERROR_PATH_NOT_FOUND, ENOENT},
     {ERROR_INVALID_NAME, ENOENT},
@@ -63,11 +68,6 @@ bool win32_check(BOOL worked)
 {
     if (worked)
         return true;
-
-    DWORD code = GetLastError();
-    errno = EIO;
-    for (size_t i = 0; i < sizeof causes / sizeof *causes; i++)
-        if (causes[i].code == code)
-            errno = causes[i].number;
+    errno = win32_errno(GetLastError(), causes, sizeof causes / sizeof *causes);
     return false;
 }

@@ -15,6 +15,14 @@ enum { WIN32_LONGEST_TEXT = 32768 };
 wchar_t *win32_widen(const char *text);
 char *win32_narrow(const wchar_t *text);
 
+struct win32_cause {
+    DWORD code;
+    int number;
+};
+
+/* The errno for one of `count` known codes, or EIO for any other. */
+int win32_errno(DWORD code, const struct win32_cause *known, size_t count);
+
 /* Sets errno from GetLastError() unless `worked`, which it returns. */
 bool win32_check(BOOL worked);
 

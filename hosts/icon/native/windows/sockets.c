@@ -8,9 +8,7 @@
 
 /* clang-format off */
 #define SAME(name) {WSA##name, name}
-static const struct {
-    int code, number;
-} causes[] = {
+static const struct win32_cause causes[] = {
     {WSAEWOULDBLOCK, EAGAIN}, {WSAESHUTDOWN, EPIPE}, {WSAECONNABORTED, EPIPE},
     {WSANOTINITIALISED, ENOTSOCK},
     SAME(EACCES), SAME(EADDRINUSE), SAME(EADDRNOTAVAIL), SAME(EAFNOSUPPORT), SAME(EALREADY),
@@ -25,12 +23,7 @@ int socket_result(int result)
 {
     if (result != SOCKET_ERROR)
         return result;
-
-    int code = WSAGetLastError();
-    errno = EIO;
-    for (size_t i = 0; i < sizeof causes / sizeof *causes; i++)
-        if (causes[i].code == code)
-            errno = causes[i].number;
+    errno = win32_errno((DWORD)WSAGetLastError(), causes, sizeof causes / sizeof *causes);
     return -1;
 }
 

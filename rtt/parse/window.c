@@ -13,7 +13,6 @@ static void free_scratch(void *scratch)
 /* Most definitions fit one block, which is used again and so stays in the processor's cache. */
 static void reset_scratch(rtt_parser *p)
 {
-    memset(p->first_scratch, 0, FIRST_SCRATCH_SIZE - (p->scratch.blocks ? 0 : p->scratch.room));
     arena_free(&p->scratch);
     p->scratch.next = p->first_scratch;
     p->scratch.room = FIRST_SCRATCH_SIZE;

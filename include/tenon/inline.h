@@ -11,10 +11,12 @@ static inline int tenon_is_flag(const struct descrip *d)
 
 static inline void tenon_deref(const struct descrip *d, dptr out)
 {
-    if (IsVariable(*d))
-        tenon_read_variable(d, out);
-    else
+    if (!IsVariable(*d))
         tenon_copy(out, d);
+    else if (d->dword == D_NamedVar && VarLoc(*d)->dword != D_Moved)
+        tenon_copy(out, VarLoc(*d));
+    else
+        tenon_read_variable(d, out);
 }
 
 static TENON_ALWAYS_INLINE void tenon_list_put(const struct descrip *list,

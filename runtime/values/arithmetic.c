@@ -19,11 +19,16 @@ static bool need_real(dptr d)
     return tenon_cnv_real(d, d) || refuse(102, d);
 }
 
-bool tenon_unify_numbers(dptr a, dptr b)
+static TENON_NOINLINE bool convert_numbers(dptr a, dptr b)
 {
     if (!need_number(a) || !need_number(b))
         return false;
     return (IsInteger(*a) && IsInteger(*b)) || (need_real(a) && need_real(b));
+}
+
+bool tenon_unify_numbers(dptr a, dptr b)
+{
+    return (IsInteger(*a) && IsInteger(*b)) || convert_numbers(a, b);
 }
 
 int tenon_compare_numbers(const struct descrip *a, const struct descrip *b)

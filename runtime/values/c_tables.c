@@ -51,13 +51,11 @@ static void push_link(chained_hash *table, chain_link *item, uword hash)
     *chain = item;
 }
 
-void tenon_ensure_hash(void *table)
+static TENON_NOINLINE void add_buckets(chained_hash *hash)
 {
-    chained_hash *hash = table, old = *hash;
+    chained_hash old = *hash;
     int nbuckets = old.nbuckets ? 2 * old.nbuckets + 1 : Max(old.init, 1);
 
-    if (old.nbuckets > 0 && old.size / 2 < old.nbuckets)
-        return;
     hash->l = tenon_safe_calloc((size_t)nbuckets, sizeof *hash->l);
     hash->nbuckets = nbuckets;
     for (int i = 0; i < old.nbuckets; i++) {
@@ -67,6 +65,14 @@ void tenon_ensure_hash(void *table)
         }
     }
     free(old.l);
+}
+
+void tenon_ensure_hash(void *table)
+{
+    chained_hash *hash = table;
+
+    if (hash->size / 2 >= hash->nbuckets)
+        add_buckets(hash);
 }
 
 void tenon_add_to_hash_pre(void *table, void *item, uword hash)

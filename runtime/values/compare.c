@@ -1,6 +1,7 @@
 /* Equivalence, and the total order that sorting uses. */
 #include "identity.h"
 #include "runtime/classes/class.h"
+#include "text.h"
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
@@ -20,12 +21,6 @@ static int compare_csets(const struct b_cset *a, const struct b_cset *b)
     return COMPARE(a->n_ranges, b->n_ranges);
 }
 
-static bool same_bytes(const struct descrip *a, const struct descrip *b)
-{
-    return StrLen(*a) == StrLen(*b) &&
-           (StrLen(*a) == 0 || memcmp(StrLoc(*a), StrLoc(*b), (size_t)StrLen(*a)) == 0);
-}
-
 int tenon_equiv(const struct descrip *a, const struct descrip *b)
 {
     if (a->dword != b->dword)
@@ -33,7 +28,7 @@ int tenon_equiv(const struct descrip *a, const struct descrip *b)
     if (a->vword.integer == b->vword.integer)
         return 1;
     if (IsString(*a))
-        return same_bytes(a, b);
+        return tenon_same_string(a, b);
     switch (a->dword) {
     case D_Null:
     case D_Yes:
@@ -43,7 +38,7 @@ int tenon_equiv(const struct descrip *a, const struct descrip *b)
     case D_Lrgint:
         return tenon_bigcmp(a, b) == 0;
     case D_Ucs:
-        return same_bytes(&UcsBlk(*a).utf8, &UcsBlk(*b).utf8);
+        return tenon_same_string(&UcsBlk(*a).utf8, &UcsBlk(*b).utf8);
     case D_Cset:
         return compare_csets(&CsetBlk(*a), &CsetBlk(*b)) == tenon_Equal;
     default:

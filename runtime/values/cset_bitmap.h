@@ -12,6 +12,25 @@ static inline void bitmap_set(uint64_t *bits, int c)
     bits[c >> 6] |= (uint64_t)1 << (c & 63);
 }
 
+/* ASCII is gathered in registers, where a byte need not wait for the store of the one before. */
+static inline void bitmap_set_bytes(uint64_t *bits, const char *bytes, word n)
+{
+    uint64_t low = 0, high = 0;
+
+    for (word i = 0; i < n; i++) {
+        unsigned c = (unsigned char)bytes[i];
+
+        if (TENON_LIKELY(c < 128)) {
+            low |= (uint64_t)(c < 64) << (c & 63);
+            high |= (uint64_t)(c >> 6) << (c & 63);
+        } else {
+            bitmap_set(bits, (int)c);
+        }
+    }
+    bits[0] |= low;
+    bits[1] |= high;
+}
+
 static inline void bitmap_set_range(uint64_t *bits, word from, word to)
 {
     uint64_t mask = UINT64_MAX << (from & 63);

@@ -74,8 +74,7 @@ static struct b_cset *cset_of_bytes(const char *bytes, word n)
 
     if (n == 1)
         return cset_of_byte((unsigned char)*bytes);
-    for (word i = 0; i < n; i++)
-        bitmap_set(bits, (unsigned char)bytes[i]);
+    bitmap_set_bytes(bits, bytes, n);
     return tenon_cset_of_bitmap(bits, BITMAP_MIN_WORDS);
 }
 

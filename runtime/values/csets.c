@@ -54,8 +54,9 @@ struct b_cset *tenon_cset_of_bitmap(const uint64_t *bits, word n_words)
     word n_edges = 0, from = -1;
 
     for (word i = 0; i <= n_words; i++) {
-        for (uint64_t edges = edges_in(bits, n_words, i); edges; edges &= edges - 1)
-            n_edges++;
+        uint64_t edges = edges_in(bits, n_words, i);
+
+        n_edges += edges ? __builtin_popcountll(edges) : 0;
     }
     cset = new_cset(n_edges / 2);
     memcpy(cset->bits, bits, sizeof cset->bits);

@@ -30,29 +30,6 @@ mp_int *tenon_large_spare(void)
     return ready(&spare);
 }
 
-const mp_int *tenon_large_view(const struct descrip *n, large_view *view)
-{
-    mp_int *number = &view->number;
-
-    if (IsLrgint(*n)) {
-        number->dp = LargeBlk(*n).digits;
-        number->used = LargeBlk(*n).used;
-        number->sign = LargeBlk(*n).sign;
-    } else if (IsCInteger(*n)) {
-        uword rest = IntVal(*n) < 0 ? -(uword)IntVal(*n) : (uword)IntVal(*n);
-
-        number->dp = view->digits;
-        number->sign = IntVal(*n) < 0 ? MP_NEG : MP_ZPOS;
-        view->digits[0] = 0;
-        for (number->used = 0; rest; rest >>= MP_DIGIT_BIT)
-            view->digits[number->used++] = rest & MP_MASK;
-    } else {
-        tenon_raise(101, n);
-    }
-    number->alloc = Max(number->used, 1);
-    return number;
-}
-
 static word count_bits(const mp_int *n)
 {
     if (n->used == 0)
@@ -82,7 +59,7 @@ void tenon_large_check_size(double bits)
     }
 }
 
-static void make_value(const mp_int *n, dptr out)
+static TENON_ALWAYS_INLINE void make_value(const mp_int *n, dptr out)
 {
     word bits = count_bits(n);
     size_t size = (size_t)n->used * sizeof(mp_digit);

@@ -8,7 +8,7 @@
 
 #include <tommath.h>
 
-#include <tenon/plugin.h>
+#include "runtime/call/errors.h"
 
 struct b_large {
     const tenon_shape *shape;
@@ -26,7 +26,28 @@ typedef struct large_view {
 } large_view;
 
 /* Read-only, and valid while `n` is alive. Throws error 101 if `n` is no integer. */
-const mp_int *tenon_large_view(const struct descrip *n, large_view *view);
+static inline const mp_int *tenon_large_view(const struct descrip *n, large_view *view)
+{
+    mp_int *number = &view->number;
+
+    if (IsLrgint(*n)) {
+        number->dp = LargeBlk(*n).digits;
+        number->used = LargeBlk(*n).used;
+        number->sign = LargeBlk(*n).sign;
+    } else if (IsCInteger(*n)) {
+        uword rest = IntVal(*n) < 0 ? -(uword)IntVal(*n) : (uword)IntVal(*n);
+
+        number->dp = view->digits;
+        number->sign = IntVal(*n) < 0 ? MP_NEG : MP_ZPOS;
+        view->digits[0] = 0;
+        for (number->used = 0; rest; rest >>= MP_DIGIT_BIT)
+            view->digits[number->used++] = rest & MP_MASK;
+    } else {
+        tenon_raise(101, n);
+    }
+    number->alloc = Max(number->used, 1);
+    return number;
+}
 
 /* The scratch number that tenon_large_finish() takes, and a second for anything else. */
 mp_int *tenon_large_result(void);

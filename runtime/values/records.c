@@ -80,7 +80,7 @@ struct b_constructor *tenon_get_constructor_for(const struct descrip *d)
 word tenon_field_index(const struct b_constructor *constructor, const struct descrip *name)
 {
     for (word i = 0; i < constructor->n_fields; i++) {
-        if (tenon_equiv(&constructor->field_names[i], name))
+        if (tenon_same_string(&constructor->field_names[i], name))
             return i;
     }
     return -1;

@@ -57,6 +57,17 @@ static TENON_ALWAYS_INLINE void tenon_copy_bytes(char *to, const char *from, wor
     }
 }
 
+/* Strings that differ usually do so at once, which saves the call. */
+static TENON_ALWAYS_INLINE bool tenon_same_bytes(const char *a, const char *b, word n)
+{
+    return n == 0 || (*a == *b && (n == 1 || memcmp(a, b, (size_t)n) == 0));
+}
+
+static TENON_ALWAYS_INLINE bool tenon_same_string(const struct descrip *a, const struct descrip *b)
+{
+    return StrLen(*a) == StrLen(*b) && tenon_same_bytes(StrLoc(*a), StrLoc(*b), StrLen(*a));
+}
+
 /* `string ||:= bytes`, which is how to build text of unknown length. It takes linear time in all,
  * and leaves nothing to free if it throws. */
 TENON_API void tenon_append_bytes(dptr string, const char *bytes, word n);

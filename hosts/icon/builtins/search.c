@@ -2,6 +2,7 @@
 #include "builtins/search.h"
 
 #include "platform/bytes.h"
+#include "runtime/values/cset_bitmap.h"
 
 const struct b_cset *search_converted_cset(struct descrip d, search_scratch *scratch)
 {
@@ -15,12 +16,11 @@ const struct b_cset *search_converted_cset(struct descrip d, search_scratch *scr
     struct b_cset *cset = memset(scratch->room, 0, sizeof *cset);
 
     /* A few characters are a range each, in any order. More are known by their bits alone. */
-    for (word i = 0; i < StrLen(d); i++) {
+    bitmap_set_bytes(cset->bits, StrLoc(d), StrLen(d));
+    for (word i = 0; StrLen(d) <= FEW_RANGES && i < StrLen(d); i++) {
         unsigned char c = (unsigned char)StrLoc(d)[i];
 
-        cset->bits[c >> 6] |= (uint64_t)1 << (c & 63);
-        if (StrLen(d) <= FEW_RANGES)
-            cset->range[cset->n_ranges++] = (struct b_cset_range){.from = c, .to = c};
+        cset->range[cset->n_ranges++] = (struct b_cset_range){.from = c, .to = c};
     }
     return cset;
 }

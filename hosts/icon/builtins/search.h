@@ -25,20 +25,30 @@ static TENON_ALWAYS_INLINE const struct b_cset *search_cset(const struct descrip
     return TENON_LIKELY(d->dword == D_Cset) ? &CsetBlk(*d) : search_converted_cset(*d, scratch);
 }
 
-/* The first byte from `at` whose being in `cset` is not `members`, or else `end`.
- *
- * The csets that programs scan with are mostly a few ranges, which can be tested many bytes at a
+/* The csets that programs scan with are mostly a few ranges, which can be tested many bytes at a
  * time. That wins on short runs too, since no branch has to guess where the run ends. */
+static inline bool search_suits_lanes(const struct b_cset *cset)
+{
+    return cset->n_ranges > 0 && cset->n_ranges <= FEW_RANGES;
+}
+
+/* All ones in the lane of each byte from `at` that is a member. */
+static TENON_ALWAYS_INLINE lanes search_lanes(const char *at, const struct b_cset *cset)
+{
+    lanes bytes = lanes_load(at), inside = {0};
+
+    for (word i = 0; i < cset->n_ranges && cset->range[i].from < 256; i++)
+        inside |= lanes_within(bytes, cset->range[i].from, Min(cset->range[i].to, 255));
+    return inside;
+}
+
+/* The first byte from `at` whose being in `cset` is not `members`, or else `end`. */
 static TENON_ALWAYS_INLINE char *search_run_end(char *at, const char *end,
                                                 const struct b_cset *cset, bool members)
 {
-    if (cset->n_ranges > 0 && cset->n_ranges <= FEW_RANGES) {
+    if (search_suits_lanes(cset)) {
         for (; end - at >= LANES; at += LANES) {
-            lanes bytes = lanes_load(at), inside = {0};
-
-            for (word i = 0; i < cset->n_ranges && cset->range[i].from < 256; i++)
-                inside |= lanes_within(bytes, cset->range[i].from, Min(cset->range[i].to, 255));
-
+            lanes inside = search_lanes(at, cset);
             int first = lanes_first(members ? ~inside : inside);
 
             if (first < LANES)
@@ -70,6 +80,9 @@ static TENON_ALWAYS_INLINE void span_drop_trailing(icon_span *span, const struct
     icon_span rest = *span;
 
     if (TENON_LIKELY(span_is_narrow(rest))) {
+        while (span_size(rest) >= LANES && search_suits_lanes(cset) &&
+               lanes_first(~search_lanes(rest.end - LANES, cset)) == LANES)
+            rest.end -= LANES;
         while (rest.end > rest.at && tenon_in_cset(cset, (unsigned char)rest.end[-1]))
             rest.end--;
         span->end = rest.end;
@@ -82,11 +95,8 @@ static TENON_ALWAYS_INLINE void span_drop_trailing(icon_span *span, const struct
 
 static TENON_ALWAYS_INLINE bool span_starts_with(icon_span span, icon_span prefix)
 {
-    word size = span_size(prefix);
-
-    if (size == 0 || size > span_size(span))
-        return size == 0;
-    return *span.at == *prefix.at && (size == 1 || !memcmp(span.at, prefix.at, (size_t)size));
+    return span_size(prefix) <= span_size(span) &&
+           tenon_same_bytes(span.at, prefix.at, span_size(prefix));
 }
 
 /* The first place from `at` to `end` where the `size` bytes of `wanted` occur, or NULL. It takes

@@ -19,6 +19,12 @@ function op_size(x)
     }
 end
 
+/* Whether `d` is a string that is plainly no number. */
+static inline bool is_word(const struct descrip *d)
+{
+    return is:string(*d) && StrLen(*d) > 0 && oi_isalpha(*StrLoc(*d));
+}
+
 "x[i]: an element by its index, a table's value by its key, or a record's field by its name."
 function op_subscript(underef source -> x, i)
     body {
@@ -32,7 +38,7 @@ function op_subscript(underef source -> x, i)
         if (!icon_to_sequence(&source, &x))
             runerr(114, x);
 
-        if (is:record(x) && !cnv:integer(i, i)) {
+        if (is:record(x) && (is_word(&i) || !cnv:integer(i, i))) {
             if (!cnv:string(i, i))
                 runerr(170, i);
             index = tenon_field_index(RecordBlk(x).constructor, &i) + 1;

@@ -8,6 +8,7 @@
 
 #include <math.h>
 
+#include "runtime/values/csets.h"
 #include "runtime/values/lists.h"
 #include "runtime/values/records.h"
 #include "runtime/values/tables.h"

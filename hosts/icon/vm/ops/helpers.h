@@ -24,17 +24,6 @@ static TENON_ALWAYS_INLINE double as_real(const struct descrip *d)
     return d->dword == D_Real ? RealVal(*d) : (double)IntVal(*d);
 }
 
-/* Strings that differ usually do so at once, which saves the call. */
-static TENON_ALWAYS_INLINE bool same_bytes(const char *a, const char *b, word n)
-{
-    return n == 0 || (*a == *b && (n == 1 || memcmp(a, b, (size_t)n) == 0));
-}
-
-static TENON_ALWAYS_INLINE bool same_string(const struct descrip *a, const struct descrip *b)
-{
-    return StrLen(*a) == StrLen(*b) && same_bytes(StrLoc(*a), StrLoc(*b), StrLen(*a));
-}
-
 static TENON_ALWAYS_INLINE int compare_strings(const struct descrip *a, const struct descrip *b)
 {
     if (StrLen(*a) > 0 && StrLen(*b) > 0 && *StrLoc(*a) != *StrLoc(*b))
@@ -47,7 +36,7 @@ static TENON_ALWAYS_INLINE bool identical(const struct descrip *a, const struct 
     if (a->dword != b->dword)
         return false;
     if (IsString(*a))
-        return same_bytes(StrLoc(*a), StrLoc(*b), StrLen(*a));
+        return tenon_same_bytes(StrLoc(*a), StrLoc(*b), StrLen(*a));
     if (IsCInteger(*a) || a->dword <= D_List)
         return a->vword.integer == b->vword.integer;
     return tenon_equiv(a, b);

@@ -13,8 +13,8 @@
         NEXT;                           \
     }
 
-STRING_COMPARISON(LEX_EQ, same_string(left, right))
-STRING_COMPARISON(LEX_NE, !same_string(left, right))
+STRING_COMPARISON(LEX_EQ, tenon_same_string(left, right))
+STRING_COMPARISON(LEX_NE, !tenon_same_string(left, right))
 STRING_COMPARISON(LEX_LT, compare_strings(left, right) < 0)
 STRING_COMPARISON(LEX_LE, compare_strings(left, right) <= 0)
 STRING_COMPARISON(LEX_GT, compare_strings(left, right) > 0)
@@ -102,7 +102,7 @@ HANDLER(MATCH)
     word target = pos + StrLen(*operand);
 
     if (target > length + 1 ||
-        !same_bytes(StrLoc(*operand), StrLoc(icon_keywords.subject) + pos - 1, StrLen(*operand)))
+        !tenon_same_bytes(StrLoc(*operand), StrLoc(icon_keywords.subject) + pos - 1, StrLen(*operand)))
         FAIL;
     END_MOVE(target);
 }

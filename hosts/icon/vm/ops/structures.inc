@@ -145,7 +145,7 @@ HANDLER(BANG)
 
     *(struct tenon_cursor *)&state[1] = (struct tenon_cursor){0};
     if (container->dword == D_List || container->dword == D_Set ||
-        (by_value && (tenon_is_text(container) || container->dword == D_Table)))
+        container->dword == D_Cset || (by_value && (tenon_is_text(container) || container->dword == D_Table)))
         tenon_copy(&state[0], container);
     else
         SLOWLY(icon_start_elements(fp, pc, state));
@@ -177,6 +177,14 @@ HANDLER(BANG_NEXT)
             FAIL;
         state[1].vword.integer = index + 1;
         MakeStr(StrLoc(*text) + index, 1, A);
+        GO(pc->next);
+    }
+    if (state->dword == D_Cset) {
+        if (index >= CsetBlk(*state).size)
+            FAIL;
+        state[1].vword.integer = index + 1;
+        SAVE;
+        tenon_cset_section(&CsetBlk(*state), index, 1, A);
         GO(pc->next);
     }
     if (state->dword == D_Ucs)

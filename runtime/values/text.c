@@ -2,6 +2,7 @@
 #include "text.h"
 
 #include "csets.h"
+#include "numerals.h"
 
 static TENON_ALWAYS_INLINE void append_bytes(dptr string, const char *bytes, word n)
 {
@@ -66,6 +67,15 @@ bool tenon_concatenate(const struct descrip *a, const struct descrip *b, dptr ou
 
     tenon_copy(&left, a);
     tenon_copy(&right, b);
+
+    /* A numeral in the heap would be garbage between the strings that are kept. */
+    if (IsString(left) && IsCInteger(right)) {
+        char numeral[TENON_NUMERAL_SIZE];
+
+        append_bytes(&left, numeral, tenon_format_word(IntVal(right), numeral));
+        tenon_copy(out, &left);
+        return true;
+    }
     if (!tenon_unify_text(&left, &right))
         return false;
     tenon_concatenate_strings(tenon_text_bytes(&left), tenon_text_bytes(&right), &joined);

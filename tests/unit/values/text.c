@@ -70,6 +70,10 @@ static void concatenation_is_in_ucs_if_either_operand_needs_it(TENON_UNUSED void
 
     assert_true(tenon_concatenate(INT(1), REAL(2.5), &joined));
     assert_image(&joined, "\"12.5\"");
+    assert_true(tenon_concatenate(&joined, INT(MinWord), &joined));
+    assert_text(&joined, "12.5-9223372036854775808");
+    assert_true(tenon_concatenate(STR(""), INT(0), &joined));
+    assert_text(&joined, "0");
     assert_true(tenon_concatenate(CSET("Ā"), STR("é"), &joined));
     assert_image(&joined, "u\"\\u0100\\u00e9\"");
     assert_false(tenon_concatenate(STR("\xff"), UCS("a"), &joined));

@@ -8,14 +8,15 @@
 enum {
     QUICK_CLASSES = TENON_LARGEST_QUICK_BLOCK / sizeof(word) + 1,
     STEPS_PER_DOUBLING = 8,
-    LARGEST_CELL = PAGE_BYTES / 2,
     SIZE_CLASSES = QUICK_CLASSES + 5 * STEPS_PER_DOUBLING,
     /* Short enough that the runs of a few dozen classes together are well within the least
        allowance. */
     LONGEST_RUN = 8 << 10
 };
 
-_Static_assert(TENON_LARGEST_QUICK_BLOCK << 5 == LARGEST_CELL, "five doublings of size classes");
+_Static_assert(TENON_LARGEST_QUICK_BLOCK << 5 == TENON_LARGEST_CELL,
+               "five doublings of size classes");
+_Static_assert(2 * TENON_LARGEST_CELL == PAGE_BYTES, "a page has at least two cells");
 
 tenon_run tenon_block_runs[SIZE_CLASSES];
 static struct page *pages_with_room[SIZE_CLASSES];
@@ -75,21 +76,11 @@ static void *take_large_block(size_t size)
 void *tenon_allocate_slowly(const tenon_shape *shape, size_t size)
 {
     const tenon_shape **block =
-        allocate_with(size <= LARGEST_CELL ? take_cell : take_large_block, size);
+        allocate_with(size <= TENON_LARGEST_CELL ? take_cell : take_large_block, size);
 
     MemProtect(block);
     *block = shape;
     return (void *)block;
-}
-
-size_t tenon_array_size(size_t header, size_t count, size_t item_size)
-{
-    size_t size;
-
-    if (__builtin_mul_overflow(count, item_size, &size) ||
-        __builtin_add_overflow(size, header, &size))
-        tenon_fatalerr(309, NULL);
-    return size;
 }
 
 void *tenon_allocate_array(const tenon_shape *shape, size_t header, size_t count, size_t item_size)

@@ -27,6 +27,9 @@ typedef struct tenon_run {
 
 enum { TENON_GRANULE = 16, TENON_SMALLEST_BLOCK = 32, TENON_LARGEST_QUICK_BLOCK = 512 };
 
+/* Any larger block has pages of its own. */
+enum { TENON_LARGEST_CELL = 16 << 10 };
+
 extern TENON_API tenon_run tenon_block_runs[]; /* Indexed by size in words. */
 extern TENON_API tenon_run tenon_string_run;
 
@@ -59,9 +62,18 @@ static TENON_ALWAYS_INLINE void *tenon_allocate(const tenon_shape *shape, size_t
     return tenon_allocate_packed(shape, (size + TENON_GRANULE - 1) / TENON_GRANULE * TENON_GRANULE);
 }
 
-/* The size of `header` bytes and `count` items, with error 309 if that overflows; and such a block.
- */
-TENON_API size_t tenon_array_size(size_t header, size_t count, size_t item_size);
+/* The size of `header` bytes and `count` items, with error 309 if that overflows. */
+static inline size_t tenon_array_size(size_t header, size_t count, size_t item_size)
+{
+    size_t size;
+
+    if (__builtin_mul_overflow(count, item_size, &size) ||
+        __builtin_add_overflow(size, header, &size))
+        tenon_fatalerr(309, NULL);
+    return size;
+}
+
+/* A block of that size. */
 TENON_API void *tenon_allocate_array(const tenon_shape *shape, size_t header, size_t count,
                                      size_t item_size);
 

@@ -27,6 +27,12 @@ static bool has_separate_storage(const struct b_list *list)
     return list->slots - list->front != (dptr)(list + 1);
 }
 
+/* Only such a list can have slots that it has not been shown, or storage that can grow. */
+static bool is_long(const struct b_list *list)
+{
+    return (size_t)(list->front + list->room) * sizeof *list->slots >= TENON_LARGEST_CELL;
+}
+
 /* `slots` itself may be the end of the storage, so these two go by the address before it. */
 static storage *storage_of(const struct b_list *list)
 {
@@ -82,7 +88,7 @@ typedef struct free_slots {
 /* All that there are, whether or not the list has been shown them. */
 static free_slots count_free_slots(const struct b_list *list)
 {
-    if (!has_separate_storage(list))
+    if (!is_long(list))
         return (free_slots){list->front, list->room - list->size};
 
     const storage *separate = storage_of(list);
@@ -119,7 +125,7 @@ static bool grow_in_place(const struct b_list *list, free_slots *free)
     size_t size =
         sizeof(storage) + (size_t)(free->before + list->size + more) * sizeof *list->slots;
 
-    if (!has_separate_storage(list) || free->before > list->size / 4 ||
+    if (!is_long(list) || free->before > list->size / 4 ||
         !tenon_grow_block(storage_of(list), size))
         return false;
     free->after = more;

@@ -124,16 +124,33 @@ void tenon_start_members(struct b_set *keys, int width, word id, word hint)
         keys->members = new_storage(keys, hint, 0);
 }
 
+static TENON_ALWAYS_INLINE void enter(uint32_t *index, uint32_t mask, uint32_t hash,
+                                      uint32_t position)
+{
+    uint32_t slot = hash & mask;
+
+    while (index[slot])
+        slot = (slot + 1) & mask;
+    index[slot] = (hash & ~mask) | (position + 1);
+}
+
+/* For storage that has been given its entries and hashes in bulk. */
+static void build_index(const members *m)
+{
+    const uint32_t *hashes = hashes_of(m);
+
+    for (uint32_t i = 0, used = m->used, mask = m->mask; i < used; i++)
+        enter(m->index, mask, hashes[i], i);
+}
+
 /* There is room, and the key is new. */
 static TENON_ALWAYS_INLINE dptr append(members *m, uint32_t hash, const struct descrip *key,
                                        const struct descrip *value)
 {
-    uint32_t position = m->used++, slot = hash & m->mask;
+    uint32_t position = m->used++;
     dptr entry = entry_at(m, position);
 
-    while (m->index[slot])
-        slot = (slot + 1) & m->mask;
-    m->index[slot] = (hash & ~m->mask) | (position + 1);
+    enter(m->index, m->mask, hash, position);
     hashes_of(m)[position] = hash;
     tenon_copy(entry, key);
     if (m->width == 2)
@@ -149,31 +166,49 @@ static word capacity_for(word size)
     return Max(Min(Min(2 * size, fitting), TENON_MAX_MEMBERS), size + 1);
 }
 
+/* Moves the entries from `start` up to `end` onto the end of `m`, which is yet to be indexed. */
+static void move_range(members *m, const members *old, uint32_t start, uint32_t end)
+{
+    size_t width = m->width, used = m->used;
+    bool listing = m->n_listed > 0;
+    dptr from = entry_at(old, start), to = entry_at(m, m->used);
+    const uint32_t *old_hashes = hashes_of(old);
+    uint32_t *hashes = hashes_of(m);
+
+    for (uint32_t i = start; i < end; i++, from += width) {
+        if (from->dword == HOLE)
+            continue;
+        if (listing)
+            orders_of(m)[used] = order_at(old, i);
+        hashes[used++] = old_hashes[i];
+        tenon_copy(to++, from);
+        if (width == 2) {
+            tenon_copy(to, from + 1);
+            tenon_make(D_Moved, (word)to++, from + 1);
+        }
+    }
+    m->used = (uint32_t)used;
+}
+
 /* Moves the entries, without the holes, to storage with more room. */
 static void move_entries(struct b_set *keys)
 {
     members *old = keys->members;
-    bool in_step = keys->size == old->used && old->n_listed == 0;
+    bool in_step = keys->size == old->used - old->first && old->n_listed == 0;
     members *m = new_storage(keys, capacity_for(keys->size), in_step ? 0 : keys->size);
     const void *entries = old->entries, *orders = orders_of(old), *hashes = hashes_of(old);
+    uint32_t start = old->first;
 
     m->order_base = order_at(old, old->used) - keys->size;
-    for (uint32_t i = old->first; i < old->used; i++) {
-        dptr from = entry_at(old, i), to;
-
-        if (i % TENON_STRIDE == TENON_STRIDE - 1) {
-            entries = tenon_vacate(entries, from);
-            orders = tenon_vacate(orders, orders_of(old) + Min(i, old->n_listed));
-            hashes = tenon_vacate(hashes, hashes_of(old) + i);
-        }
-        if (from->dword == HOLE)
-            continue;
-        if (!in_step)
-            orders_of(m)[m->used] = order_at(old, i);
-        to = append(m, hashes_of(old)[i], from, from + 1);
-        if (m->width == 2)
-            tenon_make(D_Moved, (word)(to + 1), from + 1);
+    while (old->used - start > TENON_STRIDE) {
+        move_range(m, old, start, start + TENON_STRIDE);
+        start += TENON_STRIDE;
+        entries = tenon_vacate(entries, entry_at(old, start));
+        orders = tenon_vacate(orders, orders_of(old) + Min(start, old->n_listed));
+        hashes = tenon_vacate(hashes, hashes_of(old) + start);
     }
+    move_range(m, old, start, old->used);
+    build_index(m);
     keys->members = m;
 }
 
@@ -282,11 +317,29 @@ void tenon_clear_members(struct b_set *keys)
     keys->size = 0;
 }
 
+/* `to` is empty, and has room. `from` has no holes. */
+static void copy_all(members *to, const members *from)
+{
+    to->used = from->used;
+    memcpy(to->entries, from->entries, (size_t)from->used * from->width * sizeof *to->entries);
+    memcpy(hashes_of(to), hashes_of(from), from->used * sizeof(uint32_t));
+    if (to->mask == from->mask)
+        memcpy(to->index, from->index, ((size_t)from->mask + 1) * sizeof(uint32_t));
+    else
+        build_index(to);
+}
+
 void tenon_copy_members(struct b_set *to, const struct b_set *from, const struct b_set *filter,
                         bool wanted)
 {
     const members *m = from->members;
 
+    if (!filter && m->used > 0 && from->size == m->used && to->members->used == 0 &&
+        to->members->capacity >= m->used) {
+        copy_all(to->members, m);
+        to->size = from->size;
+        return;
+    }
     for (uint32_t i = m->first; i < m->used; i++) {
         dptr entry = entry_at(m, i);
         uint32_t hash = hashes_of(m)[i], slot;

@@ -161,6 +161,30 @@ static void a_copy_keeps_the_default_and_owns_its_strings(TENON_UNUSED void **st
     assert_text(tenon_table_value(&TableBlk(table), STR("key")), "default");
 }
 
+static void a_copy_of_any_size_is_a_table_of_its_own(TENON_UNUSED void **state)
+{
+    for (word i = 0; i < steps(300); i++) {
+        word size = roll(70), removed = roll(2) * roll(size + 1);
+        struct descrip table, copy, key;
+        struct tenon_cursor cursor = {0};
+
+        tenon_create_table(0, roll(2) * roll(200), &table);
+        for (word n = 0; n < size; n++)
+            tenon_table_insert(&table, HELD(key_for(n)), INT(n), true);
+        for (word n = 0; n < removed; n++)
+            tenon_table_del(&table, HELD(key_for(n)));
+        tenon_cptable(&table, &copy, roll(2) * roll(200));
+        tenon_table_insert(&copy, HELD(key_for(size)), INT(size), true);
+        for (word n = removed; n <= size; n++) {
+            assert_true(tenon_table_next(&copy, &cursor, &key, NULL));
+            assert_same(tenon_table_lookup(&copy, &key), INT(n));
+            assert_true(tenon_table_del(&copy, HELD(key_for(n))));
+        }
+        assert_int_equal(TableBlk(copy).size, 0);
+        assert_int_equal(TableBlk(table).size, size - removed);
+    }
+}
+
 static void a_variable_follows_its_value_as_the_table_grows_and_shrinks(TENON_UNUSED void **state)
 {
     struct descrip table, variable;
@@ -233,6 +257,7 @@ int main(void)
         ALSO_STRESSED(set_algebra_agrees_with_bits),
         cmocka_unit_test(keys_are_the_same_exactly_when_they_are_equivalent),
         ALSO_STRESSED(a_copy_keeps_the_default_and_owns_its_strings),
+        ALSO_STRESSED(a_copy_of_any_size_is_a_table_of_its_own),
         ALSO_STRESSED(a_variable_follows_its_value_as_the_table_grows_and_shrinks),
         cmocka_unit_test(a_random_pick_is_fair_among_holes),
         cmocka_unit_test(everyday_patterns_of_keys_do_not_cluster),

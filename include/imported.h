@@ -11,6 +11,7 @@
 
 #include <tenon/library.h>
 #include <tenon/plugin.h>
+#include <tenon/shortcuts.h>
 #include <tenon/system.h>
 
 #include <tenon/plain_names.h>

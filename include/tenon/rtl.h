@@ -24,6 +24,7 @@
 #include "library.h"
 #include "plugin.h"
 #include "retry.h"
+#include "shortcuts.h"
 #include "system.h"
 
 /* Classic Icon declares variables with these. */

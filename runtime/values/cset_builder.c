@@ -1,5 +1,6 @@
 /* Makes csets from members that come in any order. */
 #include <stdlib.h>
+#include <tenon/shortcuts.h>
 
 #include "checks.h"
 #include "cset_bitmap.h"

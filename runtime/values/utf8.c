@@ -75,8 +75,6 @@ int tenon_utf8_check(char **p, const char *end)
     if (start >= end)
         return -1;
     ++*p;
-    if (TENON_LIKELY(!(*start & 0x80)))
-        return *start;
     if (tenon_is_continuation(*start) || (unsigned char)*start >= 0xF8)
         return -1;
     length = tenon_utf8_width(*start);

@@ -135,7 +135,8 @@ static result exchange(generator *g, icon_node *node, context c)
 
     variables[0] = gen_as_variable(g, operands[0]);
     variables[1] = gen_as_variable(g, operands[1]);
-    gen_operation(g, OP_SWAP, node->op, variables, 2, (context){WANT_VARIABLE, c.fail, true, 0});
+    gen_operation(g, OP_SWAP, node->op, variables, 2, (context){WANT_VARIABLE, c.fail, true, 0})
+        ->op.proc = icon_operation_proc(node->op);
     return resumed_at(operands[0], c.fail);
 }
 

@@ -40,13 +40,18 @@ static icon_opcode opcode_for(icon_operator op)
     }
 }
 
-static result on_values(generator *g, icon_operator op, result left, result right, context c)
+static draft *operator_on(generator *g, icon_operator op, result left, result right, context c)
 {
     draft *made = gen_operation(g, opcode_for(op), op, (result[]){left, right}, 2, c);
 
     if (op != ICON_OP_DEREFERENCE)
         made->op.proc = icon_operation_proc(op);
-    return gen_outcome(made, false, c.fail);
+    return made;
+}
+
+static result on_values(generator *g, icon_operator op, result left, result right, context c)
+{
+    return gen_outcome(operator_on(g, op, left, right, c), false, c.fail);
 }
 
 static result operand_of(generator *g, icon_node *node, want want, context c)
@@ -147,9 +152,10 @@ result gen_unary(generator *g, icon_node *node, context c)
     c.fail = x.resume;
     if (node->op == ICON_OP_ACTIVATE)
         return transmit(g, gen_null(0), x, c);
-    if (selects)
-        return gen_outcome(gen_operation(g, OP_OPERATE, node->op, &x, 1, c), true, c.fail);
-    return on_values(g, node->op, x, x, c);
+    if (!selects)
+        return on_values(g, node->op, x, x, c);
+    x = gen_as_variable(g, x);
+    return gen_outcome(operator_on(g, node->op, x, x, c), true, c.fail);
 }
 
 result gen_apply_binary(generator *g, icon_operator op, result left, result right, context c)

@@ -35,7 +35,7 @@ static inline icon_operand icon_slot(int index)
     X(CALL) ICON_QUICK_CALLS(X, FIXED) ICON_QUICK_CALLS(X, VALUE) ICON_QUICK_CALLS(X, METHOD)    \
     X(APPLY) X(OPERATOR) X(RESUME) X(UNWIND) X(START_BUILTIN) X(RESUME_BUILTIN)                  \
     X(RETURN) X(RETURN_VARIABLE) X(SUSPEND) X(FAIL) X(CONSTRUCTED) X(LEAVE)                      \
-    X(OPERATE) X(SCRUB) X(INTERRUPTED) X(STOP)
+    X(SCRUB) X(INTERRUPTED) X(STOP)
 /* clang-format on */
 
 typedef enum icon_opcode {

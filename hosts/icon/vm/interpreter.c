@@ -98,7 +98,6 @@ void icon_interpret(icon_op *pc)
 #include "vm/ops/variables.inc"
 
     /* Does an operator in full, by its built-in function. */
-    HANDLER(OPERATE)
 operate:
     SLOWLY(icon_operate(fp, pc));
 

@@ -93,7 +93,7 @@ if (status == TENON_ERROR)
     goto error;
 FAIL;
 
-/* An operator on values, for the cases that have no handler. A unary one has `b` as `c` too. */
+/* An operator, for the cases that have no handler. A unary one has `b` as `c` too. */
 HANDLER(OPERATOR)
 {
     tenon_copy(&arguments[0], B);

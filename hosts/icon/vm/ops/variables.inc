@@ -43,7 +43,7 @@ HANDLER(ASSIGN)
 HANDLER(SWAP)
 {
     if (!icon_is_pointer(B) || !icon_is_pointer(C))
-        goto operate;
+        goto OPERATOR_handler;
 
     dptr left = through_pointer(B), right = through_pointer(C);
     struct descrip held;

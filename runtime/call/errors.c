@@ -33,14 +33,18 @@ void start_errors(void)
 static struct descrip format_string(const char *format, va_list arguments)
 {
     struct descrip text;
+    char usual[256];
     va_list again;
 
     va_copy(again, arguments);
 
-    int length = vsnprintf(NULL, 0, format, again);
+    int length = vsnprintf(usual, sizeof usual, format, again);
 
     va_end(again);
-    length = Max(length, 0);
+    if (length < (int)sizeof usual) {
+        tenon_bytes2string(usual, Max(length, 0), &text);
+        return text;
+    }
     MakeStr(tenon_allocate_string(length + 1), length, &text);
     vsnprintf(StrLoc(text), (size_t)length + 1, format, arguments);
     return text;

@@ -2,9 +2,6 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(TOMMATH REQUIRED IMPORTED_TARGET GLOBAL libtommath>=1.2)
 target_link_libraries(tenon PRIVATE PkgConfig::TOMMATH)
-if(TOMMATH_VERSION VERSION_LESS 1.3)
-    target_compile_definitions(tenon PRIVATE mp_expt_n=mp_expt_u32)
-endif()
 
 target_sources(tenon PRIVATE
     arithmetic.c

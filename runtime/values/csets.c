@@ -175,13 +175,17 @@ int tenon_cset_member(const struct b_cset *cset, word offset)
     return (int)(run->from + offset - run->index);
 }
 
-/* Writes `n` members from `offset`, which exist, as bytes or as UTF-8. */
-static void spell_members(const struct b_cset *cset, word offset, word n, bool as_utf8, dptr out)
+/* Writes `n` members from `offset`, which exist, as UTF-8, or as bytes if they all fit one. */
+static TENON_ALWAYS_INLINE void spell_members(const struct b_cset *cset, word offset, word n,
+                                              bool as_utf8, dptr out)
 {
-    const struct b_cset_range *run = run_at(cset, offset);
-    word c = tenon_cset_member(cset, offset), last = tenon_cset_member(cset, offset + n - 1);
+    const struct b_cset_range *run = offset == 0 ? cset->range : run_at(cset, offset);
+    word c = run->from + offset - run->index;
+    word last = offset + n == cset->size ? cset->range[cset->n_ranges - 1].to
+                                         : tenon_cset_member(cset, offset + n - 1);
     char *start, *next;
 
+    expect_range(last, 0, as_utf8 ? MAX_CODE_POINT : 255);
     if (last <= run->to && last < (as_utf8 ? 128 : 256)) {
         MakeStr(tenon_all_bytes + c, n, out);
         return;
@@ -205,7 +209,6 @@ void tenon_cset_to_string(const struct b_cset *cset, word position, word n, dptr
         *out = tenon_emptystr;
         return;
     }
-    expect_range(tenon_cset_member(cset, position + n - 2), 0, 255);
     spell_members(cset, position - 1, n, false, out);
 }
 

@@ -173,7 +173,14 @@ static void power_of_large(const struct descrip *a, word exponent, dptr out)
     int twos = mp_cnt_lsb(base);
     mp_err status = mp_div_2d(base, twos, odd, NULL);
 
-    THEN(mp_expt_n(odd, (int)exponent, power));
+    /* From the highest bit down, so that one factor is always the short one. The library's own
+     * power goes the other way, and allocates. */
+    THEN(mp_copy(odd, power));
+    for (int bit = 62 - __builtin_clzll((uint64_t)exponent); bit >= 0; bit--) {
+        THEN(mp_sqr(power, power));
+        if (exponent >> bit & 1)
+            THEN(multiply(power, odd, power));
+    }
     THEN(mp_mul_2d(power, twos * (int)exponent, power));
     tenon_large_finish(status, out);
 }

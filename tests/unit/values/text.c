@@ -106,6 +106,8 @@ static void comparison_is_by_unsigned_bytes(TENON_UNUSED void **state)
     assert_int_equal(tenon_lexcmp(STR("a"), STR("a\0")), tenon_Less);
     assert_int_equal(tenon_lexcmp(&(struct descrip){0}, STR("")), tenon_Equal);
     assert_int_equal(tenon_caseless_lexcmp(STR("HeLLo"), STR("hello")), tenon_Equal);
+    assert_int_equal(tenon_caseless_lexcmp(STR("the same, then A1"), STR("the same, then a2")),
+                     tenon_Less);
     assert_int_equal(tenon_caseless_lexcmp(STR("Z"), STR("ab")), tenon_Greater);
 }
 

@@ -55,6 +55,11 @@ TENON_API void tenon_collect_garbage(void);
  * collector and then tenon_collect_garbage(). */
 TENON_API bool tenon_host_should_collect(void);
 
+/* For such a host, if its collector is paced by memory: the bytes that the heap has grown by and
+ * that plugins have declared, since this was last asked. It should count them as if it had
+ * allocated them. */
+TENON_API size_t tenon_take_memory_gained(void);
+
 /* For a host that recurses over a value: false, with error 311, if the C stack is nearly used up.
  */
 TENON_API bool tenon_has_stack(void);
@@ -180,6 +185,21 @@ static inline double tenon_real_of(tenon_value value)
 static inline const void *tenon_identity_of(tenon_value value)
 {
     return value.vword.bptr;
+}
+
+/* How every list starts. Use it only through the next function. */
+struct tenon_list_head {
+    intptr_t private_words[2], size;
+    const tenon_value *slots;
+};
+
+/* tenon_elements_of() for a value that is known to be a list. */
+static inline const tenon_value *tenon_list_elements(tenon_value list, size_t *count)
+{
+    const struct tenon_list_head *head = (const struct tenon_list_head *)tenon_identity_of(list);
+
+    *count = (size_t)head->size;
+    return head->slots;
 }
 
 /* The bytes of a string, or the UTF-8 of a ucs; NULL for any other type. No NUL follows them. */

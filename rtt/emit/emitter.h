@@ -60,6 +60,9 @@ void rtt_emit_typed(rtt_emitter *e, const rtt_symbol *symbol, const char *name);
 /* function.c */
 void rtt_emit_function(rtt_emitter *e);
 
+/* Whether it is a generator that can be abandoned with nothing to undo. */
+bool rtt_owes_nothing(const rtt_definition *function);
+
 /* manifest.c */
 void rtt_emit_function_entry(rtt_emitter *e);
 void rtt_emit_handle(rtt_emitter *e);

@@ -31,6 +31,11 @@ static bool owes_cleanup(const rtt_definition *function)
     return function->cleanup || function->pin_count > 0 || function->iterator_count > 0;
 }
 
+bool rtt_owes_nothing(const rtt_definition *function)
+{
+    return is_generator(function) && !owes_cleanup(function);
+}
+
 /* Of a parameter's meanings, the one that is used last has its name, for the debugger's sake. A
  * name that would hide one of the API's types is not given to any. */
 static void spell_parameter(const rtt_emitter *e, const rtt_parameter *parameter)

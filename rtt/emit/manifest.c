@@ -118,6 +118,7 @@ static void emit_flags(rtt_emitter *e)
         {function->has_underef, "TENON_UNDEREF"},
         {function->typed, "TENON_TYPED"},
         {function->pure, "TENON_PURE"},
+        {rtt_owes_nothing(function), "TENON_OWES_NOTHING"},
     };
     bool any = false;
 

@@ -26,11 +26,13 @@ static tenon_outcome construct(struct b_proc *callee, const struct descrip *args
     return TENON_OUTCOME(TENON_LAST);
 }
 
-/* The procedure behind any other value. Sets `*first` if it takes an argument before the rest. */
+/* The procedure behind any value. Sets `*first` if it takes an argument before the rest. */
 static struct b_proc *resolve_callable(const struct descrip *callable, const struct descrip **first)
 {
     static tenon_function constructor = {.call = construct, .name = "new", .flags = TENON_VARARGS};
 
+    if (callable->dword == D_Proc)
+        return &ProcBlk(*callable);
     if (callable->dword == D_Class && ClassBlk(*callable).constructor)
         return ClassBlk(*callable).constructor;
     if (callable->dword == D_Methp) {
@@ -81,28 +83,6 @@ void start_generators(void)
     tenon_add_tracer(&tracer);
 }
 
-tenon_generator *tenon_start_iterator(const struct descrip *callable, int argc,
-                                      const struct descrip *args)
-{
-    const struct descrip *first = NULL;
-    struct b_proc *callee =
-        callable->dword == D_Proc ? &ProcBlk(*callable) : resolve_callable(callable, &first);
-    tenon_generator *generator = spare_generator;
-
-    if (generator && can_hold(generator, callee, argc + !!first)) {
-        spare_generator = NULL;
-    } else {
-        size_t size = offset_of_args(callee) + ((size_t)argc + !!first) * sizeof *args;
-
-        generator = tenon_allocate(&generator_shape, size);
-        generator->size = size;
-    }
-    generator->link = NULL;
-    generator->tracked = false;
-    prepare_generator(generator, callee, first, args, argc);
-    return generator;
-}
-
 struct start {
     struct descrip callable;
     const struct descrip *args;
@@ -110,19 +90,36 @@ struct start {
     tenon_generator *generator;
 };
 
-static void start_iterator(void *data)
+static void allocate_and_prepare(void *data)
 {
     struct start *start = data;
+    const struct descrip *first = NULL;
+    struct b_proc *callee = resolve_callable(&start->callable, &first);
+    size_t size = offset_of_args(callee) + ((size_t)start->argc + !!first) * sizeof *first;
 
-    start->generator = tenon_start_iterator(&start->callable, start->argc, start->args);
+    start->generator = tenon_allocate(&generator_shape, size);
+    start->generator->size = size;
+    start->generator->link = NULL;
+    prepare_generator(start->generator, callee, first, start->args, start->argc);
 }
 
-tenon_generator *new_generator(struct descrip callable, const struct descrip *args, int argc)
+tenon_generator *allocate_generator(struct descrip callable, const struct descrip *args, int argc)
 {
     struct start start = {callable, args, argc, NULL};
 
-    tenon_protect(start_iterator, &start);
+    tenon_protect(allocate_and_prepare, &start);
     return start.generator;
+}
+
+tenon_generator *tenon_start_iterator(const struct descrip *callable, int argc,
+                                      const struct descrip *args)
+{
+    tenon_generator *generator = new_generator(*callable, args, argc);
+
+    if (!generator)
+        tenon_throw();
+    generator->tracked = false;
+    return generator;
 }
 
 static void read_variable(void *result)
@@ -145,7 +142,7 @@ static void track_generator(void *data)
     tenon_expect_resource();
 }
 
-/* Whatever follows an outcome, other than simply suspending or failing. A throw may have left a
+/* Whatever follows an outcome, other than simply suspending or ending. A throw may have left a
  * cleanup owed. */
 tenon_status settle_generator(tenon_generator *generator, tenon_status status)
 {
@@ -205,7 +202,7 @@ tenon_status call_through_generator(struct descrip callable, const struct descri
 
     tenon_status status = take_next_result(&catcher, generator, result);
 
-    if (!stop_generator(generator))
+    if (generator->state != GENERATOR_DONE && !stop_generator(generator))
         status = TENON_ERROR;
     spare_generator = generator;
     return status;

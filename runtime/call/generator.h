@@ -66,8 +66,20 @@ static TENON_ALWAYS_INLINE void prepare_generator(tenon_generator *generator, st
         tenon_copy(arg++, &args[i]);
 }
 
-/* tenon_start_iterator(), but it gives NULL instead of throwing. */
-tenon_generator *new_generator(struct descrip callable, const struct descrip *args, int argc);
+tenon_generator *allocate_generator(struct descrip callable, const struct descrip *args, int argc);
+
+/* Gives NULL if memory runs out. The caller sets `tracked`. */
+static TENON_ALWAYS_INLINE tenon_generator *new_generator(struct descrip callable,
+                                                          const struct descrip *args, int argc)
+{
+    tenon_generator *generator = spare_generator;
+
+    if (!generator || callable.dword != D_Proc || !can_hold(generator, &ProcBlk(callable), argc))
+        return allocate_generator(callable, args, argc);
+    spare_generator = NULL;
+    prepare_generator(generator, &ProcBlk(callable), NULL, args, argc);
+    return generator;
+}
 
 /* The steps below give TENON_RESULT, TENON_FAILED or TENON_ERROR, and never a variable. None
  * throws. */
@@ -129,7 +141,7 @@ static TENON_ALWAYS_INLINE tenon_status take_next_result(struct catcher *catcher
     if (TENON_LIKELY(status == TENON_RESULT && generator->state == GENERATOR_RUNNING &&
                      (generator->tracked || !frame->cleanup)))
         generator->state = GENERATOR_SUSPENDED;
-    else if (status == TENON_FAILED)
+    else if (status == TENON_FAILED || status == TENON_LAST)
         generator->state = GENERATOR_DONE;
     else
         status = settle_generator(generator, status);

@@ -139,7 +139,7 @@ bool enter_slowly(bool may_wait, const char *frame)
 
 void leave_slowly(void)
 {
-    set_depth(mutex_depth - 1);
+    set_depth(depth() - 1);
 }
 
 bool tenon_enter(void)

@@ -42,24 +42,40 @@ static TENON_ALWAYS_INLINE bool enter_outermost(void)
     return true;
 }
 
+/* If so, it has the lock, and need not take it again for something that cannot wait or throw. */
+static TENON_ALWAYS_INLINE bool is_favourite_inside(void)
+{
+    return is_favourite && atomic_load_explicit(&favourite_depth, memory_order_relaxed) > 0;
+}
+
+static TENON_ALWAYS_INLINE void add_to_depth(int change)
+{
+    atomic_store_explicit(&favourite_depth,
+                          atomic_load_explicit(&favourite_depth, memory_order_relaxed) + change,
+                          memory_order_release);
+}
+
 static TENON_ALWAYS_INLINE bool enter_runtime(bool may_wait)
 {
-    int depth = is_favourite ? atomic_load_explicit(&favourite_depth, memory_order_relaxed) : 0;
-
-    if (depth > 0) {
-        atomic_store_explicit(&favourite_depth, depth + 1, memory_order_relaxed);
+    if (is_favourite_inside()) {
+        add_to_depth(1);
         return true;
     }
     return TENON_LIKELY(enter_outermost()) || enter_slowly(may_wait, __builtin_dwarf_cfa());
 }
 
+/* Until the lock is shared, only the favourite can have it. */
+static TENON_ALWAYS_INLINE bool leave_quickly(void)
+{
+    if (TENON_UNLIKELY(atomic_load_explicit(&lock_is_shared, memory_order_relaxed)))
+        return false;
+    add_to_depth(-1);
+    return true;
+}
+
 static TENON_ALWAYS_INLINE void leave_runtime(void)
 {
-    if (TENON_LIKELY(is_favourite))
-        atomic_store_explicit(&favourite_depth,
-                              atomic_load_explicit(&favourite_depth, memory_order_relaxed) - 1,
-                              memory_order_release);
-    else
+    if (!leave_quickly())
         leave_slowly();
 }
 

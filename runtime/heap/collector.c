@@ -9,7 +9,7 @@
 enum { LEAST_ALLOWANCE = 768 << 10, SMALL_HEAP = 4 << 20, LARGE_HEAP_SHARE = 5 };
 
 bool heap_is_stressed;
-size_t collections;
+size_t collections, bytes_gained;
 
 static size_t allowance = LEAST_ALLOWANCE, spent;
 static size_t allocations_until_failure;
@@ -41,9 +41,12 @@ void collect(void)
     clear_dead_weakrefs();
     queue_finalizers();
 
+    size_t live_before = block_space.live + string_space.live;
+
     block_space.live = string_space.live = 0;
     sweep_blocks();
     sweep_strings();
+    bytes_gained += Max(block_space.live + string_space.live, live_before) - live_before;
 
     allowance = allowance_after(block_space.live + string_space.live + bytes_scanned);
     gather_free_pages(&block_space, SMALL_HEAP + 2 * allowance);
@@ -103,6 +106,7 @@ void tenon_count_garbage(size_t bytes)
 
 void tenon_add_native_memory(size_t bytes)
 {
+    bytes_gained += bytes;
     spent += Min(bytes, allowance);
 }
 

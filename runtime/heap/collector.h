@@ -10,6 +10,7 @@
 /* collector.c */
 extern bool heap_is_stressed;
 extern size_t collections;
+extern size_t bytes_gained; /* For tenon_take_memory_gained(). */
 bool start_heap(void);
 void collect(void);
 void collect_if_due(void);

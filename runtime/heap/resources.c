@@ -1,4 +1,5 @@
-/* Collects before dropped handles and generators have used up the file descriptors. */
+/* Has collections come, ours and a host's, before dropped handles and generators have used up the
+ * memory or file descriptors that they hold. */
 #include <tenon.h>
 
 #include "platform/descriptors.h"
@@ -50,11 +51,9 @@ void tenon_expect_resource(void)
     enum { NOMINAL_BYTES = 1024 };
     static struct gauge gauge;
 
-    tenon_add_native_memory(NOMINAL_BYTES);
+    tenon_count_garbage(NOMINAL_BYTES);
     if (runs_short(&gauge))
         collect();
-    else
-        collect_if_due();
     tenon_run_finalizers();
 }
 
@@ -69,4 +68,16 @@ bool tenon_host_should_collect(void)
 
     tenon_leave();
     return is_short;
+}
+
+size_t tenon_take_memory_gained(void)
+{
+    if (!tenon_enter())
+        return 0;
+
+    size_t bytes = bytes_gained;
+
+    bytes_gained = 0;
+    tenon_leave();
+    return bytes;
 }

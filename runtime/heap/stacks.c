@@ -5,6 +5,7 @@
 #include "runtime/heap/collector.h"
 
 const char *entry_frame;
+PLATFORM_THREAD_LOCAL struct platform_stack safe_stack;
 
 static PLATFORM_THREAD_LOCAL struct platform_stack thread_stack;
 static struct parked_stack *parked_stacks;
@@ -21,14 +22,17 @@ static struct platform_stack stack_around(const char *here)
     return (struct platform_stack){(char *)entry_frame - FOREIGN_STACK_BYTES, (char *)entry_frame};
 }
 
-bool has_stack(void)
+bool measure_stack(void)
 {
     /* Enough to report the error, run cleanups, and survive a C library's large frames. */
     enum { MARGIN = 256 << 10 };
     const char *here = __builtin_frame_address(0);
     struct platform_stack stack = stack_around(here);
+    char *limit = stack.low + Min(MARGIN, (stack.high - stack.low) / 4);
 
-    if (TENON_LIKELY(here - stack.low >= Min(MARGIN, (stack.high - stack.low) / 4)))
+    if (stack.high == thread_stack.high)
+        safe_stack = (struct platform_stack){limit, stack.high};
+    if (here >= limit)
         return true;
     tenon_set_error(311, NULL);
     return false;

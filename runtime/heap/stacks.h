@@ -9,8 +9,18 @@
 /* Where on its stack the thread that holds the lock entered the runtime. */
 extern __attribute__((visibility("hidden"))) const char *entry_frame;
 
+/* The part of this thread's own stack that is known to leave room enough below it. */
+extern TENON_HIDDEN PLATFORM_THREAD_LOCAL struct platform_stack safe_stack;
+
+bool measure_stack(void);
+
 /* tenon_check_stack(), but it leaves its error pending instead of throwing it. */
-bool has_stack(void);
+static inline bool has_stack(void)
+{
+    const char *here = __builtin_dwarf_cfa();
+
+    return TENON_LIKELY(safe_stack.low < here && here < safe_stack.high) || measure_stack();
+}
 
 struct parked_stack {
     struct parked_stack *next;

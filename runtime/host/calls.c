@@ -25,17 +25,22 @@ static TENON_ALWAYS_INLINE void forget_reason(void)
         StrLen(tenon_reason) = 0;
 }
 
+static TENON_NOINLINE int leave_slowly_with(int status)
+{
+    leave_slowly();
+    return status;
+}
+
 /* Releases the lock, unless the host may keep it and there is something to keep it for. */
 static TENON_ALWAYS_INLINE int finish(int status, bool may_hold, bool leaves_something)
 {
     if (may_hold && leaves_something)
         return status | TENON_HOLDING;
-    leave_runtime();
-    return status;
+    return leave_quickly() ? status : leave_slowly_with(status);
 }
 
-static TENON_ALWAYS_INLINE int finish_without_result(int status, const struct b_proc *callee,
-                                                     bool may_hold)
+static TENON_NOINLINE int finish_without_result(int status, const struct b_proc *callee,
+                                                bool may_hold)
 {
     if (status == TENON_ERROR && callee)
         host_blame(callee);
@@ -51,7 +56,7 @@ static TENON_ALWAYS_INLINE int call_locked(struct catcher *catcher, tenon_value 
     int status = take_first_result(catcher, callable, args, argc, result);
 
     if (TENON_LIKELY(status == TENON_RESULT))
-        return finish(status, may_hold, TENON_UNLIKELY(!is_scalar(result)));
+        return finish(TENON_RESULT, may_hold, TENON_UNLIKELY(!is_scalar(result)));
     return finish_without_result(status,
                                  callable.dword == D_Proc    ? &ProcBlk(callable)
                                  : callable.dword == D_Methp ? MethpBlk(callable).proc

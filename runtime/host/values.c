@@ -1,5 +1,6 @@
 /* Makes and reads values for a host. */
 #include "runtime/call/errors.h"
+#include "runtime/call/lock.h"
 #include "runtime/host/entry.h"
 #include "runtime/values/image.h"
 #include "runtime/values/numerals.h"
@@ -39,6 +40,12 @@ static void copy_bytes(void *data)
 
 bool tenon_from_bytes(const char *bytes, size_t length, tenon_value *out)
 {
+    /* Hosts come here for every string, so one that the heap has room for needs no guard. */
+    if (is_favourite_inside() && length > 0 &&
+        length <= (size_t)(tenon_string_run.end - tenon_string_run.next) && bytes) {
+        tenon_bytes2string(bytes, (word)length, out);
+        return true;
+    }
     return produce(copy_bytes, &(struct request){.bytes = bytes, .size = length}, out);
 }
 
@@ -147,6 +154,13 @@ static void add_item(void *data)
 
 bool tenon_add(tenon_value structure, tenon_value value)
 {
+    /* The same for every element. Only a string that is outside the heap has to be copied. */
+    if (is_favourite_inside() && structure.dword == D_List &&
+        ListBlk(structure).size < ListBlk(structure).room &&
+        (!IsString(value) || tenon_in_string_space(StrLoc(value)))) {
+        tenon_list_put(&structure, &value);
+        return true;
+    }
     return host_run(add_item, &(struct request){.value = structure, .item = value});
 }
 
@@ -180,10 +194,12 @@ const tenon_function *tenon_function_of(tenon_value value)
 
 const tenon_value *tenon_elements_of(tenon_value value, size_t *count)
 {
-    if (value.dword == D_List) {
-        *count = (size_t)ListBlk(value).size;
-        return ListBlk(value).slots;
-    }
+    _Static_assert(offsetof(struct tenon_list_head, size) == offsetof(struct b_list, size) &&
+                       offsetof(struct tenon_list_head, slots) == offsetof(struct b_list, slots),
+                   "tenon.h knows how a list starts");
+
+    if (value.dword == D_List)
+        return tenon_list_elements(value, count);
     return tenon_field_names_of(value, count) ? RecordBlk(value).fields : NULL;
 }
 

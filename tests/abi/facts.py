@@ -1,5 +1,5 @@
-"""Lists all that a built plugin assumes of the runtime: each slot of the table, each member of a
-structure and each constant, as the C compiler sees them in the headers.
+"""Lists all that a built plugin assumes of the runtime: each slot of the table, each symbol, each
+member of a structure and each constant, as the C compiler sees them in the headers.
 
     python3 tests/abi/facts.py build/include
 
@@ -16,6 +16,7 @@ from pathlib import Path
 RECORD = Path(__file__).with_name("recorded.txt")
 HEADERS = ["tenon/library.h", "tenon/plugin.h", "tenon/rtl.h"]
 ENTRY = re.compile(r" <(?P<depth>\d+)><(?P<id>\w+)>: Abbrev Number: \d+ \(DW_TAG_(?P<tag>\w+)\)")
+EXPORT = re.compile(r"^TENON_(?:FUNCTION|VARIABLE|SUPPORT\w*)\((\w+)", re.MULTILINE)
 ATTRIBUTE = re.compile(r" +<\w+> +DW_AT_(?P<name>\w+) *: (?:\(.*\): )?(?P<value>.*)")
 
 
@@ -94,7 +95,9 @@ def facts(include):
     own_words.remove("tenon_retry")  # Both its writer and its reader are compiled into the plugin.
     source = "".join(f"#include <{header}>\n" for header in HEADERS)
     found = type_facts(debugging_entries(source + "enum { TENON_ABI_IS = TENON_ABI };", include))
-    return [fact for fact in found if re.match(r"\w+", fact)[0] in own_words | {"TENON_ABI_IS"}]
+    types = [fact for fact in found if re.match(r"\w+", fact)[0] in own_words | {"TENON_ABI_IS"}]
+    exported = EXPORT.findall(Path(include, "tenon/api.def").read_text())
+    return types + [f"tenon_{name} is a symbol of the library" for name in exported]
 
 
 def recorded():

@@ -60,10 +60,12 @@ def test_everything_that_plugins_rely_on_is_recorded():
 @pytest.mark.parametrize("name, old, new, culprit", [
     ("api.def", r"(TENON_VARIABLE\(nulldesc.*\n)(TENON_VARIABLE\(yesdesc.*\n)", r"\2\1", "yesdesc"),
     ("api.def", r"\(hashcstr, uword", "(hashcstr, int", "hashcstr"),
+    ("api.def", r"FUNCTION\(hashcstr,", "INLINE(hashcstr,", "hashcstr is a symbol"),
     ("blocks.h", r"(    word size;\n)(    dptr slots;.*\n)", r"\2\1", "b_list.slots"),
     ("value.h", "TENON_REAL = -4", "TENON_REAL = -40", "TENON_REAL"),
     ("function.h", r"(tenon_frame \*outer;)", r"\1 int more;", "tenon_frame has"),
-], ids=["reordered list", "changed slot", "moved member", "renumbered tag", "grown frame"])
+], ids=["reordered list", "changed slot", "lost symbol", "moved member",
+        "renumbered tag", "grown frame"])
 def test_a_breaking_change_is_noticed(work, name, old, new, culprit):
     include = headers_with(work, name, lambda text: re.sub(old, new, text))
     assert any(culprit in fact for fact in broken_by(include))

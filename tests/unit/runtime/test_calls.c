@@ -125,6 +125,105 @@ static void a_fatal_error_runs_the_cleanup_and_returns_to_the_host(void **state)
     tenon_close(generator);
 }
 
+static tenon_generator *restart_counter(tenon_generator *generator, word limit, int argc)
+{
+    tenon_value args[40] = {tenon_from_integer(limit), tenon_null()};
+
+    return tenon_restart(generator, value_of(&counter), args, argc);
+}
+
+static void restarting_is_closing_and_starting(void **state)
+{
+    tenon_generator *generator = restart_counter(NULL, 2, 1);
+    tenon_value result;
+    int count;
+
+    (void)state;
+    cleanups = 0;
+    assert_int_equal(tenon_resume(generator, &result), TENON_RESULT);
+    generator = restart_counter(generator, 3, 1);
+    assert_int_equal(cleanups, 1);
+
+    /* A finished call's block may be too small for the next. */
+    for (int argc = 1; argc <= 40; argc += 13) {
+        collect_thoroughly();
+        assert_int_equal(drain(generator, &count), TENON_FAILED);
+        assert_int_equal(count, 3);
+        generator = restart_counter(generator, 3, argc);
+    }
+    assert_int_equal(drain(generator, &count), TENON_FAILED);
+    generator = tenon_restart(generator, tenon_from_integer(7), NULL, 0);
+    assert_int_equal(tenon_resume(generator, &result), TENON_ERROR);
+    assert_int_equal(tenon_last_error()->number, 106);
+    tenon_close(generator);
+    assert_int_equal(cleanups, 6);
+}
+
+/* Throws once it has used the registers that its caller expects to be preserved. */
+static tenon_outcome scramble(struct b_proc *callee, const struct descrip *args, int argc,
+                              dptr result)
+{
+    word a = IntVal(args[argc - 1]), b = a * 3, c = a * 5, d = a * 7, e = a * 11, f = a * 13;
+
+    (void)callee;
+    for (int i = 0; i < 3; i++) {
+        tenon_why("");
+        a += f, b ^= a, c += b, d ^= c, e += d, f ^= e;
+    }
+    MakeInt(f, result);
+    if (IntVal(args[0]) % 2)
+        tenon_fatalerr(205, result);
+    return TENON_OUTCOME(TENON_LAST);
+}
+
+static void a_fatal_error_leaves_the_hosts_locals_as_they_were(void **state)
+{
+    static tenon_function function = {.name = "scramble", .call = scramble};
+    tenon_value callable = value_of(&function), result;
+    word errors = 0, sum = 0, squares = 0, cubes = 0;
+
+    (void)state;
+    for (word i = 1; i <= 10; i++) {
+        tenon_value argument = tenon_from_integer(i);
+
+        errors += tenon_call(callable, &argument, 1, &result) == TENON_ERROR;
+        sum += i * errors, squares += sum * i, cubes += squares * i;
+        TENON_OPAQUE(cubes);
+    }
+    assert_int_equal(errors, 5);
+    assert_int_equal(sum, 205);
+    assert_int_equal(squares, 5433);
+    assert_int_equal(cubes, 113644);
+}
+
+/* Calls itself as an outermost call while it is unlocked, and throws only afterwards. */
+static tenon_outcome throw_after_unlocking(struct b_proc *callee, const struct descrip *args,
+                                           int argc, dptr result)
+{
+    struct descrip self, fewer = tenon_from_integer(IntVal(args[argc - 1]) - 1);
+
+    MakeDesc(D_Proc, callee, &self);
+    if (IntVal(fewer) > 0) {
+        tenon_parked *parked = tenon_unlock();
+
+        cleanups += tenon_call(self, &fewer, 1, result) == TENON_ERROR;
+        tenon_relock(parked);
+    }
+    tenon_fatalerr(205, args);
+}
+
+static void a_throw_lands_in_its_own_call_after_others_have_run(void **state)
+{
+    static tenon_function function = {.name = "late", .call = throw_after_unlocking};
+    tenon_value depth = tenon_from_integer(4), result;
+
+    (void)state;
+    cleanups = 0;
+    assert_int_equal(tenon_call(value_of(&function), &depth, 1, &result), TENON_ERROR);
+    assert_string_equal(tenon_last_error()->message, "late: Invalid value; offending value: 4");
+    assert_int_equal(cleanups, 3);
+}
+
 static void an_iterator_that_is_dropped_is_closed_by_collection(void **state)
 {
     tenon_value function = value_of(&counter), limit = tenon_from_integer(3), result;
@@ -235,6 +334,9 @@ int main(void)
         cmocka_unit_test(an_abandoned_generator_cleans_up_once),
         cmocka_unit_test(a_generator_that_never_ran_owes_nothing),
         cmocka_unit_test(a_fatal_error_runs_the_cleanup_and_returns_to_the_host),
+        cmocka_unit_test(restarting_is_closing_and_starting),
+        cmocka_unit_test(a_fatal_error_leaves_the_hosts_locals_as_they_were),
+        cmocka_unit_test(a_throw_lands_in_its_own_call_after_others_have_run),
         LOCKED(an_iterator_that_is_dropped_is_closed_by_collection),
         cmocka_unit_test(a_callbacks_error_comes_out_through_its_caller),
         cmocka_unit_test(a_running_generator_cannot_be_resumed),

@@ -3,11 +3,16 @@
 #include "hosts/python/host.h"
 
 struct reader {
-    /* From the address of each container met to (its index in `copies`, itself). Holding the
+    int depth;
+
+    /* The outermost container is apart, so that a flat argument needs no more than this. */
+    PyObject *outermost;
+    tenon_value outermost_copy;
+
+    /* From the address of each other container met to (its index in `copies`, itself). Holding the
      * container stops another from taking its address. */
     PyObject *seen;
     tenon_value copies; /* A list. */
-    int depth;
 };
 
 static bool read_part(struct reader *reader, PyObject *object, tenon_value *out);
@@ -66,37 +71,98 @@ static bool read_text(PyObject *text, bool as_ucs, tenon_value *out)
     return read_and_drop(NULL, PyUnicode_AsEncodedString(text, "utf-8", "surrogateescape"), out);
 }
 
-static bool read_item(struct reader *reader, PyObject *container, PyObject *item, tenon_value copy)
+static bool read_item(struct reader *reader, PyObject *item, tenon_value *out)
 {
-    tenon_value key, value;
+    return read_scalar(item, out) || read_and_drop(reader, Py_NewRef(item), out);
+}
 
-    if (!read_part(reader, item, &key))
-        return false;
-    if (copy.dword != TENON_TABLE)
-        return check(tenon_add(copy, key));
-    return read_and_drop(reader, PyObject_GetItem(container, item), &value) &&
-           check(tenon_store(copy, key, value));
+/* Reading an item may run code that changes the list, so its end is asked for each time. */
+static size_t fill_from_list(struct reader *reader, PyObject *list, tenon_value copy)
+{
+    Py_ssize_t count = 0, size = PyList_Size(list);
+    tenon_value element;
+
+    for (; count < size; count++) {
+        PyObject *item = PyList_GetItem(list, count);
+
+        if (!read_scalar(item, &element)) {
+            if (!read_and_drop(reader, Py_NewRef(item), &element))
+                break;
+            size = PyList_Size(list);
+        }
+        if (!check(tenon_add(copy, element)))
+            break;
+    }
+    return (size_t)count;
+}
+
+static size_t fill_from_dict(struct reader *reader, PyObject *dict, tenon_value copy)
+{
+    Py_ssize_t position = 0, size = PyDict_Size(dict);
+    PyObject *key, *member;
+    tenon_value entry[2];
+
+    for (bool read = true; read && PyDict_Next(dict, &position, &key, &member);) {
+        Py_INCREF(member);
+        read = read_item(reader, key, &entry[0]) && read_item(reader, member, &entry[1]) &&
+               check(tenon_store(copy, entry[0], entry[1]));
+        Py_DECREF(member);
+        if (read && PyDict_Size(dict) != size) {
+            PyErr_SetString(PyExc_RuntimeError, "dictionary changed size during iteration");
+            read = false;
+        }
+    }
+    return (size_t)size;
+}
+
+/* Any other container, such as a subclass with its own order. */
+static size_t fill_by_iterating(struct reader *reader, PyObject *container, tenon_value copy)
+{
+    PyObject *items = PyObject_GetIter(container), *item;
+    tenon_value key, value;
+    size_t count = 0;
+
+    for (bool read = true; read && items && (item = PyIter_Next(items)); count++) {
+        read = read_item(reader, item, &key) &&
+               (copy.dword == TENON_TABLE
+                    ? read_and_drop(reader, PyObject_GetItem(container, item), &value) &&
+                          check(tenon_store(copy, key, value))
+                    : check(tenon_add(copy, key)));
+        Py_DECREF(item);
+    }
+    Py_XDECREF(items);
+    return count;
 }
 
 static bool fill(struct reader *reader, PyObject *container, tenon_value copy)
 {
-    PyObject *items = PyObject_GetIter(container), *item;
-    size_t count = 0;
+    size_t count = PyList_CheckExact(container)   ? fill_from_list(reader, container, copy)
+                   : PyDict_CheckExact(container) ? fill_from_dict(reader, container, copy)
+                                                  : fill_by_iterating(reader, container, copy);
 
-    for (bool read = true; read && items && (item = PyIter_Next(items)); count++) {
-        read = read_item(reader, container, item, copy);
-        Py_DECREF(item);
-    }
-    Py_XDECREF(items);
     if (!PyErr_Occurred() && tenon_size_of(copy) != count)
         PyErr_SetString(PyExc_ValueError, "two keys are the same to a plugin, as 'a' and b'a' are");
     return !PyErr_Occurred();
+}
+
+static bool make_empty(PyObject *container, tenon_type type, tenon_value *out)
+{
+    Py_ssize_t size = PyObject_Size(container);
+
+    return size >= 0 && check(tenon_new_structure(type, (size_t)size, out));
 }
 
 /* Finds the copy of a container, or makes an empty one and sets `*is_new`. */
 static bool find_copy(struct reader *reader, PyObject *container, tenon_type type, bool *is_new,
                       tenon_value *out)
 {
+    *is_new = !reader->outermost;
+    if (*is_new && !make_empty(reader->outermost = container, type, &reader->outermost_copy))
+        return false;
+    if (container == reader->outermost) {
+        tenon_copy(out, &reader->outermost_copy);
+        return true;
+    }
     if (!reader->seen && !(check(tenon_new_structure(TENON_LIST, 0, &reader->copies)) &&
                            (reader->seen = PyDict_New())))
         return false;
@@ -105,13 +171,11 @@ static bool find_copy(struct reader *reader, PyObject *container, tenon_type typ
     const tenon_value *copies = tenon_elements_of(reader->copies, &count);
     PyObject *address = PyLong_FromVoidPtr(container);
     PyObject *entry = address ? PyDict_GetItemWithError(reader->seen, address) : NULL;
-    Py_ssize_t size;
 
     *is_new = !entry;
     if (entry) {
         *out = copies[PyLong_AsSize_t(PyTuple_GetItem(entry, 0))];
-    } else if (!PyErr_Occurred() && (size = PyObject_Size(container)) >= 0 &&
-               check(tenon_new_structure(type, (size_t)size, out)) &&
+    } else if (!PyErr_Occurred() && make_empty(container, type, out) &&
                check(tenon_add(reader->copies, *out)) &&
                (entry = Py_BuildValue("nO", (Py_ssize_t)count, container))) {
         PyDict_SetItem(reader->seen, address, entry);
@@ -140,6 +204,18 @@ static bool read_container(struct reader *reader, PyObject *container, tenon_typ
 
 static bool read_part(struct reader *reader, PyObject *object, tenon_value *out)
 {
+    /* Each of the tests for a subclass is a call, so the usual types come first. */
+    if (PyUnicode_CheckExact(object))
+        return read_text(object, false, out);
+    if (PyList_CheckExact(object) || PyTuple_CheckExact(object))
+        return read_container(reader, object, TENON_LIST, out);
+    if (PyDict_CheckExact(object))
+        return read_container(reader, object, TENON_TABLE, out);
+    if (PyBytes_CheckExact(object))
+        return read_buffer(object, out);
+    if (read_proxy(object, out))
+        return true;
+
     if (object == Py_None || PyBool_Check(object)) {
         *out = object == Py_None ? tenon_null() : object == Py_True ? tenon_yes() : tenon_false();
     } else if (PyLong_Check(object)) {
@@ -148,8 +224,6 @@ static bool read_part(struct reader *reader, PyObject *object, tenon_value *out)
         return read_text(object, false, out);
     } else if (PyFloat_Check(object)) {
         *out = tenon_from_real(PyFloat_AsDouble(object));
-    } else if (PyObject_TypeCheck(object, proxy_type)) {
-        *out = ((struct proxy *)object)->value;
     } else if (PyBytes_Check(object) || PyByteArray_Check(object) || PyMemoryView_Check(object)) {
         return read_buffer(object, out);
     } else if (PyList_Check(object) || PyTuple_Check(object)) {
@@ -169,15 +243,23 @@ static bool converts_to(const tenon_parameter *parameter, const char *kind)
     return parameter && parameter->conversion && strstr(parameter->conversion, kind);
 }
 
-bool read_any_value(PyObject *object, const tenon_parameter *parameter, tenon_value *out)
+enum preference preference_of(const tenon_parameter *parameter)
+{
+    if (converts_to(parameter, "ucs") || converts_to(parameter, "cset"))
+        return PREFERS_CHARACTERS;
+    if (converts_to(parameter, "integer") || converts_to(parameter, "real") ||
+        converts_to(parameter, "double") || converts_to(parameter, "numeric"))
+        return PREFERS_NUMBER;
+    return PREFERS_NOTHING;
+}
+
+bool read_any_value(PyObject *object, enum preference preference, tenon_value *out)
 {
     /* Where the function can tell characters from bytes, a str is characters. */
-    if (PyUnicode_Check(object))
-        return read_text(object, converts_to(parameter, "ucs") || converts_to(parameter, "cset"),
-                         out);
-    if (PyBool_Check(object) &&
-        (converts_to(parameter, "integer") || converts_to(parameter, "real") ||
-         converts_to(parameter, "double") || converts_to(parameter, "numeric")))
+    if (PyUnicode_CheckExact(object) ||
+        (preference == PREFERS_CHARACTERS && PyUnicode_Check(object)))
+        return read_text(object, preference == PREFERS_CHARACTERS, out);
+    if (preference == PREFERS_NUMBER && PyBool_Check(object))
         return read_integer(object, out);
 
     struct reader reader = {0};

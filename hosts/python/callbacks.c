@@ -34,16 +34,16 @@ static tenon_status refuse_after_exit(void)
 static tenon_status give(PyObject *object, tenon_status status, tenon_value *result)
 {
     tenon_value value;
-    bool read = object && read_value(object, NULL, &value);
+    bool read = object && read_value(object, PREFERS_NOTHING, &value);
 
     Py_XDECREF(object);
     if (!read)
         return PyErr_Occurred() ? report_exception() : tenon_callback_failure(NULL);
-    *result = value;
+    tenon_copy(result, &value);
     return status;
 }
 
-static PyObject *call_with(PyObject *callable, const tenon_value *args, int argc)
+static PyObject *call_with_tuple(PyObject *callable, const tenon_value *args, int argc)
 {
     PyObject *tuple = PyTuple_New(argc);
 
@@ -57,6 +57,23 @@ static PyObject *call_with(PyObject *callable, const tenon_value *args, int argc
     PyObject *returned = tuple ? PyObject_Call(callable, tuple, NULL) : NULL;
 
     Py_XDECREF(tuple);
+    return returned;
+}
+
+/* The stable ABI of 3.11 has only this way to call without a tuple. A NULL ends the arguments. */
+static PyObject *call_with(PyObject *callable, const tenon_value *args, int argc)
+{
+    PyObject *few[3] = {0}, *returned = NULL;
+    int made = 0;
+
+    if (argc > (int)Py_ARRAY_LENGTH(few))
+        return call_with_tuple(callable, args, argc);
+    while (made < argc && (few[made] = make_result(args[made], NULL)))
+        made++;
+    if (made == argc)
+        returned = PyObject_CallFunctionObjArgs(callable, few[0], few[1], few[2], NULL);
+    while (made > 0)
+        Py_DECREF(few[--made]);
     return returned;
 }
 

@@ -1,7 +1,15 @@
 /* Makes a call from Python: matches its arguments to parameters, and hands back its outcome. */
 #include "hosts/python/host.h"
 
-enum { FEW_ARGUMENTS = 8 };
+struct callee callee_of(tenon_value value)
+{
+    const tenon_function *function = tenon_function_of(value);
+    struct callee callee = {value, function, function && function->start, {0}};
+
+    for (int i = 0; i < (int)sizeof callee.preferences; i++)
+        callee.preferences[i] = preference_of(tenon_parameter_at(function, i));
+    return callee;
+}
 
 /* How many parameters a keyword can name. */
 static int count_named(const tenon_function *function)
@@ -9,28 +17,13 @@ static int count_named(const tenon_function *function)
     return function ? function->n_parameters - !!(function->flags & TENON_VARARGS) : 0;
 }
 
-PyObject *finish_holding(int status, const tenon_value *result, const tenon_function *function)
-{
-    PyObject *object = status == (TENON_HOLDING | TENON_RESULT) ? make_result(*result, function)
-                       : status == (TENON_HOLDING | TENON_FAILED)
-                           ? raise_failure(tenon_last_reason())
-                           : raise_latest_error();
-
-    if (status & TENON_HOLDING)
-        tenon_leave();
-    return object;
-}
-
 static TENON_ALWAYS_INLINE PyObject *perform(const struct callee *callee, const tenon_value *values,
                                              int count)
 {
     tenon_value result;
 
-    if (callee->generates) {
-        tenon_generator *generator = tenon_start(callee->value, values, count);
-
-        return generator ? make_iterator(generator, callee->function) : PyErr_NoMemory();
-    }
+    if (callee->generates)
+        return make_iterator(callee, values, count);
 
     int status = tenon_call_holding(callee->value, values, count, &result);
 
@@ -84,50 +77,53 @@ static bool place_keywords(const tenon_function *function, PyObject *keywords,
 }
 
 /* Any number of arguments, gathered in a list, which is what keeps them alive. */
-static TENON_NOINLINE PyObject *call_generally(const struct callee *callee, const tenon_value *self,
-                                               PyObject *const *args, Py_ssize_t n_positional,
-                                               PyObject *keywords)
+static PyObject *gather_and_call(const struct callee *callee, const tenon_value *self,
+                                 PyObject *const *args, Py_ssize_t n_args)
 {
-    Py_ssize_t first = self != NULL, n_filled = first + n_positional;
-    Py_ssize_t count = keywords ? Py_MAX(n_filled, count_named(callee->function)) : n_filled;
+    Py_ssize_t first = self != NULL, count = first + n_args;
     tenon_value list, value;
     size_t size;
 
     if (count >= INT_MAX)
         return PyErr_Format(PyExc_OverflowError, "too many arguments");
-
-    PyObject **ordered = PyMem_Calloc((size_t)count + 1, sizeof *ordered);
-
-    if (!ordered)
-        return PyErr_NoMemory();
-    for (Py_ssize_t i = 0; i < n_positional; i++)
-        ordered[first + i] = args[i];
-
-    bool ready = (!keywords || place_keywords(callee->function, keywords, args + n_positional,
-                                              n_filled, ordered)) &&
-                 check(tenon_new_structure(TENON_LIST, (size_t)count, &list));
-
-    for (Py_ssize_t i = 0; ready && i < count; i++) {
-        value = i < first ? *self : tenon_null();
-        ready = (!ordered[i] ||
-                 read_value(ordered[i], tenon_parameter_at(callee->function, i), &value)) &&
-                check(tenon_add(list, value));
-    }
-    PyMem_Free(ordered);
-    return ready ? perform(callee, tenon_elements_of(list, &size), (int)count) : NULL;
+    if (!check(tenon_new_structure(TENON_LIST, (size_t)count, &list)) ||
+        (self && !check(tenon_add(list, *self))))
+        return NULL;
+    for (Py_ssize_t i = first; i < count; i++)
+        if (!(read_scalar(args[i - first], &value) ||
+              read_any_value(args[i - first],
+                             preference_of(tenon_parameter_at(callee->function, i)), &value)) ||
+            !check(tenon_add(list, value)))
+            return NULL;
+    return perform(callee, tenon_list_elements(list, &size), (int)count);
 }
 
-/* From the first argument that has to be put in the heap, the lock is what keeps them alive. */
+static TENON_NOINLINE PyObject *call_with_many(const struct callee *callee, const tenon_value *self,
+                                               PyObject *const *args, Py_ssize_t n_args)
+{
+    if (!enter())
+        return NULL;
+
+    PyObject *result = gather_and_call(callee, self, args, n_args);
+
+    tenon_leave();
+    return result;
+}
+
+/* From the first argument that has to be put in the heap, the lock is what keeps them alive. A
+ * proxy keeps its own value. */
 static TENON_NOINLINE PyObject *read_rest_and_call(const struct callee *callee, tenon_value *values,
                                                    int count, PyObject *const *args,
                                                    PyObject *const *end)
 {
+    while (args < end && (read_proxy(*args, &values[count]) || read_scalar(*args, &values[count])))
+        args++, count++;
+    if (args == end)
+        return perform(callee, values, count);
     if (!enter())
         return NULL;
-    for (; args < end &&
-           read_value(*args, tenon_parameter_at(callee->function, count), &values[count]);
-         args++)
-        count++;
+    while (args < end && read_value(*args, callee->preferences[count], &values[count]))
+        args++, count++;
 
     PyObject *result = args == end ? perform(callee, values, count) : NULL;
 
@@ -135,27 +131,78 @@ static TENON_NOINLINE PyObject *read_rest_and_call(const struct callee *callee, 
     return result;
 }
 
-PyObject *call(const struct callee *callee, const tenon_value *self, PyObject *const *args,
-               Py_ssize_t n_positional, PyObject *keywords)
+static TENON_ALWAYS_INLINE PyObject *call_in_order(const struct callee *callee,
+                                                   const tenon_value *self, PyObject *const *args,
+                                                   Py_ssize_t n_args)
 {
     tenon_value values[FEW_ARGUMENTS + 1];
-    int count = 0;
+    int first = self != NULL;
 
-    if (TENON_UNLIKELY(keywords || n_positional > FEW_ARGUMENTS)) {
-        if (!enter())
-            return NULL;
+    if (TENON_UNLIKELY(n_args > FEW_ARGUMENTS))
+        return call_with_many(callee, self, args, n_args);
+    if (self)
+        tenon_copy(values, self);
+    for (int i = 0; i < n_args; i++)
+        if (TENON_UNLIKELY(!read_scalar(args[i], &values[first + i])))
+            return read_rest_and_call(callee, values, first + i, args + i, args + n_args);
+    return perform(callee, values, first + (int)n_args);
+}
 
-        PyObject *result = call_generally(callee, self, args, n_positional, keywords);
-
-        tenon_leave();
-        return result;
-    }
+/* A parameter that is left out gets None, which asks for its default. */
+static TENON_NOINLINE PyObject *call_generally(const struct callee *callee, const tenon_value *self,
+                                               PyObject *const *args, Py_ssize_t n_positional,
+                                               PyObject *keywords)
+{
     if (!may_wait())
         return NULL;
-    if (self)
-        values[count++] = *self;
-    for (Py_ssize_t i = 0; i < n_positional; i++, count++)
-        if (TENON_UNLIKELY(!read_number(args[i], &values[count])))
-            return read_rest_and_call(callee, values, count, args + i, args + n_positional);
-    return perform(callee, values, count);
+
+    Py_ssize_t first = self != NULL, n_filled = first + n_positional;
+    Py_ssize_t count = keywords ? Py_MAX(n_filled, count_named(callee->function)) : n_filled;
+    PyObject *few[FEW_ARGUMENTS] = {0}, *result = NULL;
+    PyObject **ordered = count > FEW_ARGUMENTS ? PyMem_Calloc((size_t)count, sizeof *few) : few;
+
+    if (!ordered)
+        return PyErr_NoMemory();
+    if (!keywords ||
+        place_keywords(callee->function, keywords, args + n_positional, n_filled, ordered)) {
+        for (Py_ssize_t i = first; i < count; i++)
+            ordered[i] = i < n_filled ? args[i - first] : ordered[i] ? ordered[i] : Py_None;
+        result = call_in_order(callee, self, ordered + first, count - first);
+    }
+    if (ordered != few)
+        PyMem_Free((void *)ordered);
+    return result;
+}
+
+static TENON_ALWAYS_INLINE PyObject *call(const struct callee *callee, const tenon_value *self,
+                                          PyObject *const *args, Py_ssize_t n_positional,
+                                          PyObject *keywords)
+{
+    if (TENON_UNLIKELY(keywords || python_is_exiting))
+        return call_generally(callee, self, args, n_positional, keywords);
+    return call_in_order(callee, self, args, n_positional);
+}
+
+PyObject *call_function(PyObject *bound_callee, PyObject *const *args, Py_ssize_t n_positional,
+                        PyObject *keywords)
+{
+    return call(&((struct bound_callee *)bound_callee)->callee, NULL, args, n_positional, keywords);
+}
+
+static TENON_NOINLINE PyObject *call_with_instance(const struct callee *method,
+                                                   PyObject *const *args, Py_ssize_t n_positional,
+                                                   PyObject *keywords, const tenon_value *instance)
+{
+    return call(method, instance, args, n_positional, keywords);
+}
+
+PyObject *call_method(const struct proxy *self, PyObject *const *args, Py_ssize_t n_positional,
+                      PyObject *keywords, size_t place)
+{
+    const struct callee *method = &self->methods[place];
+
+    /* With no others to go after it, the instance's value need not be copied. */
+    if (n_positional == 0 && TENON_LIKELY(!keywords && !python_is_exiting))
+        return perform(method, &self->value, 1);
+    return call_with_instance(method, args, n_positional, keywords, &self->value);
 }

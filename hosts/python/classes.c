@@ -9,8 +9,7 @@
     static PyObject *call_method_##place(PyObject *self, PyObject *const *args, Py_ssize_t count, \
                                          PyObject *keywords)                                      \
     {                                                                                             \
-        const struct proxy *proxy = (struct proxy *)self;                                         \
-        return call(&proxy->methods[0##place], &proxy->value, args, count, keywords);             \
+        return call_method((struct proxy *)self, args, count, keywords, 0##place);                \
     }
 #define LIST(place) (PyCFunction)(void (*)(void)) call_method_##place,
 
@@ -25,6 +24,7 @@ static const PyCFunction method_callers[] = {EVERY_PLACE(LIST)};
 enum { PLACES = sizeof method_callers / sizeof *method_callers };
 
 struct class_record {
+    const void *class;
     PyTypeObject *type;
     struct callee methods[PLACES];
     PyMethodDef definitions[PLACES];
@@ -52,6 +52,7 @@ static bool define_type(struct class_record *record, tenon_value class)
     tenon_value name, method;
     size_t position = 0;
 
+    record->class = tenon_identity_of(class);
     record->type = (PyTypeObject *)PyObject_CallMethod(support, "new_class", "ON", proxy_type,
                                                        make_result(tenon_class_name(class), NULL));
     for (size_t place = 0; !PyErr_Occurred() && tenon_next_method(class, &position, &name, &method);
@@ -78,13 +79,10 @@ static PyObject *define_class(tenon_value class)
     return define_type(record, class) ? PyCapsule_New(record, NULL, NULL) : NULL;
 }
 
-PyTypeObject *type_of_class(tenon_value class, const struct callee **methods)
+static const struct class_record *find_record(tenon_value class)
 {
     static PyObject *records;
 
-    *methods = NULL;
-    if (class.dword != TENON_CLASS)
-        return proxy_type;
     if (!records && !(records = PyDict_New()))
         return NULL;
 
@@ -96,11 +94,25 @@ PyTypeObject *type_of_class(tenon_value class, const struct callee **methods)
         Py_DECREF(capsule);
     }
     Py_XDECREF(key);
-    if (PyErr_Occurred())
+    return PyErr_Occurred() ? NULL : PyCapsule_GetPointer(capsule, NULL);
+}
+
+PyTypeObject *type_of_class(tenon_value class, const struct callee **methods)
+{
+    static const struct class_record *recent[16];
+
+    *methods = NULL;
+    if (class.dword != TENON_CLASS)
+        return proxy_type;
+
+    const void *identity = tenon_identity_of(class);
+    const struct class_record **entry = &recent[(uintptr_t)identity / 16 % Py_ARRAY_LENGTH(recent)];
+    const struct class_record *record =
+        *entry && (*entry)->class == identity ? *entry : find_record(class);
+
+    if (!record)
         return NULL;
-
-    const struct class_record *record = PyCapsule_GetPointer(capsule, NULL);
-
+    *entry = record;
     *methods = record->methods;
     return record->type;
 }

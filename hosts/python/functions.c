@@ -3,8 +3,7 @@
 #include "hosts/python/host.h"
 
 struct binding {
-    PyObject ob_base;
-    struct callee callee;
+    struct bound_callee bound;
     tenon_ref *ref;
     PyMethodDef definition;
     PyObject *docstring; /* What `definition` points into. */
@@ -12,12 +11,6 @@ struct binding {
 };
 
 PyTypeObject *binding_type;
-
-static PyObject *call_function(PyObject *binding, PyObject *const *args, Py_ssize_t n_positional,
-                               PyObject *keywords)
-{
-    return call(&((struct binding *)binding)->callee, NULL, args, n_positional, keywords);
-}
 
 PyObject *make_function(tenon_value callable, PyObject *path)
 {
@@ -27,7 +20,7 @@ PyObject *make_function(tenon_value callable, PyObject *path)
 
     if (!binding)
         return NULL;
-    binding->callee = callee_of(callable);
+    binding->bound.callee = callee_of(callable);
     binding->path = Py_XNewRef(path);
     binding->definition = (PyMethodDef){function ? function->name : "callable",
                                         (PyCFunction)(void (*)(void))call_function,
@@ -46,7 +39,7 @@ bool read_function(PyObject *object, tenon_value *out)
 
     if (!binding || Py_TYPE(binding) != binding_type)
         return false;
-    *out = ((struct binding *)binding)->callee.value;
+    *out = ((struct binding *)binding)->bound.callee.value;
     return true;
 }
 

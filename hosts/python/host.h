@@ -17,6 +17,8 @@
 #undef Py_RETURN_FALSE
 #undef Py_RETURN_NOTIMPLEMENTED
 
+#pragma GCC visibility push(hidden)
+
 /* The half of the host that is written in Python: the module tenon._support. */
 extern PyObject *support;
 
@@ -79,81 +81,6 @@ static inline bool may_descend(int depth)
 /* Turns the exception that a callback raised into the callback's outcome. */
 tenon_status report_exception(void);
 
-/* arguments.c. `parameter` is the one that the value is for, or NULL. */
-bool read_any_value(PyObject *object, const tenon_parameter *parameter, tenon_value *out);
-
-/* results.c. `function` is the one that gave the value, or NULL. */
-PyObject *make_any_result(tenon_value value, const tenon_function *function);
-
-static inline PyObject *make_string(const char *bytes, Py_ssize_t length, tenon_content content)
-{
-    return content == TENON_BYTES ? PyBytes_FromStringAndSize(bytes, length)
-                                  : PyUnicode_DecodeUTF8(bytes, length, "surrogateescape");
-}
-
-/* Converts an int that fits, or a float, and returns false for anything else. It needs no lock. */
-static inline bool read_number(PyObject *object, tenon_value *out)
-{
-    int overflow = false;
-
-    if (TENON_LIKELY(PyLong_CheckExact(object)))
-        *out = tenon_from_integer(PyLong_AsLongAndOverflow(object, &overflow));
-    else if (PyFloat_CheckExact(object))
-        *out = tenon_from_real(PyFloat_AsDouble(object));
-    else
-        return false;
-    return !overflow;
-}
-
-static inline bool read_value(PyObject *object, const tenon_parameter *parameter, tenon_value *out)
-{
-    return read_number(object, out) || read_any_value(object, parameter, out);
-}
-
-/* It needs the lock only where tenon_call_holding() would have kept it. */
-static inline PyObject *make_result(tenon_value value, const tenon_function *function)
-{
-    if (TENON_LIKELY(value.dword == TENON_INTEGER))
-        return PyLong_FromLong(tenon_integer_of(value));
-    if (value.dword >= 0 && function && function->n_columns == 0)
-        return make_string(value.vword.sptr, value.dword, function->content);
-    return make_any_result(value, function);
-}
-
-/* calls.c */
-
-struct callee {
-    tenon_value value;
-    const tenon_function *function; /* NULL unless it is a procedure. */
-    bool generates;
-};
-
-static inline struct callee callee_of(tenon_value value)
-{
-    const tenon_function *function = tenon_function_of(value);
-
-    return (struct callee){value, function, function && function->start};
-}
-
-/* Hands back an outcome that may have TENON_HOLDING in it, and releases the lock. */
-PyObject *finish_holding(int status, const tenon_value *result, const tenon_function *function);
-
-/* Calls with Python's fast-call arguments, after `self` unless that is NULL. It takes the lock. */
-PyObject *call(const struct callee *callee, const tenon_value *self, PyObject *const *args,
-               Py_ssize_t n_positional, PyObject *keywords);
-
-/* iterators.c. The iterator takes over the generator, which is closed if it cannot be made. */
-extern PyType_Spec iterator_spec;
-extern PyTypeObject *iterator_type;
-extern int results_before_signals; /* How many more may be taken before looking for Ctrl-C. */
-PyObject *make_iterator(tenon_generator *generator, const tenon_function *function);
-
-/* functions.c: built-in functions that stand for callable values. */
-extern PyType_Spec binding_spec;
-extern PyTypeObject *binding_type;
-PyObject *make_function(tenon_value callable, PyObject *path);
-bool read_function(PyObject *object, tenon_value *out);
-
 /* proxies.c: instances that stand for handles, objects and other values with no Python form. */
 
 struct proxy {
@@ -167,6 +94,133 @@ extern PyType_Spec proxy_spec;
 extern PyTypeObject *proxy_type;
 PyObject *make_proxy(tenon_value value);
 
+/* Call it before wrapping what may own a file, which a reference cycle could keep for too long. It
+ * needs no lock. */
+void collect_if_short_of_files(void);
+
+/* It needs no lock. */
+static inline bool read_proxy(PyObject *object, tenon_value *out)
+{
+    if (PyUnicode_CheckExact(object) || !PyType_IsSubtype(Py_TYPE(object), proxy_type))
+        return false;
+    *out = ((struct proxy *)object)->value;
+    return true;
+}
+
+/* arguments.c */
+
+/* What a parameter's conversion changes about how an argument is read. */
+enum preference { PREFERS_NOTHING, PREFERS_CHARACTERS, PREFERS_NUMBER };
+
+enum preference preference_of(const tenon_parameter *parameter);
+bool read_any_value(PyObject *object, enum preference preference, tenon_value *out);
+
+/* Converts an int that fits, a float or None, and returns false for anything else. It needs no
+ * lock. */
+static TENON_ALWAYS_INLINE bool read_scalar(PyObject *object, tenon_value *out)
+{
+    if (TENON_LIKELY(PyLong_CheckExact(object))) {
+        *out = tenon_from_integer(PyLong_AsLong(object));
+        if (TENON_LIKELY(tenon_integer_of(*out) != -1) || !PyErr_Occurred())
+            return true;
+        PyErr_Clear();
+    } else if (PyFloat_CheckExact(object)) {
+        *out = tenon_from_real(PyFloat_AsDouble(object));
+        return true;
+    } else if (object == Py_None) {
+        *out = tenon_null();
+        return true;
+    }
+    return false;
+}
+
+static inline bool read_value(PyObject *object, enum preference preference, tenon_value *out)
+{
+    return read_scalar(object, out) || read_any_value(object, preference, out);
+}
+
+/* results.c. `function` is the one that gave the value, or NULL. */
+PyObject *make_any_result(tenon_value value, const tenon_function *function);
+
+/* The ints that Python keeps one of, to be had without a call. */
+enum { LEAST_SHARED_INTEGER = -5, SHARED_INTEGERS = 262 };
+extern PyObject *shared_integers[SHARED_INTEGERS];
+bool share_integers(void);
+
+static TENON_ALWAYS_INLINE PyObject *make_integer(intptr_t n)
+{
+    size_t index = (size_t)n - LEAST_SHARED_INTEGER;
+
+    return index < SHARED_INTEGERS ? Py_NewRef(shared_integers[index]) : PyLong_FromLong(n);
+}
+
+static inline PyObject *make_string(const char *bytes, Py_ssize_t length, tenon_content content)
+{
+    return content == TENON_BYTES ? PyBytes_FromStringAndSize(bytes, length)
+                                  : PyUnicode_DecodeUTF8(bytes, length, "surrogateescape");
+}
+
+/* It needs the lock only where tenon_call_holding() would have kept it. */
+static TENON_ALWAYS_INLINE PyObject *make_result(tenon_value value, const tenon_function *function)
+{
+    if (TENON_LIKELY(value.dword == TENON_INTEGER))
+        return make_integer(tenon_integer_of(value));
+    if (value.dword >= 0 && function && function->n_columns == 0)
+        return make_string(value.vword.sptr, value.dword, function->content);
+    return make_any_result(value, function);
+}
+
+/* calls.c. These take the lock. */
+
+enum { FEW_ARGUMENTS = 8 };
+
+struct callee {
+    tenon_value value;
+    const tenon_function *function; /* NULL unless it is a procedure. */
+    bool generates;
+    unsigned char preferences[FEW_ARGUMENTS + 1];
+};
+
+struct callee callee_of(tenon_value value);
+
+/* The __self__ of a built-in function that calls a callee. */
+struct bound_callee {
+    PyObject ob_base;
+    struct callee callee;
+};
+
+/* Both have Python's fast-call arguments. */
+PyObject *call_function(PyObject *bound_callee, PyObject *const *args, Py_ssize_t n_positional,
+                        PyObject *keywords);
+PyObject *call_method(const struct proxy *self, PyObject *const *args, Py_ssize_t n_positional,
+                      PyObject *keywords, size_t place);
+
+/* Hands back an outcome that may have TENON_HOLDING in it, and releases the lock. */
+static TENON_ALWAYS_INLINE PyObject *finish_holding(int status, const tenon_value *result,
+                                                    const tenon_function *function)
+{
+    PyObject *object = status == (TENON_HOLDING | TENON_RESULT) ? make_result(*result, function)
+                       : status == (TENON_HOLDING | TENON_FAILED)
+                           ? raise_failure(tenon_last_reason())
+                           : raise_latest_error();
+
+    if (status & TENON_HOLDING)
+        tenon_leave();
+    return object;
+}
+
+/* iterators.c */
+extern PyType_Spec iterator_spec;
+extern PyTypeObject *iterator_type;
+extern int results_before_signals; /* How many more may be taken before looking for Ctrl-C. */
+PyObject *make_iterator(const struct callee *callee, const tenon_value *args, int argc);
+
+/* functions.c: built-in functions that stand for callable values. */
+extern PyType_Spec binding_spec;
+extern PyTypeObject *binding_type;
+PyObject *make_function(tenon_value callable, PyObject *path);
+bool read_function(PyObject *object, tenon_value *out);
+
 /* classes.c. Returns a borrowed type, which lasts as the class does. `class` may be null. */
 PyTypeObject *type_of_class(tenon_value class, const struct callee **methods);
 
@@ -176,5 +230,7 @@ PyObject *wrapped_callable(tenon_value value); /* Borrowed, or NULL with no exce
 
 /* manifest.c. The docstring of a function, led by the signature that `inspect` reads. */
 PyObject *make_docstring(const char *name, const tenon_function *function, bool is_method);
+
+#pragma GCC visibility pop
 
 #endif

@@ -11,23 +11,38 @@ struct iterator {
 PyTypeObject *iterator_type;
 int results_before_signals;
 
-/* The memory of the last one to die. A short loop costs little more than allocating it would. */
-static PyObject *spare;
+/* The last one to die after running out, with its finished generator. A short loop costs little
+ * more than allocating those would. */
+static struct iterator *spare;
 
-PyObject *make_iterator(tenon_generator *generator, const tenon_function *function)
+static TENON_NOINLINE struct iterator *allocate_iterator(void)
 {
-    struct iterator *iterator = spare ? (struct iterator *)PyObject_Init(spare, iterator_type)
-                                      : PyObject_New(struct iterator, iterator_type);
+    struct iterator *iterator = PyObject_New(struct iterator, iterator_type);
+
+    if (iterator)
+        iterator->generator = NULL;
+    return iterator;
+}
+
+PyObject *make_iterator(const struct callee *callee, const tenon_value *args, int argc)
+{
+    if (!(callee->function->flags & TENON_OWES_NOTHING))
+        collect_if_short_of_files();
+
+    struct iterator *iterator = spare;
 
     spare = NULL;
-    if (!iterator) {
-        tenon_close(generator);
+    if (TENON_LIKELY(iterator))
+        PyObject_Init((PyObject *)iterator, iterator_type);
+    else if (!(iterator = allocate_iterator()))
         return NULL;
-    }
-    iterator->generator = generator;
-    iterator->function = function;
+    iterator->function = callee->function;
     iterator->exhausted = false;
-    return (PyObject *)iterator;
+    iterator->generator = tenon_restart(iterator->generator, callee->value, args, argc);
+    if (TENON_LIKELY(iterator->generator))
+        return (PyObject *)iterator;
+    Py_DECREF((PyObject *)iterator);
+    return PyErr_NoMemory();
 }
 
 /* sum() and list() never return to the interpreter, which is what would notice Ctrl-C. Asking takes
@@ -92,13 +107,15 @@ static TENON_NOINLINE void abandon(tenon_generator *generator)
 
 static void deallocate(struct iterator *iterator)
 {
-    if (TENON_LIKELY(iterator->exhausted && !python_is_exiting))
-        tenon_close(iterator->generator);
-    else
-        abandon(iterator->generator);
-    if (spare)
-        PyObject_Free(spare);
-    spare = (PyObject *)iterator;
+    if (TENON_LIKELY(iterator->exhausted && !spare)) {
+        spare = iterator;
+    } else {
+        if (iterator->exhausted && !python_is_exiting)
+            tenon_close(iterator->generator);
+        else
+            abandon(iterator->generator);
+        PyObject_Free(iterator);
+    }
     Py_DECREF((PyObject *)iterator_type);
 }
 

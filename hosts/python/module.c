@@ -133,7 +133,7 @@ static PyObject *access_variable(PyObject *args)
         return PyErr_Format(PyExc_AttributeError, "%R has no variable '%s'", object, name);
     if (!given)
         return make_result(*variable, NULL);
-    if (!read_value(given, NULL, &value))
+    if (!read_value(given, PREFERS_NOTHING, &value))
         return NULL;
     *variable = value;
     return Py_NewRef(Py_None);
@@ -219,7 +219,7 @@ PyMODINIT_FUNC PyInit__native(void)
     PyObject *module =
         is_main_interpreter() && watch_for_exit() ? PyModule_Create(&definition) : NULL;
 
-    if (!module || !(support = PyImport_ImportModule("tenon._support")) ||
+    if (!module || !share_integers() || !(support = PyImport_ImportModule("tenon._support")) ||
         !add_type(module, &iterator_spec, &iterator_type) ||
         !add_type(module, &binding_spec, &binding_type) ||
         !add_type(module, &proxy_spec, &proxy_type) ||

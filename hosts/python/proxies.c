@@ -4,8 +4,16 @@
 
 PyTypeObject *proxy_type;
 
+void collect_if_short_of_files(void)
+{
+    if (tenon_host_should_collect() && PyGC_Collect() > 0)
+        tenon_collect_garbage();
+}
+
 PyObject *make_proxy(tenon_value value)
 {
+    collect_if_short_of_files();
+
     const struct callee *methods;
     PyTypeObject *type = type_of_class(tenon_class_of(value), &methods);
     struct proxy *proxy = type ? (struct proxy *)PyType_GenericAlloc(type, 0) : NULL;

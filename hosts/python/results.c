@@ -12,6 +12,35 @@ struct writer {
     PyObject *outermost_copy, *copies;
 };
 
+PyObject *shared_integers[SHARED_INTEGERS];
+
+bool share_integers(void)
+{
+    for (int i = 0; i < SHARED_INTEGERS; i++)
+        if (!(shared_integers[i] = PyLong_FromLong(LEAST_SHARED_INTEGER + i)))
+            return false;
+    return true;
+}
+
+/* Making one of these runs no Python code. */
+static TENON_ALWAYS_INLINE bool is_atom(tenon_value value)
+{
+    return value.dword >= TENON_REAL;
+}
+
+static TENON_ALWAYS_INLINE PyObject *make_atom(tenon_value value, tenon_content content)
+{
+    if (TENON_LIKELY(value.dword == TENON_INTEGER))
+        return make_integer(tenon_integer_of(value));
+    if (value.dword >= 0)
+        return make_string(value.vword.sptr, value.dword, content);
+    if (value.dword == TENON_REAL)
+        return PyFloat_FromDouble(tenon_real_of(value));
+    return Py_NewRef(value.dword == TENON_YES ? Py_True
+                     : tenon_is_false(value)  ? Py_False
+                                              : Py_None);
+}
+
 static PyObject *make_part(struct writer *writer, tenon_value value);
 
 static TENON_NOINLINE PyObject *make_text(tenon_value text, tenon_content content)
@@ -45,35 +74,56 @@ static TENON_NOINLINE PyObject *make_large_integer(tenon_value integer)
                                  16);
 }
 
-/* The copy starts with NULL items, which no Python code may see. Making it, or any item but an
- * integer or a string, can run such code, and that may even have a plugin change the list. */
-static bool fill_list(struct writer *writer, tenon_value list, PyObject *copy)
+/* The list's elements, if it still has as many as its copy. Any Python code may have a plugin
+ * change it. */
+static TENON_ALWAYS_INLINE const tenon_value *elements_to_copy(tenon_value list, Py_ssize_t size)
 {
     size_t count;
-    const tenon_value *elements = tenon_elements_of(list, &count);
-    const Py_ssize_t size = PyList_Size(copy);
-    bool padded = false;
+    const tenon_value *elements = tenon_list_elements(list, &count);
 
-    for (Py_ssize_t i = 0; i < size && count == (size_t)size; i++) {
-        PyObject *item;
+    if (TENON_LIKELY(count == (size_t)size))
+        return elements;
+    PyErr_SetString(PyExc_RuntimeError, "a list changed size while it was being returned");
+    return NULL;
+}
 
-        if (elements[i].dword == TENON_INTEGER) {
-            item = PyLong_FromLongLong(tenon_integer_of(elements[i]));
-        } else if (elements[i].dword >= 0) {
-            item = make_string(elements[i].vword.sptr, elements[i].dword, writer->content);
-        } else {
-            for (Py_ssize_t rest = i; !padded && rest < size; rest++)
-                PyList_SetItem(copy, rest, Py_NewRef(Py_None));
-            padded = true;
-            item = make_part(writer, elements[i]);
-            elements = tenon_elements_of(list, &count);
-        }
+/* The copy's items start as NULL, which no Python code may see. */
+static TENON_NOINLINE bool fill_rest(struct writer *writer, tenon_value list, PyObject *copy,
+                                     Py_ssize_t from, Py_ssize_t size)
+{
+    for (Py_ssize_t i = from; i < size; i++)
+        PyList_SetItem(copy, i, Py_NewRef(Py_None));
+    for (Py_ssize_t i = from; i < size; i++) {
+        const tenon_value *elements = elements_to_copy(list, size);
+        PyObject *item = elements ? make_part(writer, elements[i]) : NULL;
+
         if (!item || PyList_SetItem(copy, i, item) != 0)
             return false;
     }
-    if (count != (size_t)size)
-        PyErr_SetString(PyExc_RuntimeError, "a list changed size while it was being returned");
-    return count == (size_t)size;
+    return elements_to_copy(list, size);
+}
+
+static TENON_ALWAYS_INLINE bool fill_list(struct writer *writer, tenon_value list, PyObject *copy,
+                                          Py_ssize_t size)
+{
+    const tenon_value *element = elements_to_copy(list, size);
+
+    if (!element)
+        return false;
+    for (Py_ssize_t i = 0; i < size; i++, element++) {
+        PyObject *item;
+
+        if (TENON_LIKELY(element->dword == TENON_INTEGER))
+            item = make_integer(tenon_integer_of(*element));
+        else if (is_atom(*element))
+            item = make_atom(*element, writer->content);
+        else
+            return fill_rest(writer, list, copy, i, size);
+        if (TENON_UNLIKELY(!item))
+            return false;
+        PyList_SetItem(copy, i, item);
+    }
+    return true;
 }
 
 /* `member` is NULL for a set. */
@@ -111,74 +161,78 @@ static TENON_NOINLINE bool fill_entries(struct writer *writer, tenon_value value
     return true;
 }
 
-static PyObject *make_empty(tenon_value value)
+/* The copy that a structure has already, or else NULL, with an exception set if finding it failed.
+ */
+static TENON_NOINLINE PyObject *find_copy(const struct writer *writer, tenon_value value)
 {
-    if (value.dword == TENON_LIST)
-        return PyList_New((Py_ssize_t)tenon_size_of(value));
-    return value.dword == TENON_SET ? PySet_New(NULL) : PyDict_New();
-}
-
-/* Finds the copy of a structure, or makes an empty one and sets `*is_new`. */
-static PyObject *find_copy(struct writer *writer, tenon_value value, bool *is_new)
-{
-    const void *identity = tenon_identity_of(value);
-
-    *is_new = identity != writer->outermost;
-    if (!writer->outermost) {
-        writer->outermost = identity;
-        return writer->outermost_copy = make_empty(value);
-    }
-    if (!*is_new)
+    if (tenon_identity_of(value) == writer->outermost)
         return Py_NewRef(writer->outermost_copy);
-    if (!writer->copies && !(writer->copies = PyDict_New()))
-        return NULL;
 
-    PyObject *key = PyLong_FromVoidPtr((void *)identity);
+    PyObject *key = writer->copies ? PyLong_FromVoidPtr((void *)tenon_identity_of(value)) : NULL;
     PyObject *copy = key ? Py_XNewRef(PyDict_GetItemWithError(writer->copies, key)) : NULL;
 
-    *is_new = !copy;
-    if (!copy && !PyErr_Occurred() && (copy = make_empty(value)) &&
-        PyDict_SetItem(writer->copies, key, copy) != 0)
-        Py_CLEAR(copy);
     Py_XDECREF(key);
     return copy;
 }
 
-static PyObject *make_container(struct writer *writer, tenon_value value)
+static TENON_NOINLINE bool remember_copy(struct writer *writer, tenon_value value, PyObject *copy)
 {
-    bool is_new;
+    if (!writer->copies && !(writer->copies = PyDict_New()))
+        return false;
 
-    if (!may_descend(writer->depth))
+    PyObject *key = PyLong_FromVoidPtr((void *)tenon_identity_of(value));
+    bool remembered = key && PyDict_SetItem(writer->copies, key, copy) == 0;
+
+    Py_XDECREF(key);
+    return remembered;
+}
+
+static TENON_ALWAYS_INLINE PyObject *copy_structure(struct writer *writer, tenon_value value,
+                                                    bool is_outermost)
+{
+    bool is_list = value.dword == TENON_LIST;
+    size_t count = 0;
+
+    if (is_list)
+        tenon_list_elements(value, &count);
+
+    Py_ssize_t size = (Py_ssize_t)count;
+    PyObject *copy = is_list                    ? PyList_New(size)
+                     : value.dword == TENON_SET ? PySet_New(NULL)
+                                                : PyDict_New();
+
+    if (!copy)
         return NULL;
-
-    PyObject *copy = find_copy(writer, value, &is_new);
-
+    if (is_outermost) {
+        writer->outermost = tenon_identity_of(value);
+        writer->outermost_copy = copy;
+    }
     writer->depth++;
-    if (copy && is_new &&
-        !(value.dword == TENON_LIST ? fill_list : fill_entries)(writer, value, copy))
+    if (!(is_outermost || remember_copy(writer, value, copy)) ||
+        !(is_list ? fill_list(writer, value, copy, size) : fill_entries(writer, value, copy)))
         Py_CLEAR(copy);
     writer->depth--;
     return copy;
 }
 
+static PyObject *make_container(struct writer *writer, tenon_value value)
+{
+    PyObject *copy = may_descend(writer->depth) ? find_copy(writer, value) : NULL;
+
+    return copy || PyErr_Occurred() ? copy : copy_structure(writer, value, writer->depth == 0);
+}
+
 static PyObject *make_part(struct writer *writer, tenon_value value)
 {
+    if (is_atom(value))
+        return make_atom(value, writer->content);
     switch (tenon_type_of(value)) {
-    case TENON_STRING:
     case TENON_UCS:
         return make_text(value, writer->content);
     case TENON_CSET:
         return make_characters(value);
-    case TENON_NULL:
-        return Py_NewRef(tenon_is_false(value) ? Py_False : Py_None);
-    case TENON_YES:
-        return Py_NewRef(Py_True);
-    case TENON_INTEGER:
-        return PyLong_FromLongLong(tenon_integer_of(value));
     case TENON_LARGE_INTEGER:
         return make_large_integer(value);
-    case TENON_REAL:
-        return PyFloat_FromDouble(tenon_real_of(value));
     case TENON_LIST:
     case TENON_SET:
     case TENON_TABLE:
@@ -195,16 +249,17 @@ static PyObject *make_part(struct writer *writer, tenon_value value)
     }
 }
 
-static PyObject *make_whole(tenon_value value, tenon_content content)
+static TENON_ALWAYS_INLINE PyObject *make_whole(tenon_value value, tenon_content content)
 {
     struct writer writer = {.content = content};
-    PyObject *object = make_part(&writer, value);
+    PyObject *object = value.dword == TENON_LIST ? copy_structure(&writer, value, true)
+                                                 : make_part(&writer, value);
 
     Py_XDECREF(writer.copies);
     return object;
 }
 
-static PyObject *make_row(tenon_value value, const tenon_function *function)
+static TENON_NOINLINE PyObject *make_row(tenon_value value, const tenon_function *function)
 {
     PyObject *row = PyTuple_New(function->n_columns);
 

@@ -190,6 +190,33 @@ function Tally_upto(Tally self)
     }
 end
 
+handle Ballast { struct descrip load; } end
+
+"A handle that keeps its argument alive."
+function ballast(load)
+    body {
+        Ballast made = new Ballast;
+        made->load = load;
+        return handle(made);
+    }
+end
+
+handle Scratch { FILE *file; }
+    cleanup { if (self->file) fclose(self->file); }
+end
+
+"A handle that owns a file descriptor."
+function scratch()
+    body {
+        Scratch made = new Scratch;
+        if (!(made->file = tmpfile())) {
+            errno2why();
+            fail;
+        }
+        return handle(made);
+    }
+end
+
 function Counter_bump(self)
     body {
         dptr count = c_get_instance_data(&self, (dptr)&ptrf, NULL);

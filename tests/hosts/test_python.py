@@ -9,6 +9,7 @@ import pathlib
 import pickle
 import pydoc
 import signal
+import sys
 import weakref
 
 import pytest
@@ -27,6 +28,38 @@ def lib(specimen):
     [1, [2.5, "x"]], {"a": {1: None}}, {1, "b"}], ids=lambda value: type(value).__name__)
 def test_values_go_there_and_back(lib, value):
     assert lib.same(value) == value and type(lib.same(value)) is type(value)
+
+
+def test_integers_around_the_shared_ones_keep_their_values_and_counts(lib):
+    numbers = [*range(-8, 260), 2 ** 63 - 1, -2 ** 63 - 1]
+    before = sys.getrefcount(203)
+    for _ in range(100):
+        assert lib.same(numbers) == [lib.same(n) for n in numbers] == numbers
+    after = sys.getrefcount(203)
+    assert after == before
+
+
+def test_a_container_that_changes_while_it_is_read_does_no_harm(lib):
+    class Meddler:
+        def __init__(self, container):
+            self.container = container
+
+        def __index__(self):
+            self.container.clear()
+            return 7
+
+    items, entries = [], {}
+    items += [1, Meddler(items), "x" * 100, 3]
+    entries.update(a=Meddler(entries), b="x" * 100)
+    assert lib.same(items) == [1, 7]
+    with pytest.raises(RuntimeError, match="changed size"):
+        lib.same(entries)
+
+
+def test_a_subclass_is_read_in_its_own_order(lib):
+    entries = collections.OrderedDict(a=1, b=2)
+    entries.move_to_end("a")
+    assert list(lib.same(entries)) == ["b", "a"]
 
 
 def test_other_types_pass_as_what_they_stand_for(lib):
@@ -119,6 +152,15 @@ def test_keywords_and_defaults(lib):
         lib.plus(1, 2, 3)
 
 
+def test_keywords_reach_any_number_of_parameters(work):
+    names = [f"p{i}" for i in range(12)]
+    last = tenon.load(work.plugin(f"""
+        function last({", ".join(f"C_integer {name} = 0" for name in names)})
+            body {{ return C_integer p0 + 10 * p11; }}
+        end""")).last
+    assert (last(p11=2), last(1, p11=2), last(*range(12))) == (20, 21, 110)
+
+
 def test_signatures_and_help_come_from_the_manifest(lib):
     signatures = [str(inspect.signature(f)) for f in (lib.span, lib.apply, lib.tally().add)]
     assert signatures == ["(from_, to=3)", "(f, *args)", "(n)"]
@@ -166,6 +208,30 @@ def test_generators_are_lazy_and_close_promptly(lib):
     with lib.span(1, 9) as numbers:
         next(numbers)
     assert lib.unfinished() == before
+
+
+def test_a_finished_generator_keeps_nothing_alive(lib):
+    tenon.collect()
+    before = lib.unfinished()
+    for _ in range(50):
+        assert len(list(lib.each(lib.tally(), lib.tally()))) == 2
+        assert list(lib.span(1, 2)) + list(lib.located("a")) == [1, 2, (1, "a")]
+    tenon.collect()
+    assert lib.unfinished() <= before + 2
+
+
+@pytest.mark.unsanitized("Python does not free all of its memory at exit")
+def test_handles_in_reference_cycles_do_not_use_up_descriptors(specimen, work):
+    script = f"""if True:
+        import resource, tenon
+        resource.setrlimit(resource.RLIMIT_NOFILE, (200, 200))
+        lib = tenon.load("{specimen}")
+        for count in range(2000):
+            cycle = [lib.scratch()]
+            cycle.append(cycle)
+        print(count)"""
+    env = {"PYTHONPATH": str(BUILD / "lib/python")}
+    assert work.output(sys.executable, "-c", script, env=env) == "1999\n"
 
 
 def test_an_error_in_a_cleanup_is_never_lost(lib, monkeypatch):
@@ -219,6 +285,8 @@ def test_callables_pass_in_as_callbacks(lib):
         raise tenon.Failure("no")
 
     assert lib.apply(divmod, 7, 2) == [3, 1]
+    assert [lib.apply(lambda *args: args, *range(n)) for n in range(6)] == [
+        list(range(n)) for n in range(6)]
     assert lib.apply(lib.plus, 1, 2) == 3
     assert lib.same(refuse) is refuse
     with pytest.raises(tenon.Failure, match="^no$"):

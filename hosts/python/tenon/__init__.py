@@ -3,7 +3,7 @@ from __future__ import annotations
 
 import atexit
 import os
-from collections.abc import Callable
+import sys
 from types import ModuleType
 
 from . import _native
@@ -12,6 +12,7 @@ from ._support import Error, Failure, LoadError, decode
 
 TYPE_CHECKING = False  # Importing typing would take longer than all the rest does.
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 __all__ = ["Error", "Failure", "Generator", "Library", "LoadError", "Proxy", "bind_class",
@@ -23,6 +24,7 @@ class Library(ModuleType):
     """A plugin, as a module of its functions and handle classes."""
 
     __file__: str
+    __library__: object
 
     def __init__(self, library: object, path: str) -> None:
         super().__init__(os.path.splitext(os.path.basename(path))[0])
@@ -31,9 +33,12 @@ class Library(ModuleType):
         for cls, doc in classes:
             cls.__module__, cls.__doc__ = self.__name__, doc and decode(doc)
             members[cls.__name__] = cls
-        vars(self).update(members, __file__=path, __all__=list(members), __library__=library)
+        # Python finds a name soonest if it is interned, and if the class has no __getattr__.
+        vars(self).update({sys.intern(name): member for name, member in members.items()},
+                          __file__=path, __all__=list(members), __library__=library,
+                          __getattr__=self.__suggest)
 
-    def __getattr__(self, name: str) -> Any:
+    def __suggest(self, name: str) -> Any:
         """Only a name that the library lacks gets here, so the lookup's error suggests others."""
         try:
             return _native.lookup(self.__library__, self.__file__, name)

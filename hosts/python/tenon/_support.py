@@ -2,14 +2,11 @@
 from __future__ import annotations
 
 import keyword
-import operator
 import os
-from collections import UserString
-from collections.abc import Callable, Mapping, Sequence, Set
-from functools import cache, partialmethod
 
 TYPE_CHECKING = False  # Slow modules are imported only if they are needed.
 if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
     from typing import Any
 
 
@@ -52,10 +49,16 @@ FITTING_EXCEPTIONS: list[tuple[Sequence[int], type[Exception]]] = [
 ]
 
 
-@cache
+_error_classes: dict[int, type[Error]] = {}
+
+
 def error_class(number: int) -> type[Error]:
-    fitting = next((cls for numbers, cls in FITTING_EXCEPTIONS if number in numbers), RuntimeError)
-    return type(fitting.__name__, (Error, fitting), {"__module__": "tenon"})
+    if number not in _error_classes:
+        fitting = next((cls for numbers, cls in FITTING_EXCEPTIONS if number in numbers),
+                       RuntimeError)
+        made = type(fitting.__name__, (Error, fitting), {"__module__": "tenon"})
+        _error_classes.setdefault(number, made)
+    return _error_classes[number]
 
 
 def error(message: str, number: int) -> Error:
@@ -79,6 +82,9 @@ def stray_stop(cause: StopIteration) -> RuntimeError:
 
 def simplify(value: object) -> object:
     """The built-in value that an argument of some other type stands for."""
+    import operator
+    from collections import UserString
+    from collections.abc import Mapping, Sequence, Set
     from decimal import Decimal
     from typing import SupportsFloat, SupportsIndex
 
@@ -135,6 +141,8 @@ def new_class(base: type, name: str) -> type:
 
 
 def as_method(function: Callable[..., Any]) -> object:
+    from functools import partialmethod
+
     return partialmethod(function)
 
 

@@ -14,6 +14,7 @@ add_library(tenon_lua MODULE
     module.c
     proxies.c
     results.c
+    snapshots.c
 )
 target_include_directories(tenon_lua SYSTEM PRIVATE ${LUA_INCLUDE_DIRS})
 tenon_make_host_module(tenon_lua lua tenon)

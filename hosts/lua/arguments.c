@@ -4,19 +4,12 @@
 
 #include "hosts/lua/host.h"
 
-bool read_atom(lua_State *L, int index, tenon_value *out)
+bool read_other_scalar(lua_State *L, int index, tenon_value *out)
 {
-    size_t length;
-    const char *bytes;
-
     switch (lua_type(L, index)) {
     case LUA_TNUMBER:
-        *out = lua_isinteger(L, index) ? tenon_from_integer(lua_tointeger(L, index))
-                                       : tenon_from_real(lua_tonumber(L, index));
+        *out = tenon_from_real(lua_tonumber(L, index));
         return true;
-    case LUA_TSTRING:
-        bytes = lua_tolstring(L, index, &length);
-        return tenon_from_bytes(bytes, length, out);
     case LUA_TNIL:
     case LUA_TBOOLEAN:
         *out = lua_toboolean(L, index) ? tenon_yes() : tenon_null();
@@ -28,12 +21,74 @@ bool read_atom(lua_State *L, int index, tenon_value *out)
     }
 }
 
+static bool read_string(lua_State *L, int index, tenon_value *out)
+{
+    size_t length;
+    const char *bytes = lua_tolstring(L, index, &length);
+
+    return tenon_from_bytes(bytes, length, out);
+}
+
+bool read_atom(lua_State *L, int index, tenon_value *out)
+{
+    return lua_type(L, index) == LUA_TSTRING ? read_string(L, index, out)
+                                             : read_scalar(L, index, out);
+}
+
+/* Reads the usual table in one pass: one that has only atoms, and whose keys come as 1, 2, 3. */
+static bool read_sequence_of_atoms(lua_State *L, int index, tenon_value *out)
+{
+    enum { MOST_ROOM = 1 << 16 }; /* A table with holes may give any length. */
+    size_t length = lua_rawlen(L, index);
+    lua_Integer count = 0;
+    tenon_value list, element;
+
+    if (length == 0 ||
+        !tenon_new_structure(TENON_LIST, length < MOST_ROOM ? length : MOST_ROOM, &list))
+        return false;
+    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
+        if (!lua_isinteger(L, -2) || lua_tointeger(L, -2) != ++count ||
+            !(read_scalar(L, -1, &element) || read_atom(L, -1, &element)) ||
+            !tenon_add(list, element)) {
+            lua_pop(L, 2);
+            return false;
+        }
+    }
+    tenon_copy(out, &list);
+    return true;
+}
+
+static bool converts_to(const tenon_parameter *parameter, const char *kind)
+{
+    return parameter && parameter->conversion && parameter->conversion[0] == kind[0] &&
+           strcmp(parameter->conversion, kind) == 0;
+}
+
+bool read_flat(lua_State *L, int index, const tenon_parameter *parameter, tenon_value *out)
+{
+    switch (lua_type(L, index)) {
+    case LUA_TSTRING:
+        return read_string(L, index, out);
+    case LUA_TTABLE:
+        /* A sequence of `true` is also how a set of 1 to n is written. */
+        return !converts_to(parameter, "table") && !converts_to(parameter, "set") &&
+               read_sequence_of_atoms(L, index, out);
+    default:
+        return read_scalar(L, index, out);
+    }
+}
+
 struct reader {
     lua_State *L;
-    int seen;           /* A Lua table, from each table met to its place in `copies`; or nil. */
-    tenon_value copies; /* A list, so that a key still being converted is kept alive too. */
+    const tenon_parameter *parameter; /* The one that the whole value is for, or NULL. */
     int depth;
-    const char *wanted; /* The conversion that the whole value is for, or "". */
+
+    /* The outermost table is apart, so that a flat one needs no more than this. */
+    int outermost;
+    tenon_value outermost_copy;
+
+    int seen; /* A Lua table, from each other table met to its place in `copies`; or nil. */
+    tenon_value copies; /* A list, so that a key still being converted is kept alive too. */
 };
 
 static void check(lua_State *L, bool succeeded)
@@ -71,18 +126,27 @@ static bool is_set(lua_State *L, int index)
 /* One Lua table may be written for any of the three, so the parameter has the first say. */
 static tenon_type choose_type(const struct reader *reader, int index, lua_Integer length)
 {
-    if (reader->depth == 1 && strcmp(reader->wanted, "table") == 0)
+    if (reader->depth == 1 && converts_to(reader->parameter, "table"))
         return TENON_TABLE;
-    if (reader->depth == 1 && strcmp(reader->wanted, "set") == 0 && is_set(reader->L, index))
+    if (reader->depth == 1 && converts_to(reader->parameter, "set") && is_set(reader->L, index))
         return TENON_SET;
     return is_sequence(reader->L, index, length) ? TENON_LIST : TENON_TABLE;
 }
 
-static bool recall(const struct reader *reader, int index, tenon_value *copy)
+static bool recall(struct reader *reader, int index, tenon_value *copy)
 {
     lua_State *L = reader->L;
     size_t count;
 
+    if (lua_rawequal(L, index, reader->outermost)) {
+        *copy = reader->outermost_copy;
+        return true;
+    }
+    if (lua_isnil(L, reader->seen)) {
+        check(L, tenon_new_structure(TENON_LIST, 0, &reader->copies));
+        lua_newtable(L);
+        lua_replace(L, reader->seen);
+    }
     lua_pushvalue(L, index);
 
     bool found = lua_rawget(L, reader->seen) != LUA_TNIL;
@@ -93,11 +157,15 @@ static bool recall(const struct reader *reader, int index, tenon_value *copy)
     return found;
 }
 
-static void remember(const struct reader *reader, int index, tenon_value copy)
+static void remember(struct reader *reader, int index, tenon_value copy)
 {
     lua_State *L = reader->L;
     size_t count;
 
+    if (index == reader->outermost) {
+        reader->outermost_copy = copy;
+        return;
+    }
     tenon_elements_of(reader->copies, &count);
     check(L, tenon_add(reader->copies, copy));
     lua_pushvalue(L, index);
@@ -114,9 +182,14 @@ static tenon_value read_table(struct reader *reader, int index)
     tenon_value copy;
 
     luaL_checkstack(L, 8, NULL);
-    if (recall(reader, index, &copy))
+    if (reader->depth > 0 && recall(reader, index, &copy))
         return copy;
-    check_depth(L, reader->depth++);
+    check_depth(L, reader->depth);
+    if (read_flat(L, index, reader->depth == 0 ? reader->parameter : NULL, &copy)) {
+        remember(reader, index, copy);
+        return copy;
+    }
+    reader->depth++;
 
     tenon_type type = choose_type(reader, index, length);
 
@@ -125,14 +198,14 @@ static tenon_value read_table(struct reader *reader, int index)
     if (type == TENON_LIST) {
         for (lua_Integer i = 1; i <= length; i++, lua_pop(L, 1)) {
             lua_rawgeti(L, index, i);
-            check(L, tenon_add(copy, read_part(reader, lua_gettop(L))));
+            check(L, tenon_add(copy, read_part(reader, -1)));
         }
     } else {
         for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
-            tenon_value key = read_part(reader, lua_gettop(L) - 1);
+            tenon_value key = read_part(reader, -2);
 
             check(L, type == TENON_SET ? tenon_add(copy, key)
-                                       : tenon_store(copy, key, read_part(reader, lua_gettop(L))));
+                                       : tenon_store(copy, key, read_part(reader, -1)));
         }
     }
     reader->depth--;
@@ -146,6 +219,7 @@ static tenon_value read_part(struct reader *reader, int index)
 
     if (read_atom(L, index, &value))
         return value;
+    index = lua_absindex(L, index);
     if (lua_type(L, index) == LUA_TFUNCTION)
         return read_function(L, index, &value) ? value : wrap_function(L, index);
     if (lua_type(L, index) == LUA_TSTRING)
@@ -154,24 +228,21 @@ static tenon_value read_part(struct reader *reader, int index)
         luaL_error(L, "cannot use a value that Lua has already finalised");
     if (!lua_istable(L, index))
         luaL_error(L, "cannot pass a %s to a plugin", luaL_typename(L, index));
-    if (lua_isnil(L, reader->seen)) {
-        check(L, tenon_new_structure(TENON_LIST, 0, &reader->copies));
-        lua_newtable(L);
-        lua_replace(L, reader->seen);
-    }
     return read_table(reader, index);
 }
 
 tenon_value read_value(lua_State *L, int index, const tenon_parameter *parameter)
 {
+    tenon_value value;
+
+    if (read_scalar(L, index, &value))
+        return value;
     index = lua_absindex(L, index);
     luaL_checkstack(L, 8, NULL);
     lua_pushnil(L);
-
-    const char *wanted = parameter && parameter->conversion ? parameter->conversion : "";
-    tenon_value value =
-        read_part(&(struct reader){.L = L, .seen = lua_gettop(L), .wanted = wanted}, index);
-
+    value = read_part(
+        &(struct reader){.L = L, .parameter = parameter, .outermost = index, .seen = lua_gettop(L)},
+        index);
     lua_pop(L, 1);
     return value;
 }

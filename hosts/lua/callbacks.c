@@ -12,6 +12,8 @@ struct bridge {
     lua_State *helper; /* A coroutine that only ever runs C. NULL once the state is closed. */
     size_t users;      /* The state, and each callback that has not been released. */
     struct callback *released;
+    struct invocation *spare; /* One whose call has returned, or NULL. */
+    lua_State *running;       /* The innermost callback's coroutine, by which Lua limits nesting. */
 };
 
 struct callback {
@@ -27,7 +29,7 @@ struct invocation {
     int anchor; /* Itself, in the registry. */
 };
 
-static const char bridge_key, error_key, spare_key;
+static const char bridge_key, error_key;
 
 static void leave_bridge(struct bridge *bridge)
 {
@@ -46,6 +48,7 @@ static int close_bridge(lua_State *L)
 
     if (*bridge && tenon_enter()) {
         (*bridge)->helper = NULL;
+        (*bridge)->spare = NULL;
         leave_bridge(*bridge);
         *bridge = NULL;
         tenon_leave();
@@ -85,52 +88,161 @@ void open_bridge(lua_State *L)
     if (!(*bridge = malloc(sizeof **bridge)))
         luaL_error(L, "not enough memory");
     else
-        **bridge = (struct bridge){helper, 1, NULL};
+        **bridge = (struct bridge){.helper = helper, .users = 1};
 }
 
-/* One stretch of a call: from its start if `callback` is set, and otherwise from a yield. */
-struct step {
+static int keep_error(lua_State *L)
+{
+    lua_pushvalue(L, 1);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &error_key);
+    luaL_tolstring(L, 1, NULL);
+    return 1;
+}
+
+static tenon_status refuse_closed_state(void)
+{
+    return tenon_callback_error("The callback's Lua state is closed, or out of memory", NULL);
+}
+
+/* Runs what may raise a Lua error. If it does, that becomes the runtime's latest. */
+static bool protect(struct bridge *bridge, lua_CFunction body, void *data)
+{
+    lua_State *L = bridge->helper;
+
+    if (!L || !lua_checkstack(L, 3)) {
+        refuse_closed_state();
+        return false;
+    }
+
+    int top = lua_gettop(L);
+
+    lua_pushcfunction(L, keep_error);
+    lua_pushcfunction(L, body);
+    lua_pushlightuserdata(L, data);
+
+    int caught = lua_pcall(L, 1, 0, top + 1);
+
+    /* For want of memory, Lua calls no handler, and so no error is kept. */
+    if (caught != LUA_OK)
+        tenon_callback_error(lua_tostring(L, -1), caught == LUA_ERRRUN ? bridge : NULL);
+    lua_settop(L, top);
+    return caught == LUA_OK;
+}
+
+struct call {
     const struct callback *callback;
     const tenon_value *args;
     int argc;
     struct invocation *invocation;
-    tenon_value *result;
-    tenon_status status;
 };
 
-static struct invocation *begin_invocation(lua_State *L, struct bridge *bridge)
+/* Puts the function and its arguments on a coroutine that is at hand, if that cannot raise. */
+static bool begin_simple_call(const struct call *call)
 {
-    struct invocation *invocation;
+    lua_State *coroutine = call->invocation ? call->invocation->coroutine : NULL;
 
-    if (lua_rawgetp(L, LUA_REGISTRYINDEX, &spare_key) == LUA_TUSERDATA) {
-        invocation = lua_touserdata(L, -1);
-        lua_pushboolean(L, false);
-        lua_rawsetp(L, LUA_REGISTRYINDEX, &spare_key);
-    } else {
-        invocation = lua_newuserdatauv(L, sizeof *invocation, 1);
-        *invocation = (struct invocation){bridge, lua_newthread(L), LUA_NOREF};
-        lua_setiuservalue(L, -2, 1);
+    if (!coroutine || call->argc >= LUA_MINSTACK)
+        return false;
+    lua_rawgeti(coroutine, LUA_REGISTRYINDEX, call->callback->function);
+    for (int i = 0; i < call->argc; i++) {
+        if (!push_scalar(coroutine, call->args[i])) {
+            lua_settop(coroutine, 0);
+            return false;
+        }
     }
-    invocation->anchor = luaL_ref(L, LUA_REGISTRYINDEX);
-    return invocation;
+    return true;
 }
 
-/* Keeps a coroutine that has returned for the next call, and closes what any other has left open.
- * One that has been reset is not fit to use again: before Lua 5.4.4 an error leaves it dead, and
- * before 5.4.7 it keeps the message handler of an xpcall() that it was in. */
-static int end_invocation(lua_State *L)
+static int begin_any_call(lua_State *L)
+{
+    struct call *call = lua_touserdata(L, 1);
+
+    if (!call->invocation) {
+        struct invocation *invocation = lua_newuserdatauv(L, sizeof *invocation, 1);
+
+        *invocation = (struct invocation){call->callback->bridge, lua_newthread(L), LUA_NOREF};
+        lua_setiuservalue(L, -2, 1);
+        invocation->anchor = luaL_ref(L, LUA_REGISTRYINDEX);
+        call->invocation = invocation;
+    }
+    lua_rawgeti(L, LUA_REGISTRYINDEX, call->callback->function);
+    for (int i = 0; i < call->argc; i++)
+        push_value(L, call->args[i]);
+    if (!lua_checkstack(call->invocation->coroutine, call->argc + 1))
+        return luaL_error(L, "too many arguments for a callback");
+    lua_xmove(L, call->invocation->coroutine, call->argc + 1);
+    return 0;
+}
+
+/* Where a coroutine stopped. */
+struct stop {
+    lua_State *coroutine;
+    int status, count; /* From lua_resume(). */
+    tenon_value *result;
+    tenon_status outcome;
+};
+
+/* Takes nothing, or one atom, off the coroutine, which cannot raise. */
+static bool read_simple_stop(struct stop *stop)
+{
+    if (stop->status > LUA_YIELD || stop->count > 1)
+        return false;
+    if (stop->count == 1 && !lua_isnil(stop->coroutine, -1)) {
+        if (!read_atom(stop->coroutine, -1, stop->result))
+            return false;
+    } else if (stop->status == LUA_OK) {
+        stop->outcome = tenon_callback_failure(NULL);
+    } else {
+        *stop->result = tenon_null();
+    }
+    lua_pop(stop->coroutine, stop->count);
+    return true;
+}
+
+static int read_any_stop(lua_State *L)
+{
+    struct stop *stop = lua_touserdata(L, 1);
+
+    if (stop->status > LUA_YIELD) {
+        lua_xmove(stop->coroutine, L, 1);
+        return lua_error(L);
+    }
+    lua_settop(L, 0);
+    luaL_checkstack(L, stop->count + 2, NULL);
+    lua_xmove(stop->coroutine, L, stop->count);
+    lua_settop(L, 2);
+    if (stop->status == LUA_OK && lua_isnil(L, 1))
+        stop->outcome = tenon_callback_failure(lua_tostring(L, 2));
+    else
+        *stop->result = read_value(L, 1, NULL);
+    return 0;
+}
+
+/* Runs one stretch of a call: from its start, or from a yield. */
+static tenon_status run(const struct invocation *invocation, int argc, tenon_value *result)
+{
+    struct bridge *bridge = invocation->bridge;
+    lua_State *caller = bridge->running;
+    struct stop stop = {.coroutine = invocation->coroutine, .result = result};
+
+    bridge->running = stop.coroutine;
+    stop.status = lua_resume(stop.coroutine, caller, argc, &stop.count);
+    bridge->running = caller;
+    stop.outcome = stop.status == LUA_OK ? TENON_LAST : TENON_RESULT;
+    return read_simple_stop(&stop) || protect(bridge, read_any_stop, &stop) ? stop.outcome
+                                                                            : TENON_ERROR;
+}
+
+/* Closes what the coroutine has left open. */
+static int discard_invocation(lua_State *L)
 {
     const struct invocation *invocation = lua_touserdata(L, 1);
+    int status = lua_status(invocation->coroutine);
 
     lua_rawgeti(L, LUA_REGISTRYINDEX, invocation->anchor);
     luaL_unref(L, LUA_REGISTRYINDEX, invocation->anchor);
-
-    int status = lua_status(invocation->coroutine);
-
-    if (status == LUA_OK) {
-        lua_settop(invocation->coroutine, 0);
-        lua_rawsetp(L, LUA_REGISTRYINDEX, &spare_key);
-    } else if (lua_resetthread(invocation->coroutine) != LUA_OK && status == LUA_YIELD) {
+    if (status != LUA_OK && lua_resetthread(invocation->coroutine) != LUA_OK &&
+        status == LUA_YIELD) {
         /* There is nobody to raise a __close's error to, so it is reported as one in __gc is. */
         lua_xmove(invocation->coroutine, L, 1);
 
@@ -142,79 +254,20 @@ static int end_invocation(lua_State *L)
     return 0;
 }
 
-static int take_step(lua_State *L)
+/* Keeps a coroutine that has returned for the next call. One that has been reset is not fit to use
+ * again: before Lua 5.4.4 an error leaves it dead, and before 5.4.7 it keeps the message handler of
+ * an xpcall() that it was in. */
+static void end_invocation(struct invocation *invocation)
 {
-    struct step *step = lua_touserdata(L, 1);
-    int count;
-
-    if (step->callback) {
-        step->invocation = begin_invocation(L, step->callback->bridge);
-        lua_rawgeti(L, LUA_REGISTRYINDEX, step->callback->function);
-        for (int i = 0; i < step->argc; i++)
-            push_value(L, step->args[i]);
-        if (!lua_checkstack(step->invocation->coroutine, step->argc + 1))
-            return luaL_error(L, "too many arguments for a callback");
-        lua_xmove(L, step->invocation->coroutine, step->argc + 1);
-    }
-
-    lua_State *coroutine = step->invocation->coroutine;
-    int status = lua_resume(coroutine, L, step->argc, &count);
-
-    if (status != LUA_OK && status != LUA_YIELD) {
-        lua_xmove(coroutine, L, 1);
-        return lua_error(L);
-    }
-    lua_settop(L, 0);
-    luaL_checkstack(L, count + 2, NULL);
-    lua_xmove(coroutine, L, count);
-    lua_settop(L, 2);
-    if (status == LUA_OK && lua_isnil(L, 1)) {
-        step->status = tenon_callback_failure(lua_tostring(L, 2));
-    } else {
-        *step->result = read_value(L, 1, NULL);
-        step->status = status == LUA_OK ? TENON_LAST : TENON_RESULT;
-    }
-    return 0;
-}
-
-static int keep_error(lua_State *L)
-{
-    lua_pushvalue(L, 1);
-    lua_rawsetp(L, LUA_REGISTRYINDEX, &error_key);
-    luaL_tolstring(L, 1, NULL);
-    return 1;
-}
-
-static tenon_status run_step(struct bridge *bridge, struct step *step)
-{
+    struct bridge *bridge = invocation->bridge;
     lua_State *L = bridge->helper;
 
-    if (!L || !lua_checkstack(L, 3))
-        return tenon_callback_error("The callback's Lua state is closed, or out of memory", NULL);
-
-    int top = lua_gettop(L);
-
-    lua_pushcfunction(L, keep_error);
-    lua_pushcfunction(L, take_step);
-    lua_pushlightuserdata(L, step);
-
-    int caught = lua_pcall(L, 1, 0, top + 1);
-
-    /* For want of memory, Lua calls no handler, and so no error is kept. */
-    if (caught != LUA_OK)
-        step->status =
-            tenon_callback_error(lua_tostring(L, -1), caught == LUA_ERRRUN ? bridge : NULL);
-    lua_settop(L, top);
-    return step->status;
-}
-
-static void close_invocation(void *iteration)
-{
-    lua_State *L = ((struct invocation *)iteration)->bridge->helper;
-
-    if (L && lua_checkstack(L, 2)) {
-        lua_pushcfunction(L, end_invocation);
-        lua_pushlightuserdata(L, iteration);
+    if (!bridge->spare && lua_status(invocation->coroutine) == LUA_OK) {
+        lua_settop(invocation->coroutine, 0);
+        bridge->spare = invocation;
+    } else if (lua_checkstack(L, 2)) {
+        lua_pushcfunction(L, discard_invocation);
+        lua_pushlightuserdata(L, invocation);
         if (lua_pcall(L, 1, 0, 0) != LUA_OK)
             lua_pop(L, 1);
     }
@@ -230,21 +283,27 @@ static tenon_status call_lua(void *data, const tenon_value *args, int argc, teno
                              void **iteration)
 {
     const struct callback *callback = data;
-    struct step step = {.callback = callback, .args = args, .argc = argc, .result = result};
-    tenon_status status = run_step(callback->bridge, &step);
+    struct bridge *bridge = callback->bridge;
+    struct call call = {callback, args, argc, bridge->spare};
+
+    bridge->spare = NULL;
+
+    tenon_status status = begin_simple_call(&call) || protect(bridge, begin_any_call, &call)
+                              ? run(call.invocation, argc, result)
+                              : TENON_ERROR;
 
     if (status == TENON_RESULT) {
         struct iteration *suspended = *iteration = malloc(sizeof *suspended);
 
         if (suspended) {
-            *suspended = (struct iteration){callback->bridge, step.invocation};
-            callback->bridge->users++;
+            *suspended = (struct iteration){bridge, call.invocation};
+            bridge->users++;
             return status;
         }
         status = tenon_callback_error("not enough memory", NULL);
     }
-    if (step.invocation)
-        close_invocation(step.invocation);
+    if (call.invocation)
+        end_invocation(call.invocation);
     return status;
 }
 
@@ -252,8 +311,8 @@ static tenon_status resume_lua(void *data, tenon_value *result)
 {
     const struct iteration *iteration = data;
 
-    return run_step(iteration->bridge,
-                    &(struct step){.invocation = iteration->invocation, .result = result});
+    return iteration->bridge->helper ? run(iteration->invocation, 0, result)
+                                     : refuse_closed_state();
 }
 
 static void close_lua(void *data)
@@ -261,7 +320,7 @@ static void close_lua(void *data)
     struct iteration *iteration = data;
 
     if (iteration->bridge->helper)
-        close_invocation(iteration->invocation);
+        end_invocation(iteration->invocation);
     leave_bridge(iteration->bridge);
     free(iteration);
 }

@@ -67,6 +67,11 @@ static int push_outcome(lua_State *L)
 int finish_holding(lua_State *L, int status, const tenon_function *function,
                    const tenon_value *result)
 {
+    int pushed = status == (TENON_HOLDING | TENON_RESULT) ? push_snapshot(L, function, result) : 0;
+
+    if (pushed > 0)
+        return pushed;
+
     int top = lua_gettop(L);
 
     /* A call that has to grow the stack may run finalisers, which could replace the error or the

@@ -2,15 +2,16 @@
 #include "hosts/lua/host.h"
 
 /* The closure's upvalues. */
-enum { CALLEE = 1, ITERATOR_METATABLE };
+enum { CALLEE = 1, FOR_ITERATORS };
 
 struct callee {
     tenon_value value;
     const tenon_function *function; /* NULL unless it is a procedure. */
     tenon_ref *ref;                 /* NULL for a library's function, which is never collected. */
+    struct iterator *reusable;
 };
 
-enum { FEW_ARGUMENTS = 8 };
+enum { FEW_ARGUMENTS = 16 };
 
 struct arguments {
     const tenon_function *function;
@@ -38,30 +39,27 @@ static int read_into_list(lua_State *L)
     return 0;
 }
 
-/* Converts the first `count` values on the stack, if they are all integers. */
-static TENON_ALWAYS_INLINE bool read_integers(lua_State *L, int count, tenon_value *few)
-{
-    if (count > FEW_ARGUMENTS)
-        return false;
-    for (int i = 0; i < count; i++) {
-        if (!lua_isinteger(L, i + 1))
-            return false;
-        few[i] = tenon_from_integer(lua_tointeger(L, i + 1));
-    }
-    return true;
-}
-
-/* Converts them whatever they are, and returns with the lock held, which keeps them alive. */
-static void enter_with_arguments(lua_State *L, const struct callee *callee, int count,
-                                 struct arguments *arguments)
+/* Converts as many of the first `count` values on the stack as need no lock. */
+static TENON_ALWAYS_INLINE int read_scalars(lua_State *L, int count, tenon_value *few)
 {
     int read = 0;
 
+    if (TENON_LIKELY(count <= FEW_ARGUMENTS))
+        while (read < count && TENON_LIKELY(read_scalar(L, read + 1, &few[read])))
+            read++;
+    return read;
+}
+
+/* Converts the rest whatever they are, and returns with the lock held, which keeps them alive. */
+static void enter_with_arguments(lua_State *L, const struct callee *callee, int read, int count,
+                                 struct arguments *arguments)
+{
     arguments->function = callee->function;
     arguments->count = count;
     arguments->values = arguments->few;
     if (count <= FEW_ARGUMENTS && tenon_enter()) {
-        while (read < count && read_atom(L, read + 1, &arguments->few[read]))
+        while (read < count && read_flat(L, read + 1, tenon_parameter_at(callee->function, read),
+                                         &arguments->few[read]))
             read++;
         if (read == count)
             return;
@@ -82,11 +80,12 @@ static int call_function(lua_State *L)
     int count = lua_gettop(L), status;
     struct arguments arguments;
     tenon_value result;
+    int read = read_scalars(L, count, arguments.few);
 
-    if (TENON_LIKELY(read_integers(L, count, arguments.few))) {
+    if (TENON_LIKELY(read == count)) {
         status = tenon_call_holding(callee->value, arguments.few, count, &result);
     } else {
-        enter_with_arguments(L, callee, count, &arguments);
+        enter_with_arguments(L, callee, read, count, &arguments);
         status = tenon_call_holding(callee->value, arguments.values, count, &result);
         tenon_leave();
     }
@@ -100,20 +99,23 @@ static int call_function(lua_State *L)
 
 static int start_generator(lua_State *L)
 {
-    const struct callee *callee = lua_touserdata(L, lua_upvalueindex(CALLEE));
+    struct callee *callee = lua_touserdata(L, lua_upvalueindex(CALLEE));
     int count = lua_gettop(L);
-    tenon_generator **generator =
-        push_iterator(L, lua_upvalueindex(ITERATOR_METATABLE), callee->function);
+    struct iterator *iterator =
+        push_iterator(L, FOR_ITERATORS, callee->function, &callee->reusable);
     struct arguments arguments;
+    int read = read_scalars(L, count, arguments.few);
 
-    if (read_integers(L, count, arguments.few)) {
-        *generator = tenon_start(callee->value, arguments.few, count);
+    if (TENON_LIKELY(read == count)) {
+        iterator->generator =
+            tenon_restart(iterator->generator, callee->value, arguments.few, count);
     } else {
-        enter_with_arguments(L, callee, count, &arguments);
-        *generator = tenon_start(callee->value, arguments.values, count);
+        enter_with_arguments(L, callee, read, count, &arguments);
+        iterator->generator =
+            tenon_restart(iterator->generator, callee->value, arguments.values, count);
         tenon_leave();
     }
-    return *generator ? return_iterator(L) : luaL_error(L, "not enough memory");
+    return iterator->generator ? count_loop_values(iterator) : luaL_error(L, "not enough memory");
 }
 
 /* Another finaliser may yet call the function, which is then an error. */
@@ -122,7 +124,7 @@ static int release_callee(lua_State *L)
     struct callee *callee = lua_touserdata(L, 1);
 
     tenon_ref_release(callee->ref);
-    *callee = (struct callee){tenon_null(), NULL, NULL};
+    *callee = (struct callee){.value = tenon_null()};
     return 0;
 }
 
@@ -143,17 +145,17 @@ void push_function(lua_State *L, tenon_value callable)
     if (push_wrapped_function(L, callable))
         return;
 
+    luaL_checkstack(L, 8, NULL);
+
     struct callee *callee = lua_newuserdatauv(L, sizeof *callee, 0);
 
-    *callee = (struct callee){callable, tenon_function_of(callable), NULL};
+    *callee = (struct callee){.value = callable, .function = tenon_function_of(callable)};
     if (!callee->function || callee->function->proc != tenon_identity_of(callable))
         hold_callee(L, callee);
-    if (callee->function && callee->function->start) {
-        push_iterator_metatable(L);
-        lua_pushcclosure(L, start_generator, ITERATOR_METATABLE);
-    } else {
+    if (callee->function && callee->function->start)
+        lua_pushcclosure(L, start_generator, CALLEE + push_iterator_upvalues(L));
+    else
         lua_pushcclosure(L, call_function, CALLEE);
-    }
 }
 
 bool read_function(lua_State *L, int index, tenon_value *out)

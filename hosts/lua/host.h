@@ -10,6 +10,8 @@
 #include <lauxlib.h>
 #include <tenon.h>
 
+#pragma GCC visibility push(hidden)
+
 /* errors.c */
 
 /* Calls `body` with the lock held, on the values from `first` to the top, which it replaces with
@@ -30,9 +32,21 @@ int finish_holding(lua_State *L, int status, const tenon_function *function,
 
 /* arguments.c */
 
-/* Converts a value that has no parts, without raising an error. Returns false for any other, and if
- * memory runs out. */
+/* These three raise no error, and return false for a value that they cannot convert. The first
+ * needs no lock: it takes what is not put in the heap. The second takes strings too. The third
+ * takes a sequence of those too, if it suits the parameter, which may be NULL. */
+bool read_other_scalar(lua_State *L, int index, tenon_value *out);
+
+static TENON_ALWAYS_INLINE bool read_scalar(lua_State *L, int index, tenon_value *out)
+{
+    if (TENON_UNLIKELY(!lua_isinteger(L, index)))
+        return read_other_scalar(L, index, out);
+    *out = tenon_from_integer(lua_tointeger(L, index));
+    return true;
+}
+
 bool read_atom(lua_State *L, int index, tenon_value *out);
+bool read_flat(lua_State *L, int index, const tenon_parameter *parameter, tenon_value *out);
 
 /* Converts any value, inside run_locked(). `parameter` is the one that it is for, or NULL. */
 tenon_value read_value(lua_State *L, int index, const tenon_parameter *parameter);
@@ -53,10 +67,22 @@ static inline bool push_scalar(lua_State *L, tenon_value value)
     return true;
 }
 
+/* Pushes that, or a string, which may raise. */
+static inline void push_atom(lua_State *L, tenon_value value)
+{
+    if (!push_scalar(L, value))
+        lua_pushlstring(L, value.vword.sptr, (size_t)value.dword);
+}
+
 /* These two run inside run_locked(). The second spreads a row over its declared columns, and
  * returns how many values it pushed. `function` may be NULL. */
 void push_value(lua_State *L, tenon_value value);
 int push_result(lua_State *L, const tenon_function *function, tenon_value value);
+
+/* snapshots.c. Given a small result that has no more than atoms in it, releases the lock, pushes
+ * what push_result() would, and returns how many values that is. Otherwise it does nothing, and
+ * returns 0. */
+int push_snapshot(lua_State *L, const tenon_function *function, const tenon_value *result);
 
 /* proxies.c: userdata that stand for handles, objects and other values with no Lua form. */
 void push_proxy(lua_State *L, tenon_value value);
@@ -64,6 +90,9 @@ bool read_proxy(lua_State *L, int index, tenon_value *out);
 
 /* Whether it was a proxy until Lua finalised it. Only another finaliser can still have one. */
 bool is_dead_proxy(lua_State *L, int index);
+
+/* A new table that does not keep its values alive. */
+void push_weak_table(lua_State *L);
 
 /* Call it before wrapping what may own a file, since Lua's collector counts only memory. */
 void collect_if_short_of_files(lua_State *L);
@@ -73,13 +102,28 @@ void push_function(lua_State *L, tenon_value callable);
 bool read_function(lua_State *L, int index, tenon_value *out);
 
 /* iterators.c */
-void push_iterator_metatable(lua_State *L);
 
-/* Pushes an iterator with no generator yet, and returns where to store one. */
-tenon_generator **push_iterator(lua_State *L, int metatable, const tenon_function *function);
+struct iterator {
+    const void *signature;
+    tenon_generator *generator; /* NULL once it is closed. */
+    const tenon_function *function;
+    lua_Integer ticket; /* Which of its loops a reusable one is serving; otherwise 0. */
+    bool is_free;       /* It is reusable, and its latest loop has run out. */
+};
 
-/* Given the iterator on top of the stack, returns what a `for` loop needs. */
-int return_iterator(lua_State *L);
+/* Pushes what push_iterator() expects to find at `upvalues`, and returns how many values that is.
+ */
+int push_iterator_upvalues(lua_State *L);
+
+/* Pushes what a `for` loop needs, and gives the iterator whose generator is to be restarted.
+ * `*reusable` is the caller's to keep for the next time. */
+struct iterator *push_iterator(lua_State *L, int upvalues, const tenon_function *function,
+                               struct iterator **reusable);
+
+static inline int count_loop_values(const struct iterator *iterator)
+{
+    return iterator->ticket ? 2 : 4;
+}
 
 /* callbacks.c: callable values that stand for Lua functions. */
 void open_bridge(lua_State *L);
@@ -88,5 +132,7 @@ bool push_wrapped_function(lua_State *L, tenon_value value);
 
 /* If `origin` is this state's, pushes the error that its latest callback raised. */
 bool push_callback_error(lua_State *L, const void *origin);
+
+#pragma GCC visibility pop
 
 #endif

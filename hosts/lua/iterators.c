@@ -1,14 +1,16 @@
 /* Generators as Lua iterators. One userdata is both the loop's state and its closing value, so
- * leaving the loop by any route closes the generator at once. */
+ * leaving the loop by any route closes the generator at once.
+ *
+ * Making and closing that takes longer than all the rest of a short loop. So a function that has no
+ * cleanup to be prompt about also has one reusable iterator, which serves loop after loop for as
+ * long as each runs to its end. The loop's state is then a ticket, and its function holds the
+ * iterator. One that is left early is lost to the collector, since the function holds it only
+ * weakly. */
 #include <stdatomic.h>
 
 #include "hosts/lua/host.h"
 
-struct iterator {
-    const void *signature;
-    tenon_generator *generator; /* NULL once it is closed. */
-    const tenon_function *function;
-};
+enum { METATABLE, REUSABLE_STEP }; /* The upvalues. The second is a weak table of one function. */
 
 static const char signature;
 
@@ -37,7 +39,8 @@ static bool release_generator(struct iterator *iterator)
     tenon_generator *generator = iterator->generator;
 
     iterator->generator = NULL;
-    count_open_iterators(generator ? -1 : 0);
+    iterator->is_free = false;
+    count_open_iterators(generator && !iterator->ticket ? -1 : 0);
     return tenon_close(generator);
 }
 
@@ -53,9 +56,8 @@ static int close_iterator(lua_State *L)
     return 0;
 }
 
-static int step_iterator(lua_State *L)
+static TENON_ALWAYS_INLINE int step(lua_State *L, struct iterator *iterator, bool is_reusable)
 {
-    struct iterator *iterator = check_iterator(L);
     tenon_value result;
 
     if (!iterator->generator)
@@ -64,12 +66,14 @@ static int step_iterator(lua_State *L)
     int status = tenon_resume_holding(iterator->generator, &result);
 
     if (TENON_LIKELY(status == TENON_RESULT)) {
-        if (!push_scalar(L, result))
-            lua_pushlstring(L, result.vword.sptr, (size_t)result.dword);
+        push_atom(L, result);
         return 1;
     }
     if (status == TENON_FAILED) {
-        release_generator(iterator);
+        if (is_reusable)
+            iterator->is_free = true;
+        else
+            release_generator(iterator);
         return 0;
     }
 
@@ -79,35 +83,88 @@ static int step_iterator(lua_State *L)
     return finish_holding(L, status, iterator->function, &result);
 }
 
-void push_iterator_metatable(lua_State *L)
+static int step_closable(lua_State *L)
+{
+    return step(L, check_iterator(L), false);
+}
+
+static int step_reusable(lua_State *L)
+{
+    struct iterator *iterator = lua_touserdata(L, lua_upvalueindex(1));
+
+    if (TENON_LIKELY(lua_tointeger(L, 1) == iterator->ticket))
+        return step(L, iterator, true);
+
+    /* The ticket of an earlier loop, which has run out. */
+    luaL_argexpected(L, lua_isinteger(L, 1), 1, "iterator state");
+    return 0;
+}
+
+int push_iterator_upvalues(lua_State *L)
 {
     static const luaL_Reg metamethods[] = {
         {"__close", close_iterator}, {"__gc", close_iterator}, {NULL, NULL}};
 
     if (luaL_newmetatable(L, "tenon.iterator"))
         luaL_setfuncs(L, metamethods, 0);
+    push_weak_table(L);
+    return 2;
 }
 
-tenon_generator **push_iterator(lua_State *L, int metatable, const tenon_function *function)
+static struct iterator *new_iterator(lua_State *L, int upvalues, const tenon_function *function)
+{
+    struct iterator *iterator = lua_newuserdatauv(L, sizeof *iterator, 0);
+
+    *iterator = (struct iterator){.signature = &signature, .function = function};
+    lua_pushvalue(L, lua_upvalueindex(upvalues + METATABLE));
+    lua_setmetatable(L, -2);
+    return iterator;
+}
+
+static TENON_NOINLINE struct iterator *push_closable(lua_State *L, int upvalues,
+                                                     const tenon_function *function)
 {
     enum { USUAL_NESTING = 8 };
 
     if (count_open_iterators(1) > USUAL_NESTING)
         collect_if_short_of_files(L);
+    lua_pushcfunction(L, step_closable);
 
-    struct iterator *iterator = lua_newuserdatauv(L, sizeof *iterator, 0);
+    struct iterator *iterator = new_iterator(L, upvalues, function);
 
-    *iterator = (struct iterator){&signature, NULL, function};
-    lua_pushvalue(L, metatable);
-    lua_setmetatable(L, -2);
-    return &iterator->generator;
-}
-
-int return_iterator(lua_State *L)
-{
-    lua_pushcfunction(L, step_iterator);
-    lua_pushvalue(L, -2);
     lua_pushnil(L);
     lua_pushvalue(L, -2);
-    return 4;
+    return iterator;
+}
+
+/* Replaces the nil on top of the stack with the new iterator's function. */
+static TENON_NOINLINE struct iterator *new_reusable(lua_State *L, int upvalues,
+                                                    const tenon_function *function)
+{
+    lua_pop(L, 1);
+
+    struct iterator *iterator = new_iterator(L, upvalues, function);
+
+    iterator->is_free = true;
+    lua_pushcclosure(L, step_reusable, 1);
+    lua_pushvalue(L, -1);
+    lua_rawseti(L, lua_upvalueindex(upvalues + REUSABLE_STEP), 1);
+    return iterator;
+}
+
+struct iterator *push_iterator(lua_State *L, int upvalues, const tenon_function *function,
+                               struct iterator **reusable)
+{
+    if (!function || !(function->flags & TENON_OWES_NOTHING))
+        return push_closable(L, upvalues, function);
+    if (TENON_UNLIKELY(lua_rawgeti(L, lua_upvalueindex(upvalues + REUSABLE_STEP), 1) == LUA_TNIL))
+        *reusable = new_reusable(L, upvalues, function);
+
+    struct iterator *iterator = *reusable;
+
+    if (!iterator->is_free)
+        return push_closable(L, upvalues, function);
+    iterator->is_free = false;
+    lua_pushinteger(L, ++iterator->ticket);
+    return iterator;
 }

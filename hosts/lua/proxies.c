@@ -74,17 +74,26 @@ static int close_proxy(lua_State *L)
     return 0;
 }
 
+void push_weak_table(lua_State *L)
+{
+    lua_newtable(L);
+    if (luaL_newmetatable(L, "tenon.weak")) {
+        lua_pushliteral(L, "v");
+        lua_setfield(L, -2, "__mode");
+    }
+    lua_setmetatable(L, -2);
+}
+
 /* Pushes the table that the registry has under `key`, making it first if need be. */
-static void push_cache(lua_State *L, const void *key, const char *weakness)
+static void push_cache(lua_State *L, const void *key, bool is_weak)
 {
     if (lua_rawgetp(L, LUA_REGISTRYINDEX, key) != LUA_TNIL)
         return;
     lua_pop(L, 1);
-    lua_newtable(L);
-    lua_newtable(L);
-    lua_pushstring(L, weakness);
-    lua_setfield(L, -2, "__mode");
-    lua_setmetatable(L, -2);
+    if (is_weak)
+        push_weak_table(L);
+    else
+        lua_newtable(L);
     lua_pushvalue(L, -1);
     lua_rawsetp(L, LUA_REGISTRYINDEX, key);
 }
@@ -114,7 +123,7 @@ static void push_metatable(lua_State *L, tenon_value class)
     static const luaL_Reg metamethods[] = {
         {"__gc", release_proxy}, {"__tostring", proxy_to_string}, {NULL, NULL}};
 
-    push_cache(L, &metatables_key, NULL);
+    push_cache(L, &metatables_key, false);
     if (lua_rawgetp(L, -1, tenon_identity_of(class)) == LUA_TNIL) {
         lua_pop(L, 1);
         lua_newtable(L);
@@ -135,13 +144,31 @@ void collect_if_short_of_files(lua_State *L)
     }
 }
 
+/* Tells Lua's collector what its proxies stand for. Without the fixed part, each of its cycles
+ * would be longer than the last: it takes the dead proxies and their cache for live data. */
+static void account_for_proxy(lua_State *L)
+{
+    enum { BYTES_EACH = 128, LEAST_STEP = 4096 };
+    static size_t owed; /* The runtime's lock guards it. */
+
+    owed += BYTES_EACH + tenon_take_memory_gained();
+    if (owed >= LEAST_STEP) {
+        size_t kilobytes = owed / 1024;
+
+        owed = 0;
+        if (lua_gc(L, LUA_GCISRUNNING) == 1)
+            lua_gc(L, LUA_GCSTEP, kilobytes < INT_MAX ? (int)kilobytes : INT_MAX);
+    }
+}
+
 void push_proxy(lua_State *L, tenon_value value)
 {
     luaL_checkstack(L, 8, NULL);
-    push_cache(L, &proxies_key, "v");
+    push_cache(L, &proxies_key, true);
     if (lua_rawgetp(L, -1, tenon_identity_of(value)) == LUA_TNIL) {
         lua_pop(L, 1);
         collect_if_short_of_files(L);
+        account_for_proxy(L);
 
         struct proxy *proxy = lua_newuserdatauv(L, sizeof *proxy, 0);
 

@@ -116,10 +116,8 @@ static void push_part(struct writer *writer, tenon_value value)
     lua_State *L = writer->L;
     tenon_type type = tenon_type_of(value);
 
-    if (push_scalar(L, value))
-        return;
-    if (type == TENON_STRING)
-        lua_pushlstring(L, value.vword.sptr, (size_t)value.dword);
+    if (type >= TENON_REAL)
+        push_atom(L, value);
     else if (is_structure(value))
         push_structure(writer, value);
     else if (type == TENON_UCS || type == TENON_CSET || type == TENON_LARGE_INTEGER)

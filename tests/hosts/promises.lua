@@ -98,6 +98,79 @@ function promise.leaving_a_loop_closes_its_generator()
   raises("iterator state expected", step, io.stdout)
 end
 
+function promise.loops_over_one_function_do_not_meet()
+  local step, state = lib.each(1, 2)
+  equal(joined(step, state), "1 2")
+  local later, its_state = lib.each(3, 4)
+  equal(select("#", step(state)), 0)
+  equal(later(its_state), 3)
+  raises("iterator state expected", later)
+
+  local seen = {}
+  for a in lib.each("a", "b") do
+    for b in lib.each(1, 2, 3) do
+      seen[#seen + 1] = a .. b
+      if b == 2 then break end
+    end
+    collectgarbage()
+  end
+  equal(table.concat(seen, " "), "a1 a2 b1 b2")
+  equal(joined(later, its_state), "4")
+end
+
+function promise.loops_in_any_order_give_their_own_results()
+  math.randomseed(8)
+  local open = {}
+  for round = 1, 20000 do
+    local slot, action = math.random(4), math.random(10)
+    local loop = open[slot]
+    if not loop or action == 1 then
+      local step, state = lib.each(round, round + 1)
+      open[slot] = { step = step, state = state, next = round, last = round + 1 }
+    elseif action == 2 then
+      collectgarbage("step")
+    else
+      equal(loop.step(loop.state), loop.next <= loop.last and loop.next or nil)
+      loop.next = loop.next + 1
+    end
+  end
+end
+
+function promise.a_loop_that_is_left_early_lets_go_of_its_arguments()
+  for _ = 1, 100 do
+    for _ in lib.each(1, lib.tally()) do break end
+  end
+  tenon.collect()
+  assert(lib.unfinished() < 3)
+end
+
+function promise.results_of_every_size_come_whole()
+  for _, length in ipairs { 0, 1, 1023, 1024, 1025, 5000 } do
+    local text = ("x"):rep(length)
+    equal(lib.same(text), text)
+    equal(table.concat(lib.same { "a", text, "", "b" }), "a" .. text .. "b")
+  end
+  for count = 0, 70 do
+    local items = {}
+    for i = 1, count do items[i] = ({ i, i + 0.5, tostring(i), true, false })[i % 5 + 1] end
+    local copy = lib.same(items)
+    equal(#copy, count)
+    for i = 1, count do equal(copy[i], items[i]) end
+    equal(joined(lib.each(table.unpack(items))), joined(lib.each(table.unpack(copy))))
+  end
+end
+
+function promise.only_keys_from_one_up_make_a_list()
+  equal(lib.same({ 1, 2, more = 3 }).more, 3)
+  equal(lib.same({ 1, ["2"] = 2 })["2"], 2)
+  equal(table.concat(lib.same { [3] = "c", [2] = "b", [1] = "a" }), "abc")
+  local sparse, row = {}, { 1, 2 }
+  for power = 0, 50 do sparse[1 << power] = power end
+  equal(lib.same(sparse)[1 << 50], 50)
+  local matrix = lib.same { row, row }
+  assert(matrix[1] == matrix[2])
+end
+
 function promise.an_error_in_a_cleanup_is_raised_on_leaving_the_loop()
   raises("untidy: cannot flush", function() for _ in lib.untidy() do break end end)
 end
@@ -123,6 +196,23 @@ function promise.dropped_handles_are_collected()
   assert(lib.unfinished() < 5000)
   tenon.collect()
   assert(lib.unfinished() < 5)
+end
+
+function promise.dropped_handles_do_not_pile_up()
+  local most = 0
+  for i = 1, 300000 do
+    lib.tally()
+    if i % 1000 == 0 then most = math.max(most, collectgarbage("count")) end
+  end
+  assert(most < 1000, most)
+end
+
+function promise.what_a_handle_keeps_counts_toward_luas_collection()
+  local lua_heap, load, alive = ("x"):rep(1 << 20), ("x"):rep(1 << 18), setmetatable({}, { __mode = "v" })
+  for i = 1, 500 do alive[i] = lib.ballast(load) end
+  local count = 0
+  for _ in pairs(alive) do count = count + 1 end
+  assert(count < 100 and #lua_heap > 0, count)
 end
 
 function promise.a_finaliser_that_uses_what_was_finalised_gets_an_error()
@@ -158,6 +248,23 @@ function promise.functions_pass_in_as_callbacks()
   equal(lib.apply(lib.plus, 1, 2), 3)
   equal(select(2, lib.apply(function() return nil, "no" end)), "no")
   equal(lib.apply(function(f) return lib.apply(f, 5) end, twice)[1], 5)
+end
+
+function promise.a_callback_takes_and_gives_any_number_of_values()
+  for count = 0, 30 do
+    equal(lib.apply(function(...) return select("#", ...) end, table.unpack({}, 1, count)), count)
+  end
+  equal(lib.apply(function() end), nil)
+  equal(lib.apply(function() return nil end), nil)
+  equal(lib.apply(function() return false end), false)
+  equal(lib.apply(function(n, s) return n .. s, "more" end, 1, "a"), "1a")
+  local function blanks()
+    coroutine.yield()
+    coroutine.yield(nil)
+    coroutine.yield(1, 2)
+    return "last"
+  end
+  equal(joined(lib.results_of(blanks)), "false false 1 last")
 end
 
 function promise.a_callbacks_error_comes_back_as_itself()

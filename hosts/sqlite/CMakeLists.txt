@@ -6,6 +6,7 @@ endif()
 
 # An extension reaches SQLite through a table of functions, and links against none of it.
 add_library(tenon_sqlite MODULE
+    arguments.c
     extension.c
     guard.c
     json.c

@@ -31,12 +31,27 @@ bool read_argument(sqlite3_value *argument, tenon_value *out);
 /* Makes `value` the context's result, or sets its error. */
 void give_result(sqlite3_context *context, tenon_value value, tenon_content content);
 
-/* A hash of a value, which may be NULL, and of the `earlier` hash. It needs no lock. */
-uint64_t hash_argument(sqlite3_value *argument, uint64_t earlier);
-
 /* Why a call gave `status` and no result, for sqlite3_free(); or NULL for a plain failure. Sets
  * `*code` to the SQLite result code. */
 char *explain_status(const struct routine *routine, tenon_status status, int *code);
+
+/* arguments.c. These need no lock. */
+
+/* What a hidden column gives, or zeros for none. A join makes a call for each row, so an integer is
+ * kept without allocating. */
+struct argument {
+    bool is_integer;
+    sqlite3_int64 integer;
+    sqlite3_value *other;
+};
+
+/* Returns false if memory runs out. */
+bool keep_argument(struct argument *kept, sqlite3_value *value);
+void forget_argument(struct argument *kept);
+void give_argument(sqlite3_context *context, const struct argument *kept);
+
+/* A hash of the argument and of the `earlier` hash. */
+uint64_t hash_argument(const struct argument *kept, uint64_t earlier);
 
 /* json.c. Appends a value as JSON, or returns what is wrong with it. */
 const char *append_json(sqlite3_str *json, tenon_value value, int depth);

@@ -14,10 +14,11 @@ struct table {
 
 struct cursor {
     sqlite3_vtab_cursor base;
-    tenon_generator *generator; /* NULL after the last row. It keeps `row` alive. */
+    tenon_generator *generator; /* It keeps `row` alive, and is used again for the next call. */
+    bool has_row;
     tenon_value row;
-    uint64_t rows, call_hash;                      /* The hash is 0 until a rowid is wanted. */
-    sqlite3_value *arguments[MAX_TABLE_ARGUMENTS]; /* NULL for one that was not given. */
+    uint64_t rows, call_hash; /* The hash is 0 until a rowid is wanted. */
+    struct argument arguments[MAX_TABLE_ARGUMENTS];
 };
 
 static const char *result_name(const tenon_function *function, int i)
@@ -107,19 +108,23 @@ static int open_cursor(sqlite3_vtab *table, sqlite3_vtab_cursor **out)
     return SQLITE_OK;
 }
 
+static void forget_arguments(struct cursor *cursor)
+{
+    for (int i = 0; i < ((struct table *)cursor->base.pVtab)->n_arguments; i++)
+        forget_argument(&cursor->arguments[i]);
+}
+
 static void end_call(struct cursor *cursor)
 {
     tenon_close(cursor->generator);
     cursor->generator = NULL;
-    for (int i = 0; i < ((struct table *)cursor->base.pVtab)->n_arguments; i++) {
-        sqlite3_value_free(cursor->arguments[i]);
-        cursor->arguments[i] = NULL;
-    }
+    cursor->has_row = false;
 }
 
 static int close_cursor(sqlite3_vtab_cursor *cursor)
 {
     end_call((struct cursor *)cursor);
+    forget_arguments((struct cursor *)cursor);
     sqlite3_free(cursor);
     return SQLITE_OK;
 }
@@ -142,10 +147,9 @@ static int next_row(sqlite3_vtab_cursor *base)
     struct cursor *cursor = (struct cursor *)base;
     int status = tenon_resume_holding(cursor->generator, &cursor->row);
 
-    if (status == TENON_FAILED) {
-        end_call(cursor);
+    cursor->has_row = status != TENON_FAILED;
+    if (!cursor->has_row)
         return SQLITE_OK;
-    }
     if (status == (TENON_HOLDING | TENON_RESULT))
         tenon_leave();
     else if (status != TENON_RESULT)
@@ -175,7 +179,7 @@ static int keep_arguments(struct cursor *cursor, const char *plan, sqlite3_value
         if (plan[i] == GIVEN_AND_COMPARED && sqlite3_value_type(*argv) == SQLITE_NULL)
             return refuse_argument(table, i,
                                    "cannot be NULL or a handle after so many other constraints");
-        if (plan[i] != LEFT_OUT && !(cursor->arguments[i] = sqlite3_value_dup(*argv++)))
+        if (plan[i] != LEFT_OUT && !keep_argument(&cursor->arguments[i], *argv++))
             return SQLITE_NOMEM;
     }
     return SQLITE_OK;
@@ -189,7 +193,9 @@ static int start_call(sqlite3_vtab_cursor *base, int unused, const char *plan, i
     int count = 0, code;
 
     (void)unused, (void)argc;
-    end_call(cursor);
+    if (cursor->has_row)
+        end_call(cursor);
+    forget_arguments(cursor);
     if ((code = keep_arguments(cursor, plan, argv)) != SQLITE_OK)
         return code;
 
@@ -200,7 +206,8 @@ static int start_call(sqlite3_vtab_cursor *base, int unused, const char *plan, i
         if (plan[count] != LEFT_OUT && !read_argument(*argv++, &args[count]))
             return stop(cursor, TENON_ERROR);
     }
-    cursor->generator = tenon_start(((struct table *)base->pVtab)->routine->value, args, count);
+    cursor->generator = tenon_restart(cursor->generator,
+                                      ((struct table *)base->pVtab)->routine->value, args, count);
     if (!cursor->generator)
         return stop(cursor, TENON_ERROR);
     tenon_leave();
@@ -210,7 +217,7 @@ static int start_call(sqlite3_vtab_cursor *base, int unused, const char *plan, i
 
 static int at_end(sqlite3_vtab_cursor *cursor)
 {
-    return !((struct cursor *)cursor)->generator;
+    return !((struct cursor *)cursor)->has_row;
 }
 
 static void give_column(sqlite3_context *context, const tenon_function *function, tenon_value row,
@@ -233,8 +240,7 @@ static int read_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int 
     const struct table *table = (struct table *)base->pVtab;
 
     if (column >= table->n_results) {
-        if (cursor->arguments[column - table->n_results])
-            sqlite3_result_value(context, cursor->arguments[column - table->n_results]);
+        give_argument(context, &cursor->arguments[column - table->n_results]);
     } else if (cursor->row.dword == TENON_INTEGER && table->routine->function->n_columns == 0) {
         sqlite3_result_int64(context, tenon_integer_of(cursor->row)); /* It needs no lock. */
     } else {
@@ -253,7 +259,7 @@ static int read_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid)
 
     if (cursor->call_hash == 0)
         for (int i = 0; i < ((struct table *)base->pVtab)->n_arguments; i++)
-            cursor->call_hash = hash_argument(cursor->arguments[i], cursor->call_hash);
+            cursor->call_hash = hash_argument(&cursor->arguments[i], cursor->call_hash);
     *rowid = (sqlite3_int64)(cursor->call_hash >> 2) + (sqlite3_int64)cursor->rows;
     return SQLITE_OK;
 }

@@ -35,31 +35,6 @@ bool read_argument(sqlite3_value *argument, tenon_value *out)
     return tenon_from_bytes(bytes, (size_t)sqlite3_value_bytes(argument), out);
 }
 
-static uint64_t mix(uint64_t hash, uint64_t more)
-{
-    hash = (hash ^ more) * 0x9E3779B97F4A7C15U;
-    return hash ^ hash >> 32;
-}
-
-uint64_t hash_argument(sqlite3_value *argument, uint64_t earlier)
-{
-    int type = argument ? sqlite3_value_type(argument) : SQLITE_NULL;
-    uint64_t hash = mix(earlier, (uint64_t)type);
-
-    if (type == SQLITE_INTEGER)
-        return mix(hash, (uint64_t)sqlite3_value_int64(argument));
-    if (type == SQLITE_FLOAT)
-        return mix(hash, (uint64_t)tenon_from_real(sqlite3_value_double(argument)).vword.integer);
-    if (type != SQLITE_NULL) {
-        const unsigned char *bytes =
-            type == SQLITE_TEXT ? sqlite3_value_text(argument) : sqlite3_value_blob(argument);
-
-        for (int i = sqlite3_value_bytes(argument); bytes && i-- > 0;)
-            hash = mix(hash, bytes[i]);
-    }
-    return hash;
-}
-
 static void give_text(sqlite3_context *context, tenon_value value, tenon_content content)
 {
     size_t length;

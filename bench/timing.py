@@ -66,6 +66,14 @@ def race_for_each_step(contenders: Mapping[str, Command], rounds: int,
     return {name: total / steps * 1e9 for name, total in race(contenders, rounds).items()}
 
 
+def race_less_starting(drivers: Mapping[str, Command], rounds: int, workload: str, steps: int,
+                       *more: object) -> dict[str, float]:
+    """The same for drivers that take WORKLOAD STEPS, less the time of a run with no steps."""
+    idle, busy = (race({name: each.plus(workload, n, *more) for name, each in drivers.items()},
+                       rounds) for n in (0, steps))
+    return {name: (busy[name] - idle[name]) / steps * 1e9 for name in drivers}
+
+
 def race_and_weigh(contenders: Mapping[str, Command],
                    rounds: int) -> tuple[dict[str, float], dict[str, float]]:
     """The same in milliseconds, and the peak memory of each one's last run, in megabytes.

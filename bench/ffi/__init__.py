@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from bench.boundary import PYTHON
 from bench.setup import SOURCES, Setup, build_extension
 from bench.table import Table
-from bench.timing import Command, race
+from bench.timing import Command, race_less_starting
 
 WORKLOADS = {"add": "two integers", "scale": "double and int", "peek": "integer and pointer",
              "first": "buffer and size", "mix": "six, mixed", "measure": "integer and string"}
@@ -36,8 +36,6 @@ def run(setup: Setup) -> Iterator[Table]:
         costs: dict[str, float] = {}
         for drivers, steps in ((quick, setup.size(STEPS)),
                                (slow, setup.size(STEPS // PYTHON_SHARE))):
-            idle, busy = (race({name: driver.plus(workload, n) for name, driver in drivers.items()},
-                               setup.rounds) for n in (0, steps))
-            costs |= {name: (busy[name] - idle[name]) / steps * 1e9 for name in drivers}
+            costs |= race_less_starting(drivers, setup.rounds, workload, steps)
         table.add(label, costs, ["Tenon"], ["ffi_call"])
     yield table

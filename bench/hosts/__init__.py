@@ -10,19 +10,36 @@ from bench.table import Table
 from bench.timing import Command, race_for_each_step
 
 STEPS = 10_000_000
+SERIES = "generate_series(1, {})"
+QUERIES = {
+    "row": ("select sum(value) from count_to({})", f"select sum(value) from {SERIES}"),
+    "call": (f'select sum("add"(value, 0)) from {SERIES}',
+             f"select sum(max(value, 0)) from {SERIES}"),
+    "join": (f"select sum(b.value) from {SERIES} a, count_to(a.value % 4) b",
+             f"select sum(b.value) from {SERIES} a, generate_series(1, a.value % 4) b"),
+}
 
 
-def scripting_hosts(setup: Setup, folder: Path, steps: int) -> Iterator[Table]:
+def script_hosts(setup: Setup, suite: str) -> dict[str, dict[str, Command]]:
+    """For each interpreter, the suite's driver on its plugin and on its hand-written module."""
+    folder = setup.folder(f"{suite}/lib.r", f"{suite}/drive.lua", f"{suite}/drive.py",
+                          "hosts/drive_tenon.lua", "hosts/drive_tenon.py")
+    Command([setup.tenon / "bin/tenon", "build", "lib.r"], folder).run()
     lib = setup.tenon / "lib"
     ours = {
         "Lua 5.4": Command(["lua5.4", "drive_tenon.lua"], folder, {"LUA_CPATH": f"{lib}/lua/?.so"}),
         "CPython": Command([PYTHON, "drive_tenon.py"], folder, {"PYTHONPATH": f"{lib}/python"}),
     }
-    for host, hand_written in hand_written_peers(setup).items():
+    return {host: {"Tenon": ours[host], "Hand-written": hand_written}
+            for host, hand_written in hand_written_peers(setup, suite).items()}
+
+
+def lua_and_python(setup: Setup, folder: Path, steps: int) -> Iterator[Table]:
+    for host, drivers in script_hosts(setup, "boundary").items():
         table = Table(f"From {host}: CPU nanoseconds for each of {steps:,} steps",
                       headline=f"From {host}, beside a hand-written module")
         for workload in WORKLOADS:
-            contenders = {"Tenon": ours[host], "Hand-written": hand_written}
+            contenders = dict(drivers)
             if (host, workload) == ("CPython", "call") and setup.has("cffi", subprocess.run(
                     [PYTHON, "-c", "import cffi"], capture_output=True).returncode == 0):
                 contenders["cffi"] = Command([PYTHON, "drive_cffi.py"], folder)
@@ -34,7 +51,7 @@ def scripting_hosts(setup: Setup, folder: Path, steps: int) -> Iterator[Table]:
 
 def c_and_sqlite(setup: Setup, folder: Path, steps: int) -> Table:
     table = Table("From C and SQLite: CPU nanoseconds for each step, beside a bare pointer call "
-                  "and generate_series")
+                  "and SQLite's own functions")
 
     def add(row: str, ours: Command, theirs: Command, count: int) -> None:
         table.add(row, race_for_each_step({"Tenon": ours, "Native": theirs}, setup.rounds, count),
@@ -47,14 +64,14 @@ def c_and_sqlite(setup: Setup, folder: Path, steps: int) -> Table:
     if setup.has("sqlite3", shutil.which("sqlite3")):
         shell = Command(["sqlite3", ":memory:", f".load '{setup.tenon}/lib/tenon_sqlite'",
                          "select tenon_load('./lib.so')"], folder)
-        add("SQLite row", shell.plus(f"select sum(value) from count_to({steps})"),
-            shell.plus(f"select sum(value) from generate_series(1, {steps})"), steps)
+        for row, (ours, theirs) in QUERIES.items():
+            add(f"SQLite {row}", shell.plus(ours.format(steps)), shell.plus(theirs.format(steps)),
+                steps)
     return table
 
 
 def run(setup: Setup) -> Iterator[Table]:
-    folder = build_c_drivers(setup, "boundary/drive.lua", "boundary/drive.py",
-                             "hosts/drive_tenon.lua", "hosts/drive_tenon.py", "hosts/drive_cffi.py")
+    folder = build_c_drivers(setup, "boundary/drive.py", "hosts/drive_cffi.py")
     steps = setup.size(STEPS // 1000) * 1000
-    yield from scripting_hosts(setup, folder, steps)
+    yield from lua_and_python(setup, folder, steps)
     yield c_and_sqlite(setup, folder, steps)

@@ -165,10 +165,38 @@ icon_op *icon_assign(icon_op *op, const struct descrip *variable, const struct d
     return icon_handle_error();
 }
 
+/* Makes the variable `b[c]` if that is a character of the text in a plain variable. */
+static TENON_ALWAYS_INLINE bool select_character(const icon_frame *frame, const icon_op *op,
+                                                 dptr out)
+{
+    const struct descrip *index = icon_locate(frame, op->c);
+    struct descrip whole;
+
+    icon_load_argument(frame, (icon_argument){op->b, icon_info_of(frame->code, op)->tags[0]},
+                       &whole);
+    if (!icon_is_pointer(&whole) || !tenon_is_text(VarLoc(whole)) || !IsCInteger(*index))
+        return false;
+
+    word position = tenon_cvpos_item(IntVal(*index), tenon_text_length(VarLoc(whole)));
+
+    if (position != tenon_CvtFail)
+        tenon_substring_variable(&whole, position - 1, 1, out);
+    return position != tenon_CvtFail;
+}
+
+icon_op *icon_select_element(icon_frame *frame, icon_op *op)
+{
+    if (icon_wants_variable(frame, op) && select_character(frame, op, icon_in_frame(frame, op->a)))
+        return op + 1;
+    return icon_operate(frame, op);
+}
+
 icon_op *icon_store_element(icon_frame *frame, icon_op *op)
 {
     struct descrip state, element;
-    tenon_status status = begin(frame, op, true, &state, &element);
+    tenon_status status = select_character(frame, op, &element)
+                              ? TENON_LAST
+                              : begin(frame, op, true, &state, &element);
 
     if (status > TENON_LAST)
         return status == TENON_FAILED ? op->fail : icon_handle_error();

@@ -28,6 +28,9 @@ icon_op *icon_start_elements(icon_frame *frame, icon_op *op, dptr state);
 icon_op *icon_next_of_ucs(icon_frame *frame, icon_op *op, word index);
 
 icon_op *icon_assign(icon_op *op, const struct descrip *variable, const struct descrip *value);
+
+/* `b[c]` as a variable and `b[c] := d`, where `b` is not a list or a table. */
+icon_op *icon_select_element(icon_frame *frame, icon_op *op);
 icon_op *icon_store_element(icon_frame *frame, icon_op *op);
 
 #endif

@@ -93,7 +93,7 @@ HANDLER(SUBSCRIPT_VARIABLE)
     if (container == B && !IsVariable(*container) && !icon_wants_variable(fp, pc))
         goto SUBSCRIPT_handler;
     if (container->dword != D_Table)
-        goto operate;
+        SLOWLY(icon_select_element(fp, pc));
 
     dptr entry = pc->flags & ICON_WANTS_TARGET
                      ? tenon_find_entry((struct b_set *)BlkLoc(*container), index)

@@ -48,12 +48,12 @@ static inline size_t find_bit(const uint64_t *bits, size_t from, size_t to, bool
     return from < to ? from : to;
 }
 
-/* The bits of `word` that start a row of `n` set ones, for `n` from 1 to 64. */
-static inline uint64_t starts_of_rows(uint64_t word, size_t n)
+/* The bits of `bits` that start a row of `n` set ones, for `n` from 1 to 64. */
+static inline uint64_t starts_of_rows(uint64_t bits, size_t n)
 {
     for (; n > 1; n -= n / 2)
-        word &= word >> n / 2;
-    return word;
+        bits &= bits >> n / 2;
+    return bits;
 }
 
 /* The start of the first row of `n` clear bits in the range, or `to`. It goes a word at a time,

@@ -5,8 +5,14 @@
 
 /* A collection is due once the bytes allocated are in proportion to those that the last one had to
  * look at, so its cost is a constant for each byte. The least allowance still fits a second-level
- * cache. A small heap may double, and a large one, where memory matters more, grows by a fifth. */
-enum { LEAST_ALLOWANCE = 768 << 10, SMALL_HEAP = 4 << 20, LARGE_HEAP_SHARE = 5 };
+ * cache. A small heap may grow severalfold, by a few megabytes at most, and a large one, where
+ * memory matters more, by a fifth. */
+enum {
+    LEAST_ALLOWANCE = 768 << 10,
+    SMALL_HEAP = 4 << 20,
+    SMALL_HEAP_GROWTH = 3,
+    LARGE_HEAP_SHARE = 5
+};
 
 bool heap_is_stressed;
 size_t collections, bytes_gained;
@@ -24,9 +30,9 @@ bool start_heap(void)
 
 static size_t allowance_after(size_t traced)
 {
-    if (traced <= SMALL_HEAP)
-        return Max(traced, LEAST_ALLOWANCE);
-    return Max(traced / LARGE_HEAP_SHARE, SMALL_HEAP);
+    size_t if_small = Min(Max(SMALL_HEAP_GROWTH * traced, LEAST_ALLOWANCE), SMALL_HEAP);
+
+    return Max(if_small, traced / LARGE_HEAP_SHARE);
 }
 
 void collect(void)
@@ -48,7 +54,10 @@ void collect(void)
     sweep_strings();
     bytes_gained += Max(block_space.live + string_space.live, live_before) - live_before;
 
-    allowance = allowance_after(block_space.live + string_space.live + bytes_scanned);
+    /* A heap that was once large goes on having many pages to sweep. */
+    size_t swept = (page_count(&block_space) + page_count(&string_space)) * sizeof(struct page);
+
+    allowance = allowance_after(block_space.live + string_space.live + bytes_scanned + swept);
     gather_free_pages(&block_space, SMALL_HEAP + 2 * allowance);
     gather_free_pages(&string_space, SMALL_HEAP + 2 * allowance);
     renew_allowance();

@@ -81,6 +81,7 @@ TENON_API void *tenon_allocate_array(const tenon_shape *shape, size_t header, si
  * collects. */
 TENON_API bool tenon_grow_block(void *block, size_t size);
 
+/* The start of the block that `address` is in. There is one. */
 TENON_API void *tenon_block_around(const void *address);
 
 /* How many bytes a block really has, which may be more than were asked for. */

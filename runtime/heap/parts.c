@@ -64,7 +64,7 @@ void sweep_parts(struct page *head)
 void *tenon_allocate_successor(const tenon_shape *shape, size_t size, const void *old,
                                size_t moving)
 {
-    if (moving < LONG_EXTENT * PAGE_BYTES || !collection_is_due_after(size))
+    if (moving < LONG_EXTENT * PAGE_BYTES || !collection_is_due_after(Max(size, moving)))
         return tenon_allocate(shape, size);
     collect();
 

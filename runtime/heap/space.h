@@ -33,7 +33,7 @@ struct page {
     size_t cell_size;
     uint32_t n_cells;
     uint32_t reciprocal; /* offset * reciprocal >> 32 is offset / cell_size. */
-    uint32_t search;     /* There is no free cell before this one. */
+    uint32_t search;     /* Where the search for free cells goes on. */
 
     /* For a span of the block space. */
     bool is_marked_in_parts, is_being_vacated;

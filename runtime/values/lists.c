@@ -98,37 +98,37 @@ static free_slots count_free_slots(const struct b_list *list)
     return (free_slots){before, capacity - before - list->size};
 }
 
-static void show_free_slots(struct b_list *list, free_slots free)
+static void show_free_slots(struct b_list *list, free_slots spare)
 {
-    list->front = Min(free.before, TENON_STRIDE);
-    list->room = list->size + Min(free.after, TENON_STRIDE);
+    list->front = Min(spare.before, TENON_STRIDE);
+    list->room = list->size + Min(spare.after, TENON_STRIDE);
 }
 
-static void move_and_show(struct b_list *list, free_slots free)
+static void move_and_show(struct b_list *list, free_slots spare)
 {
-    tenon_move_list(list, free.before, free.after);
-    show_free_slots(list, free);
+    tenon_move_list(list, spare.before, spare.after);
+    show_free_slots(list, spare);
 }
 
 /* For a list that is full at one end, and has `passed` free slots in view at the other. */
-static void advance(struct b_list *list, free_slots free, word passed)
+static void advance(struct b_list *list, free_slots spare, word passed)
 {
-    show_free_slots(list, free);
+    show_free_slots(list, spare);
     if (passed > TENON_STRIDE)
         tenon_count_garbage((size_t)(passed - TENON_STRIDE) * sizeof *list->slots);
 }
 
 /* A queue must move instead, or it would use up addresses without end. */
-static bool grow_in_place(const struct b_list *list, free_slots *free)
+static bool grow_in_place(const struct b_list *list, free_slots *spare)
 {
     word more = list->size / 8 + LEAST_GROWTH;
     size_t size =
-        sizeof(storage) + (size_t)(free->before + list->size + more) * sizeof *list->slots;
+        sizeof(storage) + (size_t)(spare->before + list->size + more) * sizeof *list->slots;
 
-    if (!is_long(list) || free->before > list->size / 4 ||
+    if (!is_long(list) || spare->before > list->size / 4 ||
         !tenon_grow_block(storage_of(list), size))
         return false;
-    free->after = more;
+    spare->after = more;
     return true;
 }
 
@@ -136,24 +136,24 @@ static bool grow_in_place(const struct b_list *list, free_slots *free)
  * changed ends. Unused room costs a long list no memory. */
 void tenon_make_room_after(struct b_list *list)
 {
-    free_slots free = count_free_slots(list);
+    free_slots spare = count_free_slots(list);
 
-    if (free.after > 0 || grow_in_place(list, &free))
-        advance(list, free, list->front);
+    if (spare.after > 0 || grow_in_place(list, &spare))
+        advance(list, spare, list->front);
     else
         move_and_show(
-            list, (free_slots){Min(free.before, list->size / 8), Max(list->size, LEAST_GROWTH)});
+            list, (free_slots){Min(spare.before, list->size / 8), Max(list->size, LEAST_GROWTH)});
 }
 
 void tenon_make_room_before(struct b_list *list)
 {
-    free_slots free = count_free_slots(list);
+    free_slots spare = count_free_slots(list);
 
-    if (free.before > 0)
-        advance(list, free, list->room - list->size);
+    if (spare.before > 0)
+        advance(list, spare, list->room - list->size);
     else
-        move_and_show(list,
-                      (free_slots){Max(list->size, LEAST_GROWTH), Min(free.after, list->size / 2)});
+        move_and_show(
+            list, (free_slots){Max(list->size, LEAST_GROWTH), Min(spare.after, list->size / 2)});
 }
 
 static void append_values(struct b_list *list, const struct descrip *values, word n)

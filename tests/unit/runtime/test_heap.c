@@ -152,6 +152,19 @@ static void a_root_keeps_its_current_value_until_removed(void **state)
     assert_true(tenon_measure_heap().live_blocks < before + (1 << 20));
 }
 
+static void a_heap_that_was_large_is_not_swept_as_often_as_a_small_one(void **state)
+{
+    (void)state;
+    tenon_allocate(&tenon_leaf_shape, 200 << 20);
+    collect_thoroughly();
+
+    size_t before = tenon_measure_heap().collections;
+
+    for (int i = 0; i < 40 << 10; i++)
+        tenon_allocate(&tenon_leaf_shape, 1 << 10);
+    assert_in_range(tenon_measure_heap().collections - before, 1, 12);
+}
+
 static void allocate_a_terabyte(void *unused)
 {
     (void)unused;
@@ -183,6 +196,7 @@ int main(void)
         LOCKED(blocks_of_every_size_survive_among_garbage),
         LOCKED(a_block_grows_only_into_free_memory),
         LOCKED(a_chain_a_million_long_is_marked),
+        LOCKED(a_heap_that_was_large_is_not_swept_as_often_as_a_small_one),
         LOCKED(an_impossible_size_is_an_error),
     };
 

@@ -40,6 +40,20 @@ struct b_cset *tenon_cset_of_range(int from, int to)
     return cset;
 }
 
+struct b_cset *tenon_cset_of_runs(const struct b_cset_range *runs, word n)
+{
+    struct b_cset *cset = new_cset(n);
+
+    for (const struct b_cset_range *run = runs; run < runs + n;) {
+        word from = run->from, to = run->to;
+
+        for (run++; run < runs + n && run->from <= to + 1; run++)
+            to = Max(to, run->to);
+        tenon_extend_cset(cset, from, to);
+    }
+    return cset;
+}
+
 /* The bits of word `i` that differ from the bit below: each starts a run, or follows its end. */
 static uint64_t edges_in(const uint64_t *bits, word n_words, word i)
 {

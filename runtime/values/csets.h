@@ -17,6 +17,9 @@ TENON_API struct b_cset *tenon_cset_of_text(const struct descrip *text);
 /* The members `from` to `to`, both included. */
 TENON_API struct b_cset *tenon_cset_of_range(int from, int to);
 
+/* The members of `n` runs, which are in order of `from`, and may touch or overlap. */
+struct b_cset *tenon_cset_of_runs(const struct b_cset_range *runs, word n);
+
 /* For a cset that is being made: adds a run, for which it has room, beyond all its others. */
 void tenon_extend_cset(struct b_cset *cset, word from, word to);
 

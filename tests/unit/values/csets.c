@@ -2,7 +2,8 @@
 #include "runtime/values/csets.h"
 #include "support.h"
 
-enum { SPAN = 600 };
+/* Beyond a builder's first bitmap, so that runs are listed, and then enough to make it grow. */
+enum { SPAN = 5000 };
 
 typedef struct model {
     bool has[SPAN];
@@ -12,10 +13,10 @@ typedef struct model {
 static model random_cset(void)
 {
     struct rangeset *builder = tenon_init_rangeset();
-    word limit = roll(2) ? SPAN : 256;
+    word limit = roll(2) ? SPAN : roll(2) ? 600 : 256;
     model made = {0};
 
-    for (word runs = roll(12); runs > 0; runs--) {
+    for (word runs = roll(roll(3) ? 12 : 150); runs > 0; runs--) {
         word from = roll(limit), length = roll(3) ? roll(4) : roll(150);
         word to = Min(from + length, limit - 1);
 
@@ -51,7 +52,7 @@ static void assert_agrees(const model *expected)
 
 static void cset_algebra_agrees_with_flags(TENON_UNUSED void **state)
 {
-    for (word i = 0; i < steps(1000); i++) {
+    for (word i = 0; i < steps(400); i++) {
         model a = random_cset(), b = random_cset(), either, both, only_a;
 
         for (int c = 0; c < SPAN; c++) {

@@ -41,7 +41,12 @@ void tenon_bigsub(const struct descrip *a, const struct descrip *b, dptr out)
 
 void tenon_bigneg(const struct descrip *a, dptr out)
 {
-    tenon_bigsub(&tenon_zerodesc, a, out);
+    large_view view;
+
+    if (IsLrgint(*a))
+        tenon_large_finish(mp_neg(tenon_large_view(a, &view), tenon_large_result()), out);
+    else
+        tenon_bigsub(&tenon_zerodesc, a, out);
 }
 
 static mp_err multiply(const mp_int *a, const mp_int *b, mp_int *product)

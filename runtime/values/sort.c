@@ -57,12 +57,9 @@ static const struct descrip *key_of(const item *each, word field)
 static word shared_bytes(const struct descrip *a, const struct descrip *b, word limit)
 {
     const struct descrip *left = tenon_text_bytes(a), *right = tenon_text_bytes(b);
-    word n = 0;
 
     limit = Min(limit, Min(StrLen(*left), StrLen(*right)));
-    while (n < limit && StrLoc(*left)[n] == StrLoc(*right)[n])
-        n++;
-    return n;
+    return tenon_common_prefix(StrLoc(*left), StrLoc(*right), limit);
 }
 
 static uint64_t abbreviate(const struct descrip *key, word shared)

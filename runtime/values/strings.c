@@ -72,13 +72,11 @@ int tenon_lexcmp(const struct descrip *a, const struct descrip *b)
 
 int tenon_caseless_lexcmp(const struct descrip *a, const struct descrip *b)
 {
-    word shared = Min(StrLen(*a), StrLen(*b)), i = 0;
+    word shared = Min(StrLen(*a), StrLen(*b));
 
     expect_string(a);
     expect_string(b);
-    while (shared - i >= 8 && memcmp(StrLoc(*a) + i, StrLoc(*b) + i, 8) == 0)
-        i += 8;
-    for (; i < shared; i++) {
+    for (word i = tenon_common_prefix(StrLoc(*a), StrLoc(*b), shared); i < shared; i++) {
         int difference = tenon_oi_tolower((unsigned char)StrLoc(*a)[i]) -
                          tenon_oi_tolower((unsigned char)StrLoc(*b)[i]);
 

@@ -68,6 +68,18 @@ static TENON_ALWAYS_INLINE bool tenon_same_string(const struct descrip *a, const
     return StrLen(*a) == StrLen(*b) && tenon_same_bytes(StrLoc(*a), StrLoc(*b), StrLen(*a));
 }
 
+/* How many of their first `limit` bytes are the same, before one differs. */
+static inline word tenon_common_prefix(const char *a, const char *b, word limit)
+{
+    word n = 0;
+
+    while (limit - n >= 8 && memcmp(a + n, b + n, 8) == 0)
+        n += 8;
+    while (n < limit && a[n] == b[n])
+        n++;
+    return n;
+}
+
 /* `string ||:= bytes`, which is how to build text of unknown length. It takes linear time in all,
  * and leaves nothing to free if it throws. */
 TENON_API void tenon_append_bytes(dptr string, const char *bytes, word n);

@@ -19,28 +19,37 @@ static bool is_code_point(word c)
     return c >= 0 && c <= MAX_CODE_POINT;
 }
 
+static inline int change_ascii(int c, bool to_upper)
+{
+    return to_upper ? oi_toupper(c) : oi_tolower(c);
+}
+
 /* A string's case is changed in ASCII only. A ucs may change its length in bytes. */
 static void change_case(dptr text, bool to_upper)
 {
     int (*change)(int) = to_upper ? oi_towupper : oi_towlower;
     struct descrip bytes = *tenon_text_bytes(text), changed;
-    word length = tenon_text_length(text), size = 0;
+    word length = tenon_text_length(text);
     char *from = StrLoc(bytes), *to;
 
     if (is:string(*text)) {
         to = tenon_allocate_string(length);
         for (word i = 0; i < length; i++)
-            to[i] = (char)(to_upper ? oi_toupper(from[i]) : oi_tolower(from[i]));
+            to[i] = (char)change_ascii(from[i], to_upper);
         MakeStr(to, length, text);
         return;
     }
-    for (word i = 0; i < length; i++)
-        size += utf8_seq(change(utf8_iter(&from)), NULL);
-    to = tenon_allocate_string(size);
-    MakeStr(to, size, &changed);
-    from = StrLoc(bytes);
-    for (word i = 0; i < length; i++)
-        to += utf8_seq(change(utf8_iter(&from)), to);
+
+    /* ASCII stays ASCII, and at worst two bytes become four. */
+    char *start = to = tenon_allocate_string(length + 3 * (StrLen(bytes) - length));
+
+    for (word i = 0; i < length; i++) {
+        int c = utf8_iter(&from);
+
+        to += utf8_seq(c < 0x80 ? change_ascii(c, to_upper) : change(c), to);
+    }
+    dealcstr(to);
+    MakeStr(start, to - start, &changed);
     MakeDesc(D_Ucs, make_ucs_block(&changed, length), text);
 }
 

@@ -78,6 +78,7 @@ def test_text_knows_case_and_code_points(work):
         Text.lower("A\xc9" | u"A\u00c9") | Text.upper(u"\u0131") ==> "a\xc9" u"a\u00e9" u"I"
         Text.caseless_compare("a", "B") | Text.caseless_compare(u"\u00c9", u"\u00e9") ==> -1 0
         Text.has_ord('abc', 98 | 5 | -1) | Text.utf8_seq(233 | -1) ==> 2 "\xc3\xa9"
+        Text.lower(u"\u023aZ\u023a")                           ==> u"\u2c65z\u2c65"
         Text.create_cset(97, 99, 120) | Text.get_ord_range('a-cx') ==> 'abcx' 97 99 120 120
         Text.create_cset([97, 99, 101], [], 120, 122, [48])   ==> '0abcexyz'
         Text.create_cset([97, -1]) | &why                     ==> "Invalid codepoint: -1"

@@ -7,6 +7,16 @@
 
 #include "plugin.h"
 
+/* The caller then stores its own descriptor, which is quicker for it to read back as it fills the
+ * list, or keeps it in registers. */
+static inline void tenon_quick_create_list(word hint, dptr out)
+{
+    struct descrip made;
+
+    tenon_create_list(hint, &made);
+    MakeDesc(D_List, BlkLoc(made), out);
+}
+
 static inline dptr tenon_quick_get_element(const struct descrip *structure, word i)
 {
     const struct b_list *list = (const struct b_list *)BlkLoc(*structure);
@@ -61,11 +71,13 @@ static inline int tenon_quick_utf8_seq(int c, char *out)
     return 1;
 }
 
+#undef tenon_create_list
 #undef tenon_get_element
 #undef tenon_lgnext
 #undef tenon_utf8_iter
 #undef tenon_utf8_check
 #undef tenon_utf8_seq
+#define tenon_create_list tenon_quick_create_list
 #define tenon_get_element tenon_quick_get_element
 #define tenon_lgnext tenon_quick_lgnext
 #define tenon_utf8_iter tenon_quick_utf8_iter

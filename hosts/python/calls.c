@@ -140,8 +140,11 @@ static TENON_ALWAYS_INLINE PyObject *call_in_order(const struct callee *callee,
 
     if (TENON_UNLIKELY(n_args > FEW_ARGUMENTS))
         return call_with_many(callee, self, args, n_args);
+    if (n_args == 0)
+        return perform(callee, self, first);
     if (self)
         tenon_copy(values, self);
+#pragma GCC unroll 3
     for (int i = 0; i < n_args; i++)
         if (TENON_UNLIKELY(!read_scalar(args[i], &values[first + i])))
             return read_rest_and_call(callee, values, first + i, args + i, args + n_args);
@@ -174,35 +177,59 @@ static TENON_NOINLINE PyObject *call_generally(const struct callee *callee, cons
     return result;
 }
 
-static TENON_ALWAYS_INLINE PyObject *call(const struct callee *callee, const tenon_value *self,
-                                          PyObject *const *args, Py_ssize_t n_positional,
-                                          PyObject *keywords)
+static TENON_NOINLINE PyObject *call(const struct callee *callee, PyObject *const *args,
+                                     Py_ssize_t n_positional, PyObject *keywords,
+                                     const tenon_value *self)
 {
     if (TENON_UNLIKELY(keywords || python_is_exiting))
         return call_generally(callee, self, args, n_positional, keywords);
     return call_in_order(callee, self, args, n_positional);
 }
 
-PyObject *call_function(PyObject *bound_callee, PyObject *const *args, Py_ssize_t n_positional,
-                        PyObject *keywords)
+/* The same, compiled for the number of arguments that the callee is usually given. The loop over
+ * them is most of what a call costs here. */
+static TENON_ALWAYS_INLINE PyObject *call_expecting(Py_ssize_t usual, const struct callee *callee,
+                                                    PyObject *const *args, Py_ssize_t n_positional,
+                                                    PyObject *keywords, const tenon_value *self)
 {
-    return call(&((struct bound_callee *)bound_callee)->callee, NULL, args, n_positional, keywords);
+    if (TENON_UNLIKELY(n_positional != usual || keywords || python_is_exiting))
+        return call(callee, args, n_positional, keywords, self);
+    return call_in_order(callee, self, args, usual);
 }
 
-static TENON_NOINLINE PyObject *call_with_instance(const struct callee *method,
-                                                   PyObject *const *args, Py_ssize_t n_positional,
-                                                   PyObject *keywords, const tenon_value *instance)
+#define FUNCTION_OF(usual)                                                                 \
+    static PyObject *call_function_of_##usual(PyObject *bound, PyObject *const *args,      \
+                                              Py_ssize_t count, PyObject *keywords)        \
+    {                                                                                      \
+        return call_expecting(usual, &((struct bound_callee *)bound)->callee, args, count, \
+                              keywords, NULL);                                             \
+    }
+
+FUNCTION_OF(0)
+FUNCTION_OF(1)
+FUNCTION_OF(2)
+FUNCTION_OF(3)
+
+PyCFunction caller_of(const struct callee *callee)
 {
-    return call(method, instance, args, n_positional, keywords);
+    static fast_call *const callers[] = {call_function_of_0, call_function_of_1, call_function_of_2,
+                                         call_function_of_3};
+    int usual = Py_MIN(count_named(callee->function), (int)Py_ARRAY_LENGTH(callers) - 1);
+
+    return (PyCFunction)(void (*)(void))callers[usual];
+}
+
+static TENON_NOINLINE PyObject *call_method_of_1(const struct callee *method, PyObject *const *args,
+                                                 Py_ssize_t count, PyObject *keywords,
+                                                 const tenon_value *self)
+{
+    return call_expecting(1, method, args, count, keywords, self);
 }
 
 PyObject *call_method(const struct proxy *self, PyObject *const *args, Py_ssize_t n_positional,
                       PyObject *keywords, size_t place)
 {
-    const struct callee *method = &self->methods[place];
-
-    /* With no others to go after it, the instance's value need not be copied. */
-    if (n_positional == 0 && TENON_LIKELY(!keywords && !python_is_exiting))
-        return perform(method, &self->value, 1);
-    return call_with_instance(method, args, n_positional, keywords, &self->value);
+    if (n_positional > 0)
+        return call_method_of_1(&self->methods[place], args, n_positional, keywords, &self->value);
+    return call_expecting(0, &self->methods[place], args, 0, keywords, &self->value);
 }

@@ -22,9 +22,9 @@ PyObject *make_function(tenon_value callable, PyObject *path)
         return NULL;
     binding->bound.callee = callee_of(callable);
     binding->path = Py_XNewRef(path);
-    binding->definition = (PyMethodDef){function ? function->name : "callable",
-                                        (PyCFunction)(void (*)(void))call_function,
-                                        METH_FASTCALL | METH_KEYWORDS, NULL};
+    binding->definition =
+        (PyMethodDef){function ? function->name : "callable", caller_of(&binding->bound.callee),
+                      METH_FASTCALL | METH_KEYWORDS, NULL};
     if (function && (binding->docstring = make_docstring(function->name, function, false)))
         binding->definition.ml_doc = PyUnicode_AsUTF8AndSize(binding->docstring, NULL);
     if (!PyErr_Occurred() && check((binding->ref = tenon_ref_new(callable)) != NULL))

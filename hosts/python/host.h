@@ -141,6 +141,7 @@ static inline bool read_value(PyObject *object, enum preference preference, teno
 
 /* results.c. `function` is the one that gave the value, or NULL. */
 PyObject *make_any_result(tenon_value value, const tenon_function *function);
+PyObject *make_list(tenon_value list, tenon_content content);
 
 /* The ints that Python keeps one of, to be had without a call. */
 enum { LEAST_SHARED_INTEGER = -5, SHARED_INTEGERS = 262 };
@@ -165,9 +166,12 @@ static TENON_ALWAYS_INLINE PyObject *make_result(tenon_value value, const tenon_
 {
     if (TENON_LIKELY(value.dword == TENON_INTEGER))
         return make_integer(tenon_integer_of(value));
-    if (value.dword >= 0 && function && function->n_columns == 0)
+    if (TENON_UNLIKELY(!function || function->n_columns > 0))
+        return make_any_result(value, function);
+    if (value.dword >= 0)
         return make_string(value.vword.sptr, value.dword, function->content);
-    return make_any_result(value, function);
+    return value.dword == TENON_LIST ? make_list(value, function->content)
+                                     : make_any_result(value, function);
 }
 
 /* calls.c. These take the lock. */
@@ -189,9 +193,12 @@ struct bound_callee {
     struct callee callee;
 };
 
-/* Both have Python's fast-call arguments. */
-PyObject *call_function(PyObject *bound_callee, PyObject *const *args, Py_ssize_t n_positional,
-                        PyObject *keywords);
+typedef PyObject *fast_call(PyObject *self, PyObject *const *args, Py_ssize_t n_positional,
+                            PyObject *keywords);
+
+/* That function's code, which is a fast_call. */
+PyCFunction caller_of(const struct callee *callee);
+
 PyObject *call_method(const struct proxy *self, PyObject *const *args, Py_ssize_t n_positional,
                       PyObject *keywords, size_t place);
 

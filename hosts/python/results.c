@@ -103,27 +103,35 @@ static TENON_NOINLINE bool fill_rest(struct writer *writer, tenon_value list, Py
     return elements_to_copy(list, size);
 }
 
-static TENON_ALWAYS_INLINE bool fill_list(struct writer *writer, tenon_value list, PyObject *copy,
-                                          Py_ssize_t size)
+/* Returns how many items it has filled before the first that is no atom, or -1 after an error. */
+static TENON_ALWAYS_INLINE Py_ssize_t fill_atoms(tenon_value list, PyObject *copy, Py_ssize_t size,
+                                                 tenon_content content)
 {
     const tenon_value *element = elements_to_copy(list, size);
 
     if (!element)
-        return false;
+        return -1;
     for (Py_ssize_t i = 0; i < size; i++, element++) {
         PyObject *item;
 
         if (TENON_LIKELY(element->dword == TENON_INTEGER))
             item = make_integer(tenon_integer_of(*element));
         else if (is_atom(*element))
-            item = make_atom(*element, writer->content);
+            item = make_atom(*element, content);
         else
-            return fill_rest(writer, list, copy, i, size);
+            return i;
         if (TENON_UNLIKELY(!item))
-            return false;
+            return -1;
         PyList_SetItem(copy, i, item);
     }
-    return true;
+    return size;
+}
+
+static bool fill_list(struct writer *writer, tenon_value list, PyObject *copy)
+{
+    Py_ssize_t size = PyList_Size(copy), filled = fill_atoms(list, copy, size, writer->content);
+
+    return filled == size || (filled >= 0 && fill_rest(writer, list, copy, filled, size));
 }
 
 /* `member` is NULL for a set. */
@@ -163,7 +171,7 @@ static TENON_NOINLINE bool fill_entries(struct writer *writer, tenon_value value
 
 /* The copy that a structure has already, or else NULL, with an exception set if finding it failed.
  */
-static TENON_NOINLINE PyObject *find_copy(const struct writer *writer, tenon_value value)
+static PyObject *find_copy(const struct writer *writer, tenon_value value)
 {
     if (tenon_identity_of(value) == writer->outermost)
         return Py_NewRef(writer->outermost_copy);
@@ -175,8 +183,13 @@ static TENON_NOINLINE PyObject *find_copy(const struct writer *writer, tenon_val
     return copy;
 }
 
-static TENON_NOINLINE bool remember_copy(struct writer *writer, tenon_value value, PyObject *copy)
+static bool remember_copy(struct writer *writer, tenon_value value, PyObject *copy)
 {
+    if (writer->depth == 0) {
+        writer->outermost = tenon_identity_of(value);
+        writer->outermost_copy = copy;
+        return true;
+    }
     if (!writer->copies && !(writer->copies = PyDict_New()))
         return false;
 
@@ -187,39 +200,26 @@ static TENON_NOINLINE bool remember_copy(struct writer *writer, tenon_value valu
     return remembered;
 }
 
-static TENON_ALWAYS_INLINE PyObject *copy_structure(struct writer *writer, tenon_value value,
-                                                    bool is_outermost)
-{
-    bool is_list = value.dword == TENON_LIST;
-    size_t count = 0;
-
-    if (is_list)
-        tenon_list_elements(value, &count);
-
-    Py_ssize_t size = (Py_ssize_t)count;
-    PyObject *copy = is_list                    ? PyList_New(size)
-                     : value.dword == TENON_SET ? PySet_New(NULL)
-                                                : PyDict_New();
-
-    if (!copy)
-        return NULL;
-    if (is_outermost) {
-        writer->outermost = tenon_identity_of(value);
-        writer->outermost_copy = copy;
-    }
-    writer->depth++;
-    if (!(is_outermost || remember_copy(writer, value, copy)) ||
-        !(is_list ? fill_list(writer, value, copy, size) : fill_entries(writer, value, copy)))
-        Py_CLEAR(copy);
-    writer->depth--;
-    return copy;
-}
-
 static PyObject *make_container(struct writer *writer, tenon_value value)
 {
     PyObject *copy = may_descend(writer->depth) ? find_copy(writer, value) : NULL;
 
-    return copy || PyErr_Occurred() ? copy : copy_structure(writer, value, writer->depth == 0);
+    if (copy || PyErr_Occurred())
+        return copy;
+    copy = value.dword == TENON_LIST  ? PyList_New((Py_ssize_t)tenon_size_of(value))
+           : value.dword == TENON_SET ? PySet_New(NULL)
+                                      : PyDict_New();
+    if (!copy)
+        return NULL;
+
+    bool is_remembered = remember_copy(writer, value, copy);
+
+    writer->depth++;
+    if (!is_remembered ||
+        !(value.dword == TENON_LIST ? fill_list : fill_entries)(writer, value, copy))
+        Py_CLEAR(copy);
+    writer->depth--;
+    return copy;
 }
 
 static PyObject *make_part(struct writer *writer, tenon_value value)
@@ -249,11 +249,39 @@ static PyObject *make_part(struct writer *writer, tenon_value value)
     }
 }
 
-static TENON_ALWAYS_INLINE PyObject *make_whole(tenon_value value, tenon_content content)
+static TENON_NOINLINE bool fill_outermost_list(tenon_value list, PyObject *copy, Py_ssize_t from,
+                                               tenon_content content)
+{
+    struct writer writer = {.content = content,
+                            .depth = 1,
+                            .outermost = tenon_identity_of(list),
+                            .outermost_copy = copy};
+    bool filled = fill_rest(&writer, list, copy, from, PyList_Size(copy));
+
+    Py_XDECREF(writer.copies);
+    return filled;
+}
+
+PyObject *make_list(tenon_value list, tenon_content content)
+{
+    size_t count;
+
+    tenon_list_elements(list, &count);
+
+    Py_ssize_t size = (Py_ssize_t)count;
+    PyObject *copy = PyList_New(size);
+    Py_ssize_t filled = copy ? fill_atoms(list, copy, size, content) : -1;
+
+    if (TENON_UNLIKELY(filled < size) &&
+        (filled < 0 || !fill_outermost_list(list, copy, filled, content)))
+        Py_CLEAR(copy);
+    return copy;
+}
+
+static PyObject *make_whole(tenon_value value, tenon_content content)
 {
     struct writer writer = {.content = content};
-    PyObject *object = value.dword == TENON_LIST ? copy_structure(&writer, value, true)
-                                                 : make_part(&writer, value);
+    PyObject *object = make_part(&writer, value);
 
     Py_XDECREF(writer.copies);
     return object;

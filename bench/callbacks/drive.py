@@ -31,7 +31,7 @@ def run(workload: str, n: int, size: int) -> int:
         elif workload == "handle method":
             for b in boxes:
                 b.add(3)
-    return checksum + sum(map(total, boxes))
+    return checksum + int(sum(map(total, boxes)))
 
 
 print(run(sys.argv[1], int(sys.argv[2]), int(sys.argv[3])))

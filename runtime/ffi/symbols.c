@@ -74,13 +74,33 @@ bool foreign_open_library(const struct descrip *name, struct foreign_library *li
     return library->module != NULL;
 }
 
+/* glibc has two functions by each of these names. Its headers give POSIX's another symbol, and the
+ * prototype says which is meant. */
+static const char *posix_symbol(const char *name, const struct c_type *type)
+{
+    if (type->kind != C_FUNCTION)
+        return NULL;
+    if (strcmp(name, "strerror_r") == 0 && type->target->kind != C_POINTER)
+        return "__xpg_strerror_r";
+    if (strcmp(name, "basename") == 0 && type->n_members == 1 &&
+        !type->members[0].type->target_is_const)
+        return "__xpg_basename";
+    return NULL;
+}
+
 bool foreign_find_symbol(const struct foreign_library *library,
                          const struct c_declaration *declaration, struct platform_symbol *symbol)
 {
     const char *name = declaration->symbol;
     const struct c_type *type = declaration->type;
+    const char *renamed = posix_symbol(name, type);
 
     *symbol = platform_find_symbol(library->module, name);
+
+    /* Only if the name finds glibc's own, and not that of a library which is linked against it. */
+    if (renamed && symbol->address == platform_find_symbol(NULL, name).address &&
+        platform_find_symbol(library->module, renamed).address)
+        *symbol = platform_find_symbol(library->module, renamed);
     if (!symbol->address)
         tenon_whyf("%s has no symbol '%s'", library->name, name);
     else if (symbol->is_code != (type->kind == C_FUNCTION))

@@ -5,7 +5,7 @@ from bench.boundary import hand_written_peers, icon_driver
 from bench.functions import SIZES
 from bench.setup import Setup
 from bench.table import Table
-from bench.timing import race_for_each_step
+from bench.timing import race_less_starting
 
 WORKLOADS = ("callback", "generator", "new handle", "handle argument", "handle method")
 STEPS = 4_000_000
@@ -19,7 +19,7 @@ def run(setup: Setup) -> Iterator[Table]:
                   headline="Callbacks and handles, beside Lua and CPython")
     for workload in WORKLOADS:
         for size in SIZES:
-            commands = {name: each.plus(workload, steps, size) for name, each in drivers.items()}
             table.add(f"{workload}, {size} at a time",
-                      race_for_each_step(commands, setup.rounds, steps), peers=[*peers])
+                      race_less_starting(drivers, setup.rounds, workload, steps, size),
+                      peers=[*peers])
     yield table

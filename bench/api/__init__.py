@@ -21,7 +21,7 @@ LOCALS = {"x": "tended struct descrip x;", "y": "tended struct descrip y;", "p":
 WORKLOAD = """   local f, x
    f := Proc.load("./lib.so", "row{number}") | stop(&why)
    every 1 to rounds do every x := f{arguments}
-   return spelling(\\x | &why)
+   return \\x | &why
 """
 
 

@@ -11,7 +11,7 @@ from bench.table import Table
 from bench.timing import BenchmarkError, Command
 
 SIZES = (40, 400)
-MICROSECONDS = 5000
+MICROSECONDS = 10_000
 WORKLOAD = """   local count, x, y
    count := 0
    every 1 to rounds do every {expression} do count +:= 1
@@ -39,7 +39,7 @@ def driver(setup: Setup, home: Path, bodies: list[str], plugins: Mapping[str, st
 
 def time_workloads(setup: Setup, subject: str, workloads: Mapping[str, str],
                    plugins: Mapping[str, str]) -> Iterator[Table]:
-    """A workload is the body of a procedure that works `rounds` times and returns a checksum."""
+    """A workload is the body of a procedure that works `rounds` times and returns a result."""
     drivers = {name: driver(setup, home, [*workloads.values()], plugins)
                for name, home in setup.icon_homes().items()}
     for size in SIZES:
@@ -49,8 +49,9 @@ def time_workloads(setup: Setup, subject: str, workloads: Mapping[str, str],
             reports = {name: command.plus(number, size, setup.size(MICROSECONDS), setup.rounds)
                        .run().splitlines() for name, command in drivers.items()}
             if len({report[0] for report in reports.values()}) > 1:
-                raise BenchmarkError(f"the checksums differ: {label}")
-            table.add(label, {name: statistics.median(map(float, report[1:]))
+                raise BenchmarkError(f"the results differ: {label}")
+            # A median would count one of Object Icon's long collections in every run, or in none.
+            table.add(label, {name: statistics.mean(map(float, report[1:]))
                               for name, report in reports.items()})
         yield table
 

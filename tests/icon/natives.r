@@ -87,3 +87,17 @@ end
 function give_up()
     body { fatalerr(309, NULL); }
 end
+
+/* Calls f with a string that is in C's memory, and then overwrites that. */
+function lend_text(f)
+    body {
+        static char text[4];
+        struct descrip argument, result;
+        int status;
+
+        MakeStr(memcpy(text, "lent", sizeof text), sizeof text, &argument);
+        status = call_value(&f, 1, &argument, &result);
+        memset(text, '?', sizeof text);
+        return C_integer status == Succeeded;
+    }
+end

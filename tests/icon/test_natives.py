@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 NAMES = ("counted, open_now, closed_so_far, announced, apply, swallow, interleave, descriptor, "
-         "give_up")
+         "give_up, lend_text")
 LOADS = "; ".join(f'{name} := Proc.load("./lib.so", "{name}")' for name in NAMES.split(", "))
 PRELUDE = f"import io, lang, exception\nglobal {NAMES}\n"
 
@@ -201,3 +201,10 @@ def test_many_live_coexpressions_take_little_memory(run):
     total, kilobytes = map(int, done.stdout.split())
     assert total == sum(range(100001))
     assert kilobytes < 200 * 1024
+
+
+def test_a_callback_may_keep_a_string_that_came_from_c_memory(lines):
+    """Only a procedure's later calls take the quick way in."""
+    keeper = "global kept\nprocedure keep(s) return put(kept, s) end"
+    assert lines("kept := []; every 1 to 3 do lend_text(keep); every write(!kept)",
+                 keeper) == ["lent"] * 3

@@ -7,8 +7,7 @@
 
 #include "plugin.h"
 
-/* The caller then stores its own descriptor, which is quicker for it to read back as it fills the
- * list, or keeps it in registers. */
+/* The runtime never sees `out`, so the caller can fill the list with that in registers. */
 static inline void tenon_quick_create_list(word hint, dptr out)
 {
     struct descrip made;

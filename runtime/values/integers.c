@@ -179,7 +179,7 @@ static void power_of_large(const struct descrip *a, word exponent, dptr out)
     mp_err status = mp_div_2d(base, twos, odd, NULL);
 
     /* From the highest bit down, so that one factor is always the short one. The library's own
-     * power goes the other way, and allocates. */
+     * power goes the other way, and allocates. The copy stands for the highest bit. */
     THEN(mp_copy(odd, power));
     for (int bit = 62 - __builtin_clzll((uint64_t)exponent); bit >= 0; bit--) {
         THEN(mp_sqr(power, power));

@@ -76,19 +76,22 @@ static int assign_beside(const struct descrip *target, const struct descrip *val
     return status;
 }
 
+/* Whether `part` is still within a string of `length` bytes, and `value` is a string as long. */
 static bool fits_exactly(const struct b_tvsubs *part, const struct descrip *value, word length)
 {
     return is:string(*value) && StrLen(*value) == part->length &&
            part->offset + part->length <= length;
 }
 
+/* `a := to_a` and `b := to_b`, for two parts of one text. */
 static int assign_parts(const struct descrip *a, const struct descrip *to_a,
                         const struct descrip *b, const struct descrip *to_b)
 {
     const struct b_tvsubs *first = &TvsubsBlk(*a), *second = &TvsubsBlk(*b);
     struct descrip text;
 
-    /* If nothing has to move along, one copy of the string does for both. */
+    /* If nothing has to move along, one copy of the string does for both. The `|` saves a branch
+     * on which part comes first, which a sort or a shuffle makes hard to predict. */
     deref(&first->whole, &text);
     if (is:string(text) && (precedes(first, second) | precedes(second, first)) &&
         fits_exactly(first, to_a, StrLen(text)) && fits_exactly(second, to_b, StrLen(text))) {

@@ -19,8 +19,8 @@ function op_size(x)
     }
 end
 
-/* Whether `d` is a string that is plainly no number. */
-static inline bool is_word(const struct descrip *d)
+/* Such a string is no number, which is quicker to see than to find out by converting it. */
+static inline bool starts_with_letter(const struct descrip *d)
 {
     return is:string(*d) && StrLen(*d) > 0 && oi_isalpha(*StrLoc(*d));
 }
@@ -38,7 +38,7 @@ function op_subscript(underef source -> x, i)
         if (!icon_to_sequence(&source, &x))
             runerr(114, x);
 
-        if (is:record(x) && (is_word(&i) || !cnv:integer(i, i))) {
+        if (is:record(x) && (starts_with_letter(&i) || !cnv:integer(i, i))) {
             if (!cnv:string(i, i))
                 runerr(170, i);
             index = tenon_field_index(RecordBlk(x).constructor, &i) + 1;

@@ -154,8 +154,11 @@ function lang_Text_create_cset(bounds[count])
                 Try(gather_runs(&runs, &bounds[i], Min(count - i, 2)));
         }
         builder = init_rangeset();
-        for (dptr run = ListBlk(runs).slots; run < ListBlk(runs).slots + ListBlk(runs).size; run += 2)
+        for (word i = 0; i < ListBlk(runs).size; i += 2) {
+            dptr run = &ListBlk(runs).slots[i];
+
             add_range(builder, (int)IntVal(run[0]), (int)IntVal(run[1]));
+        }
         members = rangeset_to_block(builder);
         free_rangeset(builder);
         return cset(members);

@@ -69,7 +69,8 @@ static TENON_NOINLINE icon_op *call_anything(const entry *e)
     return icon_invoke(e->run.root, &root_ops[CALL_SITE], e->callee, args, e->argc);
 }
 
-/* The callee's code, if it is a procedure that can take the arguments just as they are. */
+/* The callee's code, if it is a procedure that can take the arguments just as they are: none is a
+ * variable, or a string in C's memory. The level limit also keeps out calls that are traced. */
 static TENON_ALWAYS_INLINE icon_code *plain_callee(const entry *e)
 {
     const icon_routine *routine = e->routine;
@@ -82,25 +83,28 @@ static TENON_ALWAYS_INLINE icon_code *plain_callee(const entry *e)
     return routine->code;
 }
 
+/* Gives the first instruction to run. */
+static TENON_ALWAYS_INLINE icon_op *make_call(const entry *e)
+{
+    icon_code *code = plain_callee(e);
+
+    if (TENON_UNLIKELY(!code))
+        return call_anything(e);
+    icon_enter_code(e->run.root, &root_ops[CALL_SITE], code, e->args,
+                    Min(e->argc, code->parameter_count));
+    return code->ops;
+}
+
 static void begin(void *data)
 {
     entry *e = data;
-    icon_op *first = &root_ops[RESUME];
 
     e->run.landing_place = tenon_landing_place();
 
-    /* The C stack grows without limit only by callbacks within callbacks. */
+    /* The machine uses up the C stack only by runs within runs, so the first callback is spared. */
     if (e->run.outer && TENON_UNLIKELY(!e->run.outer->is_program))
         tenon_check_stack();
-    if (e->argc >= 0) {
-        icon_code *code = plain_callee(e);
-
-        first = TENON_LIKELY(code) ? icon_enter_code(e->run.root, &root_ops[CALL_SITE], code,
-                                                     e->args, Min(e->argc, code->parameter_count))
-                                         ->pc
-                                   : call_anything(e);
-    }
-    icon_interpret(first);
+    icon_interpret(e->argc < 0 ? &root_ops[RESUME] : make_call(e));
 }
 
 /* Goes on after the interpreter has returned for a moment, or else after a thrown error. */

@@ -100,9 +100,9 @@ HANDLER(MATCH)
     BEGIN_MOVE(both_strings(operand, &icon_keywords.subject));
 
     word target = pos + StrLen(*operand);
+    const char *here = StrLoc(icon_keywords.subject) + pos - 1;
 
-    if (target > length + 1 ||
-        !tenon_same_bytes(StrLoc(*operand), StrLoc(icon_keywords.subject) + pos - 1, StrLen(*operand)))
+    if (target > length + 1 || !tenon_same_bytes(StrLoc(*operand), here, StrLen(*operand)))
         FAIL;
     END_MOVE(target);
 }

@@ -144,8 +144,8 @@ HANDLER(BANG)
     bool by_value = container == B && !icon_wants_variable(fp, pc);
 
     *(struct tenon_cursor *)&state[1] = (struct tenon_cursor){0};
-    if (container->dword == D_List || container->dword == D_Set ||
-        container->dword == D_Cset || (by_value && (tenon_is_text(container) || container->dword == D_Table)))
+    if (container->dword == D_List || container->dword == D_Set || container->dword == D_Cset ||
+        (by_value && (tenon_is_text(container) || container->dword == D_Table)))
         tenon_copy(&state[0], container);
     else
         SLOWLY(icon_start_elements(fp, pc, state));

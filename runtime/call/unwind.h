@@ -14,6 +14,8 @@
 #include "platform/jump.h"
 #include "runtime/call/errors.h"
 
+/* RETURN_GUARDED is a whole function's body: it calls `function` with up to four arguments, and
+ * returns the status of its outcome, or TENON_ERROR if land() cuts it short. */
 #ifdef PLATFORM_HAS_GUARD
 typedef platform_guard landing;
 #define land(landing) platform_cut_short(landing, TENON_ERROR)

@@ -145,7 +145,8 @@ static int stop(struct cursor *cursor, tenon_status status)
 static int next_row(sqlite3_vtab_cursor *base)
 {
     struct cursor *cursor = (struct cursor *)base;
-    int status = tenon_resume_holding(cursor->generator, &cursor->row);
+    tenon_value row; /* A cleanup may collect before the generator has been given this to keep. */
+    int status = tenon_resume_holding(cursor->generator, &row);
 
     cursor->has_row = status != TENON_FAILED;
     if (!cursor->has_row)
@@ -154,6 +155,7 @@ static int next_row(sqlite3_vtab_cursor *base)
         tenon_leave();
     else if (status != TENON_RESULT)
         return stop(cursor, status & ~TENON_HOLDING);
+    tenon_copy(&cursor->row, &row);
     cursor->rows++;
     return SQLITE_OK;
 }

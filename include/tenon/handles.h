@@ -113,7 +113,7 @@ static TENON_ALWAYS_INLINE tenon_outcome tenon_pinned(tenon_frame *frame, tenon_
     if (outcome.status == TENON_RESULT)
         return outcome;
     if (tenon_first_closed(pins, count))
-        return tenon_close_frame(frame) ? outcome : TENON_OUTCOME(TENON_ERROR);
+        return tenon_ended(frame, outcome, result);
     frame->cleanup = NULL;
     tenon_unpin_all(pins, count);
     return outcome;

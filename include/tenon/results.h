@@ -139,15 +139,26 @@ static TENON_ALWAYS_INLINE tenon_outcome tenon_registered(tenon_frame *frame, te
     return outcome;
 }
 
-/* The same, and runs the cleanup if the call ends in any other way. */
+/* Runs the cleanup of a call that has ended. That may collect, and a host's `result` need not be
+ * anywhere that the collector looks, so a copy of it stays on the stack meanwhile. */
+static TENON_ALWAYS_INLINE tenon_outcome tenon_ended(tenon_frame *frame, tenon_outcome outcome,
+                                                     dptr result)
+{
+    struct descrip kept = {0};
+
+    if (outcome.status == TENON_LAST)
+        tenon_copy(&kept, result);
+    __asm__ volatile("" : : "r"(&kept) : "memory");
+    return tenon_close_frame(frame) ? outcome : TENON_OUTCOME(TENON_ERROR);
+}
+
+/* tenon_registered(), and the cleanup too if the call does not suspend. */
 static TENON_ALWAYS_INLINE tenon_outcome tenon_guarded(tenon_frame *frame, tenon_resume_fn *step,
                                                        dptr result)
 {
     tenon_outcome outcome = tenon_registered(frame, step, result);
 
-    if (outcome.status != TENON_RESULT && !tenon_close_frame(frame))
-        return TENON_OUTCOME(TENON_ERROR);
-    return outcome;
+    return outcome.status == TENON_RESULT ? outcome : tenon_ended(frame, outcome, result);
 }
 
 #endif

@@ -127,9 +127,12 @@ static void read_variable(void *result)
     tenon_read_variable(result, result);
 }
 
-tenon_status read_result(dptr result)
+tenon_status read_result(dptr result, tenon_generator *source)
 {
-    return tenon_protect(read_variable, result) ? TENON_RESULT : TENON_ERROR;
+    if (tenon_protect(read_variable, result))
+        return TENON_RESULT;
+    tenon_close_iterator(source);
+    return TENON_ERROR;
 }
 
 static void track_generator(void *data)
@@ -144,8 +147,10 @@ static void track_generator(void *data)
 
 /* Whatever follows an outcome, other than simply suspending or ending. A throw may have left a
  * cleanup owed. */
-tenon_status settle_generator(tenon_generator *generator, tenon_status status)
+tenon_status settle_generator(tenon_generator *generator, tenon_status status, dptr result)
 {
+    if (status == TENON_RESULT)
+        generator->latest = *result;
     if (status == TENON_RESULT && generator->state == GENERATOR_RUNNING) {
         if (tenon_protect(track_generator, generator))
             return status;
@@ -202,8 +207,11 @@ tenon_status call_through_generator(struct descrip callable, const struct descri
 
     tenon_status status = take_next_result(&catcher, generator, result);
 
-    if (generator->state != GENERATOR_DONE && !stop_generator(generator))
-        status = TENON_ERROR;
+    if (generator->state != GENERATOR_DONE) {
+        tenon_copy(&generator->latest, result); /* The cleanup may collect. */
+        if (!stop_generator(generator))
+            status = TENON_ERROR;
+    }
     spare_generator = generator;
     return status;
 }

@@ -20,7 +20,7 @@ struct tenon_generator {
     enum generator_state state;
     int argc;
     dptr args;             /* After the frame. */
-    struct descrip latest; /* The result that a host is still reading. */
+    struct descrip latest; /* The result that a host is still reading, or has yet to. */
 
     tenon_generator **link, *next; /* In the list of those that hosts hold. */
     bool tracked; /* Someone is sure to close it: a host, its one caller, or else the collector. */
@@ -66,6 +66,7 @@ static TENON_ALWAYS_INLINE void prepare_generator(tenon_generator *generator, st
         tenon_copy(arg++, &args[i]);
 }
 
+/* new_generator(), when the spare one will not do. */
 tenon_generator *allocate_generator(struct descrip callable, const struct descrip *args, int argc);
 
 /* Gives NULL if memory runs out. The caller sets `tracked`. */
@@ -84,13 +85,15 @@ static TENON_ALWAYS_INLINE tenon_generator *new_generator(struct descrip callabl
 /* The steps below give TENON_RESULT, TENON_FAILED or TENON_ERROR, and never a variable. None
  * throws. */
 
-tenon_status read_result(dptr result);
+/* Reads a result that is a variable. An error in that ends `source`, unless it is NULL. */
+tenon_status read_result(dptr result, tenon_generator *source);
 
-static TENON_ALWAYS_INLINE tenon_status as_value(tenon_status status, dptr result)
+static TENON_ALWAYS_INLINE tenon_status as_value(tenon_status status, dptr result,
+                                                 tenon_generator *source)
 {
     if (TENON_UNLIKELY(status > TENON_LAST))
         return status;
-    return TENON_UNLIKELY(IsVariable(*result)) ? read_result(result) : TENON_RESULT;
+    return TENON_UNLIKELY(IsVariable(*result)) ? read_result(result, source) : TENON_RESULT;
 }
 
 tenon_status call_through_generator(struct descrip callable, const struct descrip *args, int argc,
@@ -113,11 +116,11 @@ static TENON_ALWAYS_INLINE tenon_status take_first_result(struct catcher *catche
     tenon_status status = guard_call(catcher, &ProcBlk(callable), args, argc, result);
 
     stop_catching(catcher);
-    return as_value(status, result);
+    return as_value(status, result, NULL);
 }
 
 tenon_status refuse_to_run(const tenon_generator *generator);
-tenon_status settle_generator(tenon_generator *generator, tenon_status status);
+tenon_status settle_generator(tenon_generator *generator, tenon_status status, dptr result);
 
 static TENON_ALWAYS_INLINE tenon_status take_next_result(struct catcher *catcher,
                                                          tenon_generator *generator, dptr result)
@@ -144,8 +147,8 @@ static TENON_ALWAYS_INLINE tenon_status take_next_result(struct catcher *catcher
     else if (status == TENON_FAILED || status == TENON_LAST)
         generator->state = GENERATOR_DONE;
     else
-        status = settle_generator(generator, status);
-    return as_value(status, result);
+        status = settle_generator(generator, status, result);
+    return as_value(status, result, generator);
 }
 
 /* These two return false if the cleanup raised an error. The second allows for any state. */

@@ -119,8 +119,8 @@ tenon_generator *tenon_start(tenon_value callable, const tenon_value *args, int 
     return generator;
 }
 
-static TENON_NOINLINE tenon_generator *replace(tenon_generator *old, tenon_value callable,
-                                               const tenon_value *args, int argc)
+static TENON_NOINLINE tenon_generator *close_and_start(tenon_generator *old, tenon_value callable,
+                                                       const tenon_value *args, int argc)
 {
     if (!enter_runtime(true))
         return NULL;
@@ -144,7 +144,7 @@ tenon_generator *tenon_restart(tenon_generator *generator, tenon_value callable,
         if (TENON_LIKELY(is_done))
             return generator;
     }
-    return replace(generator, callable, args, argc);
+    return close_and_start(generator, callable, args, argc);
 }
 
 static TENON_ALWAYS_INLINE int resume_locked(struct catcher *catcher, tenon_generator *generator,

@@ -119,6 +119,24 @@ def test_limit_runs_the_cleanup(db):
     assert value(db, "t_unfinished()") == 0
 
 
+def test_a_last_row_outlasts_a_cleanup_that_collects(db, work):
+    plugin = work.plugin("""
+        function last(C_integer n)
+            body {
+                if (n == 0)
+                    suspend nulldesc;
+                return C_string buffprintf("%0500d", (int)n);
+            }
+            cleanup {
+                struct descrip junk;
+                for (int i = 0; i < 1000000; i++)
+                    cstr2string("overwritten", &junk);
+            }
+        end""")
+    db.execute("select tenon_load(?, 'late_')", [str(plugin)])
+    assert rows(db, "select * from late_last(1)") == [("1".zfill(500),)]
+
+
 def test_a_handle_passes_from_one_function_to_another(db):
     assert value(db, "t_Tally_add(t_tally(4), 3)") == 7
     assert rows(db, "select * from t_Tally_upto(t_tally(2))") == [(1,), (2,)]

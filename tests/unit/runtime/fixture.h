@@ -27,13 +27,17 @@ static inline int leave(void **state)
 
 /* Wipes the dead part of the stack, where stale pointers would keep garbage alive. A sanitizer
  * would put the array somewhere else. */
-__attribute__((no_sanitize("address"))) static TENON_NOINLINE TENON_UNUSED void
-collect_thoroughly(void)
+__attribute__((no_sanitize("address"))) static TENON_NOINLINE TENON_UNUSED void wipe_stack(void)
 {
     volatile char wiped[16384];
 
     for (size_t i = 0; i < sizeof wiped; i++)
         wiped[i] = 0;
+}
+
+static inline void collect_thoroughly(void)
+{
+    wipe_stack();
     tenon_collect_garbage();
 }
 

@@ -1,5 +1,6 @@
 /* Calls through tenon.h: every way that one can end, and the cleanup that each way owes. */
 #include "fixture.h"
+#include "runtime/values/variables.h"
 
 static int cleanups;
 
@@ -239,6 +240,87 @@ static void an_iterator_that_is_dropped_is_closed_by_collection(void **state)
     assert_int_equal(cleanups, 100);
 }
 
+static void overwrite_garbage(tenon_frame *frame)
+{
+    struct descrip junk;
+
+    (void)frame;
+    collect_thoroughly();
+    for (int i = 0; i < 100000; i++)
+        tenon_cstr2string("overwritten", &junk);
+    cleanups++;
+}
+
+/* giver(how) gives a string that nothing else refers to, or a variable that cannot be read. */
+enum { RETURNS, SUSPENDS, SUSPENDS_A_BAD_VARIABLE };
+
+struct giver {
+    tenon_frame frame;
+    word how;
+};
+
+static tenon_outcome give_step(tenon_frame *frame, dptr result)
+{
+    word how = ((struct giver *)frame)->how;
+    static struct descrip number = {TENON_INTEGER, {0}};
+    struct descrip whole;
+
+    tenon_cstr2string(tenon_buffprintf("%05000d", 7), result);
+    if (how == SUSPENDS_A_BAD_VARIABLE) {
+        MakeDesc(D_NamedVar, &number, &whole);
+        tenon_substring_variable(&whole, 5, 5, result);
+    }
+    wipe_stack();
+    return TENON_OUTCOME(how == RETURNS ? TENON_LAST : TENON_RESULT);
+}
+
+static tenon_outcome give_resume(tenon_frame *frame, dptr result)
+{
+    /* Through a pointer, so that the step's registers and stack are not the cleanup's too. */
+    tenon_resume_fn *volatile step = give_step;
+
+    return tenon_guarded(frame, step, result);
+}
+
+static tenon_outcome give_start(tenon_frame *frame, const struct descrip *args, int argc,
+                                dptr result)
+{
+    ((struct giver *)frame)->how = IntVal(args[argc - 1]);
+    frame->cleanup = overwrite_garbage;
+    frame->resume = give_resume;
+    return give_resume(frame, result);
+}
+
+static tenon_function giver = {
+    .name = "giver", .start = give_start, .frame_size = sizeof(struct giver)};
+
+static void a_result_outlasts_the_cleanup_wherever_the_host_wants_it(void **state)
+{
+    static tenon_value result;
+
+    (void)state;
+    for (word i = RETURNS; i <= SUSPENDS; i++) {
+        tenon_value how = tenon_from_integer(i);
+
+        assert_int_equal(tenon_call(value_of(&giver), &how, 1, &result), TENON_RESULT);
+        assert_text(result, tenon_buffprintf("%05000d", 7));
+    }
+}
+
+static void a_result_that_cannot_be_read_ends_its_generator(void **state)
+{
+    tenon_value how = tenon_from_integer(SUSPENDS_A_BAD_VARIABLE), result;
+    tenon_generator *generator = tenon_start(value_of(&giver), &how, 1);
+
+    (void)state;
+    cleanups = 0;
+    assert_int_equal(tenon_resume(generator, &result), TENON_ERROR);
+    assert_int_equal(tenon_last_error()->number, 129);
+    assert_int_equal(cleanups, 1);
+    assert_int_equal(tenon_resume(generator, &result), TENON_FAILED);
+    tenon_close(generator);
+}
+
 static tenon_generator *current;
 
 static tenon_status meddle(void *data, const tenon_value *args, int argc, tenon_value *result,
@@ -338,6 +420,8 @@ int main(void)
         cmocka_unit_test(a_fatal_error_leaves_the_hosts_locals_as_they_were),
         cmocka_unit_test(a_throw_lands_in_its_own_call_after_others_have_run),
         LOCKED(an_iterator_that_is_dropped_is_closed_by_collection),
+        cmocka_unit_test(a_result_outlasts_the_cleanup_wherever_the_host_wants_it),
+        cmocka_unit_test(a_result_that_cannot_be_read_ends_its_generator),
         cmocka_unit_test(a_callbacks_error_comes_out_through_its_caller),
         cmocka_unit_test(a_running_generator_cannot_be_resumed),
         cmocka_unit_test(a_running_generator_that_is_closed_ends_at_its_next_result),

@@ -68,7 +68,12 @@ static bool read_text(PyObject *text, bool as_ucs, tenon_value *out)
 
     /* Lone surrogates stand for bytes that were not UTF-8, as they do in file names. */
     PyErr_Clear();
-    return read_and_drop(NULL, PyUnicode_AsEncodedString(text, "utf-8", "surrogateescape"), out);
+
+    PyObject *bytes = PyUnicode_AsEncodedString(text, "utf-8", "surrogateescape");
+    bool read = bytes && read_buffer(bytes, out);
+
+    Py_XDECREF(bytes);
+    return read;
 }
 
 static bool read_item(struct reader *reader, PyObject *item, tenon_value *out)
@@ -76,7 +81,9 @@ static bool read_item(struct reader *reader, PyObject *item, tenon_value *out)
     return read_scalar(item, out) || read_and_drop(reader, Py_NewRef(item), out);
 }
 
-/* Reading an item may run code that changes the list, so its end is asked for each time. */
+/* Each fill_ function returns how many items the copy should have, unless it sets an exception. */
+
+/* Reading an item may run code that changes the list, so its size is then asked for again. */
 static size_t fill_from_list(struct reader *reader, PyObject *list, tenon_value copy)
 {
     Py_ssize_t count = 0, size = PyList_Size(list);

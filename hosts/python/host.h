@@ -116,22 +116,22 @@ enum preference preference_of(const tenon_parameter *parameter);
 bool read_any_value(PyObject *object, enum preference preference, tenon_value *out);
 
 /* Converts an int that fits, a float or None, and returns false for anything else. It needs no
- * lock. */
+ * lock, and runs no Python code, so `object` may be borrowed. */
 static TENON_ALWAYS_INLINE bool read_scalar(PyObject *object, tenon_value *out)
 {
     if (TENON_LIKELY(PyLong_CheckExact(object))) {
-        *out = tenon_from_integer(PyLong_AsLong(object));
-        if (TENON_LIKELY(tenon_integer_of(*out) != -1) || !PyErr_Occurred())
-            return true;
-        PyErr_Clear();
-    } else if (PyFloat_CheckExact(object)) {
-        *out = tenon_from_real(PyFloat_AsDouble(object));
-        return true;
-    } else if (object == Py_None) {
-        *out = tenon_null();
-        return true;
+        int overflow;
+
+        *out = tenon_from_integer(PyLong_AsLongAndOverflow(object, &overflow));
+        return TENON_LIKELY(tenon_integer_of(*out) != -1) || !overflow;
     }
-    return false;
+    if (PyFloat_CheckExact(object))
+        *out = tenon_from_real(PyFloat_AsDouble(object));
+    else if (object == Py_None)
+        *out = tenon_null();
+    else
+        return false;
+    return true;
 }
 
 static inline bool read_value(PyObject *object, enum preference preference, tenon_value *out)
@@ -152,7 +152,9 @@ static TENON_ALWAYS_INLINE PyObject *make_integer(intptr_t n)
 {
     size_t index = (size_t)n - LEAST_SHARED_INTEGER;
 
-    return index < SHARED_INTEGERS ? Py_NewRef(shared_integers[index]) : PyLong_FromLong(n);
+    if (index < SHARED_INTEGERS)
+        return Py_NewRef(shared_integers[index]);
+    return sizeof(long) < sizeof n ? PyLong_FromLongLong(n) : PyLong_FromLong((long)n);
 }
 
 static inline PyObject *make_string(const char *bytes, Py_ssize_t length, tenon_content content)

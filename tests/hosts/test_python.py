@@ -56,6 +56,22 @@ def test_a_container_that_changes_while_it_is_read_does_no_harm(lib):
         lib.same(entries)
 
 
+@pytest.mark.unsanitized("Python does not free all of its memory at exit")
+def test_a_collection_cannot_free_a_large_integer_while_it_is_read(specimen, work):
+    script = f"""if True:
+        import gc, tenon
+        same = tenon.load("{specimen}").same
+        items = [int("9" * 40)]
+        try:
+            raise ValueError  # While one exception is handled, making another may collect.
+        except ValueError:
+            gc.callbacks.append(lambda *_: items.clear())
+            gc.set_threshold(1)
+            print(same(items))"""
+    env = {"PYTHONPATH": str(BUILD / "lib/python")}
+    assert work.output(sys.executable, "-Xdev", "-c", script, env=env) == f"[{'9' * 40}]\n"
+
+
 def test_a_subclass_is_read_in_its_own_order(lib):
     entries = collections.OrderedDict(a=1, b=2)
     entries.move_to_end("a")

@@ -12,6 +12,7 @@ add_library(tenon_lua MODULE
     functions.c
     iterators.c
     module.c
+    pacing.c
     proxies.c
     results.c
     snapshots.c

@@ -1,7 +1,7 @@
 /* Carries outcomes out of the runtime's lock, and into Lua. */
 #include "hosts/lua/host.h"
 
-int run_locked(lua_State *L, lua_CFunction body, void *data, int first)
+int run_and_hold(lua_State *L, lua_CFunction body, void *data, int first)
 {
     int n_arguments = lua_gettop(L) - first + 1;
 
@@ -11,11 +11,18 @@ int run_locked(lua_State *L, lua_CFunction body, void *data, int first)
     lua_rotate(L, first, 2);
     if (!tenon_enter())
         return luaL_error(L, "not enough memory to start Tenon");
+    if (lua_pcall(L, n_arguments + 1, LUA_MULTRET, 0) == LUA_OK)
+        return lua_gettop(L) - first + 1;
+    tenon_leave();
+    return lua_error(L);
+}
 
-    int status = lua_pcall(L, n_arguments + 1, LUA_MULTRET, 0);
+int run_locked(lua_State *L, lua_CFunction body, void *data, int first)
+{
+    int n_results = run_and_hold(L, body, data, first);
 
     tenon_leave();
-    return status == LUA_OK ? lua_gettop(L) - first + 1 : lua_error(L);
+    return n_results;
 }
 
 int raise_latest_error(lua_State *L)

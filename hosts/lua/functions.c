@@ -33,9 +33,6 @@ static int read_into_list(lua_State *L)
                        read_value(L, i + 2, tenon_parameter_at(arguments->function, i))))
             return raise_latest_error(L);
     arguments->values = tenon_elements_of(arguments->list, &count);
-
-    /* Nothing can be raised from here on, so the lock can be handed out to the caller. */
-    tenon_enter();
     return 0;
 }
 
@@ -71,7 +68,7 @@ static void enter_with_arguments(lua_State *L, const struct callee *callee, int 
     luaL_checkstack(L, count, NULL);
     for (int i = 1; i <= count; i++)
         lua_pushvalue(L, i);
-    run_locked(L, read_into_list, arguments, top + 1);
+    run_and_hold(L, read_into_list, arguments, top + 1);
 }
 
 static int call_function(lua_State *L)
@@ -131,6 +128,8 @@ static int release_callee(lua_State *L)
 /* Has the callee on top of the stack keep its value alive. */
 static void hold_callee(lua_State *L, struct callee *callee)
 {
+    pace_by_resources(L);
+    pace_by_userdata(L);
     if (luaL_newmetatable(L, "tenon.callee")) {
         lua_pushcfunction(L, release_callee);
         lua_setfield(L, -2, "__gc");

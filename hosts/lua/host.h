@@ -19,6 +19,9 @@
  * are. */
 int run_locked(lua_State *L, lua_CFunction body, void *data, int first);
 
+/* The same, but unless it raises an error, the caller owes a tenon_leave(). */
+int run_and_hold(lua_State *L, lua_CFunction body, void *data, int first);
+
 /* Raises the runtime's latest error. The lock is held, by run_locked(). */
 int raise_latest_error(lua_State *L);
 
@@ -32,11 +35,11 @@ int finish_holding(lua_State *L, int status, const tenon_function *function,
 
 /* arguments.c */
 
-/* These three raise no error, and return false for a value that they cannot convert. The first
- * needs no lock: it takes what is not put in the heap. The second takes strings too. The third
- * takes a sequence of those too, if it suits the parameter, which may be NULL. */
+/* The readers that give a bool raise no error, and give false for what they cannot convert. */
+
 bool read_other_scalar(lua_State *L, int index, tenon_value *out);
 
+/* Nil, a boolean, a number or a proxy. Nothing is put in the heap, so it needs no lock. */
 static TENON_ALWAYS_INLINE bool read_scalar(lua_State *L, int index, tenon_value *out)
 {
     if (TENON_UNLIKELY(!lua_isinteger(L, index)))
@@ -45,7 +48,10 @@ static TENON_ALWAYS_INLINE bool read_scalar(lua_State *L, int index, tenon_value
     return true;
 }
 
+/* A scalar or a string. */
 bool read_atom(lua_State *L, int index, tenon_value *out);
+
+/* An atom, or a sequence of atoms if that suits the parameter, which may be NULL. */
 bool read_flat(lua_State *L, int index, const tenon_parameter *parameter, tenon_value *out);
 
 /* Converts any value, inside run_locked(). `parameter` is the one that it is for, or NULL. */
@@ -94,8 +100,10 @@ bool is_dead_proxy(lua_State *L, int index);
 /* A new table that does not keep its values alive. */
 void push_weak_table(lua_State *L);
 
-/* Call it before wrapping what may own a file, since Lua's collector counts only memory. */
-void collect_if_short_of_files(lua_State *L);
+/* pacing.c. Either may run Lua's finalisers. Call the first before making a userdata that has one,
+ * and the second too if that may be left holding files, or memory that is not Lua's. */
+void pace_by_userdata(lua_State *L);
+void pace_by_resources(lua_State *L);
 
 /* functions.c: Lua functions that stand for callable values. */
 void push_function(lua_State *L, tenon_value callable);
@@ -111,8 +119,7 @@ struct iterator {
     bool is_free;       /* It is reusable, and its latest loop has run out. */
 };
 
-/* Pushes what push_iterator() expects to find at `upvalues`, and returns how many values that is.
- */
+/* Pushes the values that push_iterator() expects at `upvalues`, and returns how many there are. */
 int push_iterator_upvalues(lua_State *L);
 
 /* Pushes what a `for` loop needs, and gives the iterator whose generator is to be restarted.
@@ -120,6 +127,7 @@ int push_iterator_upvalues(lua_State *L);
 struct iterator *push_iterator(lua_State *L, int upvalues, const tenon_function *function,
                                struct iterator **reusable);
 
+/* How many values push_iterator() pushed for it. */
 static inline int count_loop_values(const struct iterator *iterator)
 {
     return iterator->ticket ? 2 : 4;

@@ -127,7 +127,8 @@ static TENON_NOINLINE struct iterator *push_closable(lua_State *L, int upvalues,
     enum { USUAL_NESTING = 8 };
 
     if (count_open_iterators(1) > USUAL_NESTING)
-        collect_if_short_of_files(L);
+        pace_by_resources(L);
+    pace_by_userdata(L);
     lua_pushcfunction(L, step_closable);
 
     struct iterator *iterator = new_iterator(L, upvalues, function);

@@ -136,39 +136,14 @@ static void push_metatable(lua_State *L, tenon_value class)
     lua_remove(L, -2);
 }
 
-void collect_if_short_of_files(lua_State *L)
-{
-    if (tenon_host_should_collect() && lua_gc(L, LUA_GCISRUNNING) == 1) {
-        lua_gc(L, LUA_GCCOLLECT);
-        tenon_collect_garbage();
-    }
-}
-
-/* Tells Lua's collector what its proxies stand for. Without the fixed part, each of its cycles
- * would be longer than the last: it takes the dead proxies and their cache for live data. */
-static void account_for_proxy(lua_State *L)
-{
-    enum { BYTES_EACH = 128, LEAST_STEP = 4096 };
-    static size_t owed; /* The runtime's lock guards it. */
-
-    owed += BYTES_EACH + tenon_take_memory_gained();
-    if (owed >= LEAST_STEP) {
-        size_t kilobytes = owed / 1024;
-
-        owed = 0;
-        if (lua_gc(L, LUA_GCISRUNNING) == 1)
-            lua_gc(L, LUA_GCSTEP, kilobytes < INT_MAX ? (int)kilobytes : INT_MAX);
-    }
-}
-
 void push_proxy(lua_State *L, tenon_value value)
 {
     luaL_checkstack(L, 8, NULL);
     push_cache(L, &proxies_key, true);
     if (lua_rawgetp(L, -1, tenon_identity_of(value)) == LUA_TNIL) {
         lua_pop(L, 1);
-        collect_if_short_of_files(L);
-        account_for_proxy(L);
+        pace_by_resources(L);
+        pace_by_userdata(L);
 
         struct proxy *proxy = lua_newuserdatauv(L, sizeof *proxy, 0);
 

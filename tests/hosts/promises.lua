@@ -198,13 +198,34 @@ function promise.dropped_handles_are_collected()
   assert(lib.unfinished() < 5)
 end
 
-function promise.dropped_handles_do_not_pile_up()
-  local most = 0
-  for i = 1, 300000 do
-    lib.tally()
-    if i % 1000 == 0 then most = math.max(most, collectgarbage("count")) end
+local function stays_small(action)
+  for _, mode in ipairs { "generational", "incremental" } do
+    collectgarbage(mode)
+    local most = 0
+    for i = 1, 200000 do
+      action()
+      if i % 1000 == 0 then most = math.max(most, collectgarbage("count")) end
+    end
+    assert(most < 500, most)
   end
-  assert(most < 1000, most)
+end
+
+function promise.dropped_handles_do_not_pile_up()
+  stays_small(lib.tally)
+end
+
+function promise.finished_loops_do_not_pile_up()
+  stays_small(function() for _ in lib.span(1, 1) do end end)
+end
+
+function promise.what_a_dropped_iterator_keeps_counts_toward_luas_collection()
+  local lua_heap, load, most = ("x"):rep(1 << 20), ("x"):rep(1 << 18), 0
+  for _ = 1, 500 do
+    local step, state = lib.one_then(load)
+    step(state)
+    most = math.max(most, lib.unfinished())
+  end
+  assert(most < 100 and #lua_heap > 0, most)
 end
 
 function promise.what_a_handle_keeps_counts_toward_luas_collection()

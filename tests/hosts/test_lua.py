@@ -31,3 +31,34 @@ def test_no_callback_outlives_a_closing_state(specimen, work):
     newer = setmetatable({{}}, {{ __gc = finaliser }})"""
     newer, older = work.output("lua5.4", "-e", script, env=ENV).splitlines()
     assert newer == "1" and "the Lua state is closing" in older
+
+
+def test_a_hook_that_raises_never_leaves_the_lock_held(specimen, work):
+    """A hook is how the interpreter turns Ctrl-C into an error."""
+    work.write("probe.c", """
+        #include <pthread.h>
+        #include <stdio.h>
+        #include <tenon.h>
+        static void *try_lock(void *unused) {
+            if (tenon_try_enter()) { puts("free"); tenon_leave(); }
+            return unused;
+        }
+        int probe(void *L) {
+            pthread_t thread;
+            return pthread_create(&thread, NULL, try_lock, L) || pthread_join(thread, NULL);
+        }""")
+    work.output("cc", "-shared", "-fPIC", "-pthread", f"-I{BUILD}/include", "probe.c",
+                f"-L{BUILD}/lib", "-ltenon", "-o", "probe.so")
+    script = f"""local same = require("tenon").load("{specimen}").same
+    for events = 1, 20 do
+        pcall(function()
+            debug.sethook(function()
+                events = events - 1
+                if events == 0 then debug.sethook() error("interrupted") end
+            end, "cr")
+            same({{ {{}} }})
+            debug.sethook()
+        end)
+    end
+    package.loadlib("./probe.so", "probe")()"""
+    assert work.output("lua5.4", "-e", script, env=ENV) == "free\n"

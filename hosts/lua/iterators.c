@@ -39,6 +39,7 @@ static bool release_generator(struct iterator *iterator)
     tenon_generator *generator = iterator->generator;
 
     iterator->generator = NULL;
+    iterator->ticket += iterator->is_free; /* Its last loop ran out, and was not cut short. */
     iterator->is_free = false;
     count_open_iterators(generator && !iterator->ticket ? -1 : 0);
     return tenon_close(generator);
@@ -60,8 +61,10 @@ static TENON_ALWAYS_INLINE int step(lua_State *L, struct iterator *iterator, boo
 {
     tenon_value result;
 
+    /* Only Lua's collector closes a reusable one, and another finaliser may have been using it. */
     if (!iterator->generator)
-        return 0;
+        return is_reusable ? luaL_error(L, "cannot use an iterator that Lua has already finalised")
+                           : 0;
 
     int status = tenon_resume_holding(iterator->generator, &result);
 

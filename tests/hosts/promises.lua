@@ -253,6 +253,19 @@ function promise.a_finaliser_that_uses_what_was_finalised_gets_an_error()
   assert(finished)
 end
 
+function promise.a_loop_that_a_finaliser_saved_is_never_cut_short_silently()
+  local finished, begun
+  do
+    local library = tenon.load(arg[1])
+    local loop = { library.each(1) }
+    equal(joined(table.unpack(loop)), "1")
+    setmetatable({}, { __gc = function() finished, begun = loop, { library.each(2, 3) } end })
+  end
+  collectgarbage()
+  equal(joined(table.unpack(finished)), "")
+  raises("already finalised", joined, table.unpack(begun))
+end
+
 function promise.a_class_can_be_bound()
   local Counter = tenon.bind_class(lib, "Counter", { ptr = 10 })
   local first, second = Counter(), Counter()

@@ -152,6 +152,20 @@ static bool grow_in_run(tenon_run *run, const char *end, word extra)
     return true;
 }
 
+/* The bytes to append have often just been made in another side run. The string's own is then that
+ * of its class, or of a class that it has outgrown. */
+static bool grow_in_side_run(const char *end, word length, word extra)
+{
+    if (grow_in_run(side_run, end, extra))
+        return true;
+    if (length < LINE_BYTES || length >= SHORTEST_GROWING)
+        return false;
+    for (tenon_run *run = side_run_for((size_t)length); run >= side_run_for(LINE_BYTES); run--)
+        if (grow_in_run(run, end, extra))
+            return true;
+    return false;
+}
+
 char *tenon_extend_string(const struct descrip *string, word extra)
 {
     char *bytes = StrLoc(*string), *copy;
@@ -160,7 +174,7 @@ char *tenon_extend_string(const struct descrip *string, word extra)
     if (length == 0)
         return tenon_allocate_string(extra);
     if (grow_in_run(&tenon_string_run, bytes + length, extra) ||
-        grow_in_run(side_run, bytes + length, extra))
+        grow_in_side_run(bytes + length, length, extra))
         return bytes;
     if ((uword)extra >= string_space.reserved)
         tenon_fatalerr(309, NULL);

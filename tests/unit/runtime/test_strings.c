@@ -161,6 +161,27 @@ static void appending_allocates_in_proportion_to_the_result(void **state)
     assert_in_range(tenon_measure_heap().allocated_strings - before, 0, 5 * StrLen(text));
 }
 
+/* As in `text ||:= f()`, while the text is too short to have a span of its own. */
+static void appending_new_strings_allocates_in_proportion_to_the_result(void **state)
+{
+    (void)state;
+    for (word piece = 10; piece < 300; piece += 30) {
+        size_t before = tenon_measure_heap().allocated_strings, total = 0;
+
+        for (int i = 0; i < 100; i++) {
+            struct descrip text = tenon_emptystr;
+
+            while (StrLen(text) < 12000) {
+                filled(piece, 'a');
+                append(&text, piece, 'a');
+            }
+            assert_true(is_all(&text, 'a'));
+            total += (size_t)StrLen(text);
+        }
+        assert_in_range(tenon_measure_heap().allocated_strings - before, 0, 8 * total);
+    }
+}
+
 static void appending_twice_to_one_string_gives_two_strings(void **state)
 {
     (void)state;
@@ -186,6 +207,7 @@ int main(void)
         LOCKED(giving_back_the_end_of_a_string_harms_no_other),
         LOCKED(a_string_that_is_given_back_takes_no_memory),
         LOCKED(appending_allocates_in_proportion_to_the_result),
+        LOCKED(appending_new_strings_allocates_in_proportion_to_the_result),
         LOCKED(appending_twice_to_one_string_gives_two_strings),
     };
 

@@ -4,8 +4,9 @@
  * its list, which is enough for a bare pointer to one element to keep them all. Storage is never
  * slid down or used again once the elements have left it: a variable may still point there.
  *
- * A list that grows is shown only a stride of its storage's free slots at each end. So a long queue
- * comes back here as it advances, and the slots that it has left behind count as garbage. */
+ * When a list grows, its `front` and `room` show at most TENON_STRIDE of the free slots at each
+ * end. So a long queue comes back here as it advances, and the slots that it has left behind count
+ * as garbage. */
 #include "lists.h"
 
 /* The least that a move adds, so that a short queue does not move at every step. */
@@ -33,10 +34,15 @@ static bool is_long(const struct b_list *list)
     return (size_t)(list->front + list->room) * sizeof *list->slots >= TENON_LARGEST_CELL;
 }
 
-/* `slots` itself may be the end of the storage, so these two go by the address before it. */
+/* An address within separate storage, as `slots` itself is not if it is the end. */
+static const struct descrip *before_elements(const struct b_list *list)
+{
+    return list->slots - 1;
+}
+
 static storage *storage_of(const struct b_list *list)
 {
-    return tenon_block_around(list->slots - 1);
+    return tenon_block_around(before_elements(list));
 }
 
 static void trace_list(void *block)
@@ -44,7 +50,7 @@ static void trace_list(void *block)
     struct b_list *list = block;
 
     if (has_separate_storage(list))
-        tenon_mark_part(list->slots - 1, (size_t)(list->size + 1) * sizeof *list->slots);
+        tenon_mark_part(before_elements(list), (size_t)(list->size + 1) * sizeof *list->slots);
     tenon_mark_values(list->slots, list->size);
 }
 
@@ -110,7 +116,8 @@ static void move_and_show(struct b_list *list, free_slots spare)
     show_free_slots(list, spare);
 }
 
-/* For a list that is full at one end, and has `passed` free slots in view at the other. */
+/* For a list that is full at one end, and has `passed` free slots in view at the other. Those that
+ * go out of view are garbage, so this may collect. */
 static void advance(struct b_list *list, free_slots spare, word passed)
 {
     show_free_slots(list, spare);
@@ -133,7 +140,7 @@ static bool grow_in_place(const struct b_list *list, free_slots *spare)
 }
 
 /* Each end keeps some of the room that it had, or a list that grows at both would move each time it
- * changed ends. Unused room costs a long list no memory. */
+ * changed ends. Long stretches of unused room go back to the system in a collection. */
 void tenon_make_room_after(struct b_list *list)
 {
     free_slots spare = count_free_slots(list);

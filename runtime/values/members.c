@@ -85,8 +85,9 @@ static size_t power_of_two_from(size_t least)
     return power;
 }
 
-/* It takes the place of the owner's present storage, whose index is no longer of use. */
-static members *new_storage(struct b_set *owner, word capacity, word n_listed)
+/* It takes the place of the owner's present storage, whose index is no longer of use, and from
+ * which the caller is about to move the first `n_moving` entries and holes. */
+static members *new_storage(struct b_set *owner, word capacity, word n_listed, size_t n_moving)
 {
     const members *old = owner->members;
     size_t width = old->width, entry_size = width * sizeof(struct descrip) + sizeof(uint32_t);
@@ -100,8 +101,8 @@ static members *new_storage(struct b_set *owner, word capacity, word n_listed)
     m = tenon_allocate_successor(&storage_shape,
                                  sizeof *m + (size_t)capacity * entry_size +
                                      (size_t)n_listed * sizeof(word) + n_slots * sizeof(uint32_t),
-                                 old, old->used * entry_size);
-    if (old->used > TENON_STRIDE)
+                                 old, n_moving * entry_size);
+    if (n_moving > TENON_STRIDE)
         tenon_vacate(old->index, hashes_of(old));
     m->owner = owner;
     m->mask = (uint32_t)(n_slots - 1);
@@ -121,7 +122,7 @@ void tenon_start_members(struct b_set *keys, int width, word id, word hint)
     keys->size = 0;
     keys->members = width == 1 ? &no_set_members : &no_table_members;
     if (hint > 0)
-        keys->members = new_storage(keys, hint, 0);
+        keys->members = new_storage(keys, hint, 0, 0);
 }
 
 static TENON_ALWAYS_INLINE void enter(uint32_t *index, uint32_t mask, uint32_t hash,
@@ -195,7 +196,7 @@ static void move_entries(struct b_set *keys)
 {
     members *old = keys->members;
     bool in_step = keys->size == old->used - old->first && old->n_listed == 0;
-    members *m = new_storage(keys, capacity_for(keys->size), in_step ? 0 : keys->size);
+    members *m = new_storage(keys, capacity_for(keys->size), in_step ? 0 : keys->size, old->used);
     const void *entries = old->entries, *orders = orders_of(old), *hashes = hashes_of(old);
     uint32_t start = old->first;
 
@@ -273,7 +274,7 @@ dptr tenon_add_entry(struct b_set *keys, const struct descrip *key)
 }
 
 /* Empties a slot, and moves back into it each later one that a probe would no longer reach. */
-static void vacate(members *m, uint32_t gap)
+static void close_gap(members *m, uint32_t gap)
 {
     for (uint32_t slot = (gap + 1) & m->mask; m->index[slot]; slot = (slot + 1) & m->mask) {
         uint32_t home = hashes_of(m)[position_in(m, slot)];
@@ -294,7 +295,7 @@ bool tenon_remove_entry(struct b_set *keys, const struct descrip *key)
 
     if (!entry)
         return false;
-    vacate(m, slot);
+    close_gap(m, slot);
     tenon_make(HOLE, 0, entry);
     keys->size--;
     while (m->first < m->used && is_hole(m, m->first))
@@ -312,7 +313,7 @@ void tenon_clear_members(struct b_set *keys)
 
     if (keys->size == 0)
         return;
-    keys->members = new_storage(keys, 0, 0);
+    keys->members = new_storage(keys, 0, 0, 0);
     keys->members->order_base = order_at(old, old->used);
     keys->size = 0;
 }

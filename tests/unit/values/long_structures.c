@@ -138,10 +138,61 @@ static void a_list_that_shrinks_keeps_little_more_than_its_elements(TENON_UNUSED
     assert_string_equal(elements_of(&list), "7 7 7 7 7 7 7 7 7 7");
 }
 
+static struct descrip long_table(void)
+{
+    struct descrip table;
+
+    tenon_create_table(0, LONG, &table);
+    for (word i = 0; i < LONG; i++)
+        tenon_table_insert(&table, INT(i), INT(-i), true);
+    return table;
+}
+
+/* A collection before the entries have gone would only mark them all. */
+static void clearing_a_long_table_starts_no_collection(TENON_UNUSED void **state)
+{
+    struct descrip table = long_table();
+
+    tenon_collect(tenon_User);
+
+    size_t before = tenon_measure_heap().collections;
+
+    tenon_table_clear(&table);
+    assert_int_equal(tenon_measure_heap().collections, before);
+    assert_null(tenon_table_lookup(&table, INT(1)));
+}
+
+static void add_one_more(void *structure)
+{
+    tenon_fail_allocation(1);
+    if (((dptr)structure)->dword == D_List)
+        tenon_list_push(structure, INT(-1));
+    else
+        tenon_table_insert(structure, INT(-1), INT(1), true);
+}
+
+static void a_long_move_that_finds_no_memory_loses_nothing(TENON_UNUSED void **state)
+{
+    struct descrip table = long_table(),
+                   list = block_value(D_List, tenon_filled_list(LONG, INT(7)));
+
+    assert_false(tenon_protect(add_one_more, &table));
+    assert_false(tenon_protect(add_one_more, &list));
+    churn_heap();
+    assert_int_equal(TableBlk(table).size, LONG);
+    assert_int_equal(ListBlk(list).size, LONG);
+    for (word i = 0; i < LONG; i++) {
+        assert_number(tenon_table_lookup(&table, INT(i)), -i);
+        assert_number(&ListBlk(list).slots[i], 7);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_list_that_shrinks_keeps_little_more_than_its_elements),
+        cmocka_unit_test(clearing_a_long_table_starts_no_collection),
+        cmocka_unit_test(a_long_move_that_finds_no_memory_loses_nothing),
         ALSO_STRESSED(a_long_list_and_its_variables_survive_any_use_of_its_ends),
         ALSO_STRESSED(a_long_table_and_its_variables_survive_growth_and_removal),
         ALSO_STRESSED(assignment_reaches_an_element_of_a_long_list_that_has_moved),

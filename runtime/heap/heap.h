@@ -137,8 +137,8 @@ TENON_API void tenon_mark_part(const void *start, size_t size);
 TENON_API void tenon_count_garbage(size_t bytes);
 
 /* tenon_allocate(), for a block that takes over `moving` bytes from the block that `old` is in.
- * The caller moves them at once, and calls tenon_vacate() as it goes, so that they never take their
- * memory twice. */
+ * The caller moves them at once, without allocating, and calls tenon_vacate() as it goes, so that
+ * they need not take their memory twice. */
 TENON_API void *tenon_allocate_successor(const tenon_shape *shape, size_t size, const void *old,
                                          size_t moving);
 

@@ -40,13 +40,16 @@ static size_t return_unneeded(const struct page *page, const struct page *end, i
 
 void sweep_parts(struct page *head)
 {
+    static size_t tally;
     struct page *end = head + head->length;
+    size_t unneeded = 0;
 
     for (struct page *page = head; page < end; page++) {
+        unneeded += !page->needs;
         page->last_needs = page->needs;
         page->needs = 0;
     }
-    if (!head->is_marked_in_parts)
+    if (!head->is_marked_in_parts || !is_worth_returning(&block_space, head, unneeded, &tally))
         return;
 
     /* The first page has the block's shape. A short row is likely to be used again soon. */
@@ -55,22 +58,25 @@ void sweep_parts(struct page *head)
         << PAGE_SHIFT;
 
     /* Nothing will say so when the block's owner writes to them again. */
-    for (struct page *page = head; page < end && !head->is_being_vacated; page++)
+    for (struct page *page = head; page < end && !head->is_vacated; page++)
         page->resident = true;
 }
 
-/* Only a collection can tell which of the old pages variables point into. One that is due anyway,
- * or would be after this allocation, costs nothing extra. */
+/* Only a collection can tell which of the old pages variables point into. So they are vacated only
+ * if one is due anyway, or would be after this allocation, and otherwise are ordinary garbage. */
 void *tenon_allocate_successor(const tenon_shape *shape, size_t size, const void *old,
                                size_t moving)
 {
-    if (moving < LONG_EXTENT * PAGE_BYTES || !collection_is_due_after(Max(size, moving)))
+    static size_t tally;
+
+    if (moving < LONG_EXTENT * PAGE_BYTES || !collection_is_due_after(Max(size, moving)) ||
+        !is_worth_returning(&block_space, page_of(&block_space, old), moving >> PAGE_SHIFT, &tally))
         return tenon_allocate(shape, size);
     collect();
 
     void *block = tenon_allocate(shape, size);
 
-    page_of(&block_space, old)->is_being_vacated = true;
+    page_of(&block_space, old)->is_vacated = true;
     renew_allowance();
     return block;
 }
@@ -79,7 +85,7 @@ const void *tenon_vacate(const void *from, const void *to)
 {
     const char *reached = (const char *)to - (uword)to % PLATFORM_MEMORY_UNIT;
 
-    if (reached <= (const char *)from || !page_of(&block_space, from)->is_being_vacated)
+    if (reached <= (const char *)from || !page_of(&block_space, from)->is_vacated)
         return from;
     return_unneeded(page_at(&block_space, (const char *)from + PAGE_BYTES - 1),
                     page_at(&block_space, reached), PAGE_POINTED_INTO, 1);

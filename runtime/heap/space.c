@@ -169,11 +169,31 @@ size_t discard_pages(const struct space *space, const struct page *first, size_t
     return resident;
 }
 
-/* Something that grows by moving leaves holes that it will never fit again. So when a long span
- * needs `fresh` pages from the system, as many that are lying idle go back. */
-static void exchange_idle_pages(const struct space *space, size_t fresh)
+/* A program that keeps refilling structures of a few megabytes would spend most of its time taking
+ * the same pages back. It works in the lowest pages, which are used first, so those are given up
+ * only a few times over. */
+bool is_worth_returning(const struct space *space, const struct page *head, size_t pages,
+                        size_t *tally)
 {
-    if (fresh < LONG_EXTENT)
+    enum { LOW_PAGES = (32 << 20) / PAGE_BYTES, QUOTA = 2 * LOW_PAGES };
+
+    if (pages < LONG_EXTENT)
+        return false;
+    if (head + head->length > space->pages + LOW_PAGES)
+        return true;
+    if (*tally >= QUOTA)
+        return false;
+    *tally += pages;
+    return true;
+}
+
+/* Something that grows by moving leaves holes that it will never fit again. So when the span at
+ * `head` needs `fresh` pages from the system, as many that are lying idle go back. */
+static void exchange_idle_pages(const struct space *space, const struct page *head, size_t fresh)
+{
+    static size_t tally;
+
+    if (!is_worth_returning(space, head, fresh, &tally))
         return;
     for (size_t i = logarithm(LONG_EXTENT); i < ElemCount(space->free_extents); i++) {
         for (struct page *idle = space->free_extents[i]; idle && fresh > 0; idle = idle->next) {
@@ -193,8 +213,10 @@ struct page *take_span(struct space *space, size_t size)
     struct page *head = take_pages(space, length);
 
     if (head) {
-        exchange_idle_pages(space, length - count_resident(head, length));
+        size_t fresh = length - count_resident(head, length);
+
         join_span(head, length);
+        exchange_idle_pages(space, head, fresh);
         platform_allow_memory(page_start(space, head), head->cell_size);
         count_allocation(space, head->cell_size);
     }

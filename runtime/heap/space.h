@@ -35,8 +35,9 @@ struct page {
     uint32_t reciprocal; /* offset * reciprocal >> 32 is offset / cell_size. */
     uint32_t search;     /* Where the search for free cells goes on. */
 
-    /* For a span of the block space. */
-    bool is_marked_in_parts, is_being_vacated;
+    /* For a span of the block space: it has been given to tenon_mark_part(), or has a successor
+     * that is to take its memory. Neither is ever undone. */
+    bool is_marked_in_parts, is_vacated;
 
     /* For a span of the string space: the extent that is marked, and the end of the string that
      * may grow into the rest of the span, or NULL. */
@@ -76,6 +77,11 @@ void free_pages(struct page *first, size_t length);
 
 /* Returns pages' memory to the system, in whole units, and says how many of them had any. */
 size_t discard_pages(const struct space *space, const struct page *first, size_t length);
+
+/* Whether to return `pages` on account of the span at `head`, although they may soon be wanted
+ * again. Each caller has a `tally` of its own, which starts at 0 and which this adds to. */
+bool is_worth_returning(const struct space *space, const struct page *head, size_t pages,
+                        size_t *tally);
 
 /* Claims the next free cells of a page, at least `least` and at most `most` of them together. */
 bool take_cells(const struct space *space, struct page *page, size_t least, size_t most,

@@ -1,4 +1,5 @@
 """A large structure takes little more memory than its contents, however it came by them."""
+import resource
 from pathlib import Path
 
 import pytest
@@ -60,4 +61,26 @@ def test_a_table_never_holds_its_entries_twice(bytes_for_each, work, needed):
 def test_strings_that_are_kept_fill_the_gaps_that_garbage_leaves(bytes_for_each, count, length,
                                                                  garbage):
     work = f"every i := 1 to {count} do {{ every {garbage}; put(x, right(i, {length})) }}"
-    assert bytes_for_each(work) * THINGS / count < (16 + length) * 2
+    assert bytes_for_each(work) * THINGS / count < (16 + length) * 2.25
+
+
+@pytest.mark.parametrize("work", [
+    "every put(x, 1 to 100000); while pull(x); every 1 to 40000 do [0]",
+    "if *x = 0 then x := list(70000); every 1 to 100000 do put(x, get(x))",
+    "push(list(100000), 0)",
+    "x := []; every push(x, 1 to 200000)",
+])
+def test_refilling_a_few_megabytes_does_not_keep_faulting_them_in(module_work, work):
+    def faults(passes):
+        module_work.write("refill.icn", f"""
+procedure main()
+   local x
+   x := []
+   every 1 to {passes} do {{ {work} }}
+end
+""")
+        before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_minflt
+        module_work.output("tenon", "run", "refill.icn")
+        return resource.getrusage(resource.RUSAGE_CHILDREN).ru_minflt - before
+
+    assert faults(300) < faults(150) * 1.2

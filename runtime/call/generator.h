@@ -41,9 +41,11 @@ static inline size_t offset_of_args(const struct b_proc *callee)
            Max(callee->function->frame_size, sizeof(tenon_frame));
 }
 
-static inline bool can_hold(const tenon_generator *generator, const struct b_proc *callee, int argc)
+/* Whether the block will serve a call of `callable`, which it does only for a procedure. */
+static inline bool can_hold(const tenon_generator *generator, struct descrip callable, int argc)
 {
-    return generator->size >= offset_of_args(callee) + (size_t)argc * sizeof(struct descrip);
+    return generator && callable.dword == D_Proc &&
+           generator->size >= offset_of_args(&ProcBlk(callable)) + (size_t)argc * sizeof callable;
 }
 
 /* Makes a block that can hold this call ready to run it. `first`, unless it is NULL, goes before
@@ -75,7 +77,7 @@ static TENON_ALWAYS_INLINE tenon_generator *new_generator(struct descrip callabl
 {
     tenon_generator *generator = spare_generator;
 
-    if (!generator || callable.dword != D_Proc || !can_hold(generator, &ProcBlk(callable), argc))
+    if (!can_hold(generator, callable, argc))
         return allocate_generator(callable, args, argc);
     spare_generator = NULL;
     prepare_generator(generator, &ProcBlk(callable), NULL, args, argc);

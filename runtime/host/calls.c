@@ -119,32 +119,17 @@ tenon_generator *tenon_start(tenon_value callable, const tenon_value *args, int 
     return generator;
 }
 
-static TENON_NOINLINE tenon_generator *close_and_start(tenon_generator *old, tenon_value callable,
-                                                       const tenon_value *args, int argc)
-{
-    if (!enter_runtime(true))
-        return NULL;
-
-    tenon_generator *generator = tenon_close(old) ? tenon_start(callable, args, argc) : NULL;
-
-    leave_runtime();
-    return generator;
-}
-
 tenon_generator *tenon_restart(tenon_generator *generator, tenon_value callable,
                                const tenon_value *args, int argc)
 {
-    if (TENON_LIKELY(generator && callable.dword == D_Proc &&
-                     can_hold(generator, &ProcBlk(callable), argc) && enter_outermost())) {
-        bool is_done = generator->state == GENERATOR_DONE;
-
-        if (TENON_LIKELY(is_done))
-            prepare_generator(generator, &ProcBlk(callable), NULL, args, argc);
-        leave_runtime();
-        if (TENON_LIKELY(is_done))
-            return generator;
-    }
-    return close_and_start(generator, callable, args, argc);
+    if (TENON_UNLIKELY(!enter_runtime(true)))
+        return NULL;
+    if (TENON_LIKELY(can_hold(generator, callable, argc) && generator->state == GENERATOR_DONE))
+        prepare_generator(generator, &ProcBlk(callable), NULL, args, argc);
+    else
+        generator = tenon_close(generator) ? tenon_start(callable, args, argc) : NULL;
+    leave_runtime();
+    return generator;
 }
 
 static TENON_ALWAYS_INLINE int resume_locked(struct catcher *catcher, tenon_generator *generator,

@@ -152,22 +152,18 @@ static TENON_ALWAYS_INLINE PyObject *call_in_order(const struct callee *callee,
 }
 
 /* A parameter that is left out gets None, which asks for its default. */
-static TENON_NOINLINE PyObject *call_generally(const struct callee *callee, const tenon_value *self,
-                                               PyObject *const *args, Py_ssize_t n_positional,
-                                               PyObject *keywords)
+static TENON_NOINLINE PyObject *call_with_keywords(const struct callee *callee,
+                                                   const tenon_value *self, PyObject *const *args,
+                                                   Py_ssize_t n_positional, PyObject *keywords)
 {
-    if (!may_wait())
-        return NULL;
-
     Py_ssize_t first = self != NULL, n_filled = first + n_positional;
-    Py_ssize_t count = keywords ? Py_MAX(n_filled, count_named(callee->function)) : n_filled;
+    Py_ssize_t count = Py_MAX(n_filled, count_named(callee->function));
     PyObject *few[FEW_ARGUMENTS] = {0}, *result = NULL;
     PyObject **ordered = count > FEW_ARGUMENTS ? PyMem_Calloc((size_t)count, sizeof *few) : few;
 
     if (!ordered)
         return PyErr_NoMemory();
-    if (!keywords ||
-        place_keywords(callee->function, keywords, args + n_positional, n_filled, ordered)) {
+    if (place_keywords(callee->function, keywords, args + n_positional, n_filled, ordered)) {
         for (Py_ssize_t i = first; i < count; i++)
             ordered[i] = i < n_filled ? args[i - first] : ordered[i] ? ordered[i] : Py_None;
         result = call_in_order(callee, self, ordered + first, count - first);
@@ -181,8 +177,10 @@ static TENON_NOINLINE PyObject *call(const struct callee *callee, PyObject *cons
                                      Py_ssize_t n_positional, PyObject *keywords,
                                      const tenon_value *self)
 {
-    if (TENON_UNLIKELY(keywords || python_is_exiting))
-        return call_generally(callee, self, args, n_positional, keywords);
+    if (!may_wait())
+        return NULL;
+    if (TENON_UNLIKELY(keywords))
+        return call_with_keywords(callee, self, args, n_positional, keywords);
     return call_in_order(callee, self, args, n_positional);
 }
 

@@ -66,6 +66,14 @@ static inline bool check(bool succeeded)
     return succeeded;
 }
 
+/* Appends a new reference, which may be NULL, and drops the list if that fails. */
+static inline void append(PyObject **list, PyObject *item)
+{
+    if (!item || PyList_Append(*list, item) != 0)
+        Py_CLEAR(*list);
+    Py_XDECREF(item);
+}
+
 /* Whether a container at this depth can be copied, in either direction. */
 static inline bool may_descend(int depth)
 {

@@ -8,12 +8,8 @@ PyObject *make_docstring(const char *name, const tenon_function *function, bool 
 
     for (int i = 0; parameters && i < function->n_parameters; i++) {
         const tenon_parameter *parameter = &function->parameters[i];
-        PyObject *entry =
-            Py_BuildValue("yyy", parameter->name, parameter->conversion, parameter->default_text);
 
-        if (!entry || PyList_Append(parameters, entry) != 0)
-            Py_CLEAR(parameters);
-        Py_XDECREF(entry);
+        append(&parameters, Py_BuildValue("yy", parameter->name, parameter->default_text));
     }
     return PyObject_CallMethod(support, "docstring", "yyNii", name, function->doc, parameters,
                                (int)(function->flags & TENON_VARARGS), is_method);

@@ -19,14 +19,6 @@ static int to_library(PyObject *capsule, void *library)
     return (*(void **)library = PyCapsule_GetPointer(capsule, "tenon_library")) != NULL;
 }
 
-/* Appends a new reference, which may be NULL, and drops the list if that fails. */
-static void append(PyObject **list, PyObject *item)
-{
-    if (!item || PyList_Append(*list, item) != 0)
-        Py_CLEAR(*list);
-    Py_XDECREF(item);
-}
-
 /* Callbacks and waits use the PyGILState functions, which know no other. Python runs this module's
  * initialiser only for the first interpreter that imports it, so loading asks too. */
 static bool is_main_interpreter(void)

@@ -116,13 +116,12 @@ def python_default(c_source: str) -> str:
     return ascii(value) if isinstance(value, (int, float, str)) and not is_character else "None"
 
 
-def docstring(name: bytes, doc: bytes | None,
-              parameters: list[tuple[bytes, bytes | None, bytes | None]], varargs: bool,
-              is_method: bool) -> str:
+def docstring(name: bytes, doc: bytes | None, parameters: list[tuple[bytes, bytes | None]],
+              varargs: bool, is_method: bool) -> str:
     """Begins with the text signature of a built-in function, from which `inspect` works."""
     words = ["$self" if is_method else "$plugin", "/"]
     optional = False
-    for position, (raw_name, _, default) in enumerate(parameters):
+    for position, (raw_name, default) in enumerate(parameters):
         word = decode(raw_name)
         word += "_" * keyword.iskeyword(word)
         optional = optional or default is not None

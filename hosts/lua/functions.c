@@ -1,9 +1,6 @@
 /* Lua functions that call a plugin's. */
 #include "hosts/lua/host.h"
 
-/* The closure's upvalues. */
-enum { CALLEE = 1, FOR_ITERATORS };
-
 struct callee {
     tenon_value value;
     const tenon_function *function; /* NULL unless it is a procedure. */
@@ -98,8 +95,7 @@ static int start_generator(lua_State *L)
 {
     struct callee *callee = lua_touserdata(L, lua_upvalueindex(CALLEE));
     int count = lua_gettop(L);
-    struct iterator *iterator =
-        push_iterator(L, FOR_ITERATORS, callee->function, &callee->reusable);
+    struct iterator *iterator = push_iterator(L, callee->function, &callee->reusable);
     struct arguments arguments;
     int read = read_scalars(L, count, arguments.few);
 
@@ -151,10 +147,12 @@ void push_function(lua_State *L, tenon_value callable)
     *callee = (struct callee){.value = callable, .function = tenon_function_of(callable)};
     if (!callee->function || callee->function->proc != tenon_identity_of(callable))
         hold_callee(L, callee);
-    if (callee->function && callee->function->start)
-        lua_pushcclosure(L, start_generator, CALLEE + push_iterator_upvalues(L));
-    else
+    if (callee->function && callee->function->start) {
+        push_iterator_upvalues(L);
+        lua_pushcclosure(L, start_generator, REUSABLE_STEP);
+    } else {
         lua_pushcclosure(L, call_function, CALLEE);
+    }
 }
 
 bool read_function(lua_State *L, int index, tenon_value *out)

@@ -106,6 +106,11 @@ void pace_by_userdata(lua_State *L);
 void pace_by_resources(lua_State *L);
 
 /* functions.c: Lua functions that stand for callable values. */
+
+/* Their upvalues. Only a generator has the last two, and the last is a weak table of one function.
+ */
+enum { CALLEE = 1, ITERATOR_METATABLE, REUSABLE_STEP };
+
 void push_function(lua_State *L, tenon_value callable);
 bool read_function(lua_State *L, int index, tenon_value *out);
 
@@ -119,12 +124,12 @@ struct iterator {
     bool is_free;       /* It is reusable, and its latest loop has run out. */
 };
 
-/* Pushes the values that push_iterator() expects at `upvalues`, and returns how many there are. */
-int push_iterator_upvalues(lua_State *L);
+/* Pushes the upvalues after CALLEE, which push_iterator() needs its caller to have. */
+void push_iterator_upvalues(lua_State *L);
 
 /* Pushes what a `for` loop needs, and gives the iterator whose generator is to be restarted.
  * `*reusable` is the caller's to keep for the next time. */
-struct iterator *push_iterator(lua_State *L, int upvalues, const tenon_function *function,
+struct iterator *push_iterator(lua_State *L, const tenon_function *function,
                                struct iterator **reusable);
 
 /* How many values push_iterator() pushed for it. */

@@ -10,8 +10,6 @@
 
 #include "hosts/lua/host.h"
 
-enum { METATABLE, REUSABLE_STEP }; /* The upvalues. The second is a weak table of one function. */
-
 static const char signature;
 
 /* Only an estimate if several threads run Lua, since an exact count would slow every loop. */
@@ -103,7 +101,7 @@ static int step_reusable(lua_State *L)
     return 0;
 }
 
-int push_iterator_upvalues(lua_State *L)
+void push_iterator_upvalues(lua_State *L)
 {
     static const luaL_Reg metamethods[] = {
         {"__close", close_iterator}, {"__gc", close_iterator}, {NULL, NULL}};
@@ -111,21 +109,19 @@ int push_iterator_upvalues(lua_State *L)
     if (luaL_newmetatable(L, "tenon.iterator"))
         luaL_setfuncs(L, metamethods, 0);
     push_weak_table(L);
-    return 2;
 }
 
-static struct iterator *new_iterator(lua_State *L, int upvalues, const tenon_function *function)
+static struct iterator *new_iterator(lua_State *L, const tenon_function *function)
 {
     struct iterator *iterator = lua_newuserdatauv(L, sizeof *iterator, 0);
 
     *iterator = (struct iterator){.signature = &signature, .function = function};
-    lua_pushvalue(L, lua_upvalueindex(upvalues + METATABLE));
+    lua_pushvalue(L, lua_upvalueindex(ITERATOR_METATABLE));
     lua_setmetatable(L, -2);
     return iterator;
 }
 
-static TENON_NOINLINE struct iterator *push_closable(lua_State *L, int upvalues,
-                                                     const tenon_function *function)
+static TENON_NOINLINE struct iterator *push_closable(lua_State *L, const tenon_function *function)
 {
     enum { USUAL_NESTING = 8 };
 
@@ -134,7 +130,7 @@ static TENON_NOINLINE struct iterator *push_closable(lua_State *L, int upvalues,
     pace_by_userdata(L);
     lua_pushcfunction(L, step_closable);
 
-    struct iterator *iterator = new_iterator(L, upvalues, function);
+    struct iterator *iterator = new_iterator(L, function);
 
     lua_pushnil(L);
     lua_pushvalue(L, -2);
@@ -142,32 +138,31 @@ static TENON_NOINLINE struct iterator *push_closable(lua_State *L, int upvalues,
 }
 
 /* Replaces the nil on top of the stack with the new iterator's function. */
-static TENON_NOINLINE struct iterator *new_reusable(lua_State *L, int upvalues,
-                                                    const tenon_function *function)
+static TENON_NOINLINE struct iterator *new_reusable(lua_State *L, const tenon_function *function)
 {
     lua_pop(L, 1);
 
-    struct iterator *iterator = new_iterator(L, upvalues, function);
+    struct iterator *iterator = new_iterator(L, function);
 
     iterator->is_free = true;
     lua_pushcclosure(L, step_reusable, 1);
     lua_pushvalue(L, -1);
-    lua_rawseti(L, lua_upvalueindex(upvalues + REUSABLE_STEP), 1);
+    lua_rawseti(L, lua_upvalueindex(REUSABLE_STEP), 1);
     return iterator;
 }
 
-struct iterator *push_iterator(lua_State *L, int upvalues, const tenon_function *function,
+struct iterator *push_iterator(lua_State *L, const tenon_function *function,
                                struct iterator **reusable)
 {
     if (!function || !(function->flags & TENON_OWES_NOTHING))
-        return push_closable(L, upvalues, function);
-    if (TENON_UNLIKELY(lua_rawgeti(L, lua_upvalueindex(upvalues + REUSABLE_STEP), 1) == LUA_TNIL))
-        *reusable = new_reusable(L, upvalues, function);
+        return push_closable(L, function);
+    if (TENON_UNLIKELY(lua_rawgeti(L, lua_upvalueindex(REUSABLE_STEP), 1) == LUA_TNIL))
+        *reusable = new_reusable(L, function);
 
     struct iterator *iterator = *reusable;
 
     if (!iterator->is_free)
-        return push_closable(L, upvalues, function);
+        return push_closable(L, function);
     iterator->is_free = false;
     lua_pushinteger(L, ++iterator->ticket);
     return iterator;

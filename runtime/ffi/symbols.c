@@ -88,19 +88,28 @@ static const char *posix_symbol(const char *name, const struct c_type *type)
     return NULL;
 }
 
+static struct platform_symbol find_as_declared(void *module, const char *name,
+                                               const struct c_type *type)
+{
+    struct platform_symbol symbol = platform_find_symbol(module, name);
+    const char *renamed = posix_symbol(name, type);
+
+    /* Only if the name finds glibc's own, and not that of a library which is linked against it. */
+    if (!renamed || symbol.address != platform_find_symbol(NULL, name).address)
+        return symbol;
+
+    struct platform_symbol posix = platform_find_symbol(module, renamed);
+
+    return posix.address ? posix : symbol;
+}
+
 bool foreign_find_symbol(const struct foreign_library *library,
                          const struct c_declaration *declaration, struct platform_symbol *symbol)
 {
     const char *name = declaration->symbol;
     const struct c_type *type = declaration->type;
-    const char *renamed = posix_symbol(name, type);
 
-    *symbol = platform_find_symbol(library->module, name);
-
-    /* Only if the name finds glibc's own, and not that of a library which is linked against it. */
-    if (renamed && symbol->address == platform_find_symbol(NULL, name).address &&
-        platform_find_symbol(library->module, renamed).address)
-        *symbol = platform_find_symbol(library->module, renamed);
+    *symbol = find_as_declared(library->module, name, type);
     if (!symbol->address)
         tenon_whyf("%s has no symbol '%s'", library->name, name);
     else if (symbol->is_code != (type->kind == C_FUNCTION))

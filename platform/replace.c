@@ -79,5 +79,5 @@ bool platform_same_file(const char *first, const char *second)
     struct file_status b;
 
     return platform_file_status(first, &a) && platform_file_status(second, &b) &&
-           a.device == b.device && a.index == b.index;
+           file_is_same(&a, &b);
 }

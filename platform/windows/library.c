@@ -35,8 +35,7 @@ static struct origin *origin_of(HMODULE module)
 static HMODULE module_from(const struct file_status *file)
 {
     for (const struct origin *origin = origins; origin; origin = origin->next)
-        if (origin->file.device == file->device && origin->file.index == file->index &&
-            origin->file.size == file->size && origin->file.modified == file->modified)
+        if (file_is_same(&origin->file, file) && file_is_unchanged(&origin->file, file))
             return origin->module;
     return NULL;
 }

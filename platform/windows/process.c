@@ -62,7 +62,7 @@ HANDLE win32_start(const char *program, const char *command_line, const HANDLE s
 /* Only a .exe is run, since Windows would hand a batch file's arguments to a shell. */
 static char *program_in(const char *folder, size_t length, const char *name)
 {
-    bool has_suffix = _stricmp(platform_extension(name), PLATFORM_PROGRAM_SUFFIX) == 0;
+    bool has_suffix = platform_has_extension(name, PLATFORM_PROGRAM_SUFFIX);
     struct file_status status;
     char *path;
 

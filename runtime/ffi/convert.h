@@ -3,7 +3,6 @@
 #define RUNTIME_FFI_CONVERT_H
 
 #include "runtime/ffi/place.h"
-#include "runtime/values/text.h"
 
 /* Where a value is going. */
 struct destination {
@@ -23,21 +22,6 @@ static inline struct destination foreign_parameter(const struct c_member *parame
                                 .is_counted = parameter->bound.n_factors > 0,
                                 .is_traced = true,
                                 .call = call};
-}
-
-static inline bool foreign_holds_nul(const struct descrip *string)
-{
-    return StrLen(*string) > 0 && memchr(StrLoc(*string), '\0', StrLen(*string));
-}
-
-/* A copy in the heap, so that it lives for as long as anything that C gives back points into it. */
-static inline char *foreign_terminated(const struct descrip *string)
-{
-    char *copy = tenon_allocate_string(StrLen(*string) + 1);
-
-    tenon_copy_bytes(copy, StrLoc(*string), StrLen(*string));
-    copy[StrLen(*string)] = '\0';
-    return copy;
 }
 
 /* to_c.c. `memory` starts as zeros. */

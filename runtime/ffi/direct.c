@@ -13,6 +13,7 @@
 #include "runtime/ffi/callback.h"
 #include "runtime/ffi/convert.h"
 #include "runtime/ffi/pointer.h"
+#include "runtime/values/text.h"
 
 enum { FEW = 4, SLOTS = 8, NO_TAG = D_Moved };
 
@@ -77,8 +78,8 @@ static TENON_NOINLINE struct taken take_slowly(const struct foreign_proc *callee
         return (struct taken){(uword)pointer->place.address, pointer->place.room};
     if (ChkNull(*value) && type->kind == C_POINTER && !type->is_nonnull)
         return (struct taken){0, FOREIGN_UNKNOWN};
-    if (IsString(*value) && signature->direct_parameters[i].takes_text && !foreign_holds_nul(value))
-        return (struct taken){(uword)foreign_terminated(value), StrLen(*value)};
+    if (IsString(*value) && signature->direct_parameters[i].takes_text && !tenon_holds_nul(value))
+        return (struct taken){(uword)tenon_terminated_copy(value), StrLen(*value)};
     return convert(callee, i, value);
 }
 

@@ -65,7 +65,7 @@ static void *pass_string(const struct c_type *type, const struct descrip *value,
     *room = StrLen(*string);
     if (type->target->kind == C_VOID && *room > 0 && tenon_in_string_space(StrLoc(*string)))
         return StrLoc(*string);
-    return foreign_terminated(string);
+    return tenon_terminated_copy(string);
 }
 
 static void *pass_copy(const struct destination *to, const struct c_type *type,
@@ -119,7 +119,7 @@ void *foreign_to_pointer(const struct destination *to, const struct c_type *type
         foreign_reject(to, type, 123, value,
                        ", in memory that cannot keep a copy alive: store a buffer, cell or array");
     if (is_text && c_is_text(target)) {
-        if (!to->is_counted && foreign_holds_nul(tenon_text_bytes(&text)))
+        if (!to->is_counted && tenon_holds_nul(tenon_text_bytes(&text)))
             foreign_reject(to, type, 205, value, ", which would end at this string's NUL");
         value = &text;
     }

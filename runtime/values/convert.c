@@ -36,18 +36,9 @@ static bool to_string(dptr d)
 /* Always a copy, since a plugin may write to it. */
 static bool to_c_string(dptr d)
 {
-    word length;
-    char *copy;
-
-    if (!to_string(d))
+    if (!to_string(d) || tenon_holds_nul(d))
         return false;
-    length = StrLen(*d);
-    if (length > 0 && memchr(StrLoc(*d), '\0', (size_t)length))
-        return false;
-    copy = tenon_allocate_string(length + 1);
-    tenon_copy_bytes(copy, StrLoc(*d), length);
-    copy[length] = '\0';
-    MakeStr(copy, length + 1, d);
+    MakeStr(tenon_terminated_copy(d), StrLen(*d) + 1, d);
     return true;
 }
 

@@ -57,6 +57,22 @@ static TENON_ALWAYS_INLINE void tenon_copy_bytes(char *to, const char *from, wor
     }
 }
 
+static inline bool tenon_holds_nul(const struct descrip *string)
+{
+    return StrLen(*string) > 0 && memchr(StrLoc(*string), '\0', (size_t)StrLen(*string));
+}
+
+/* A C string in the heap, which lives for as long as anything points into it. */
+static inline char *tenon_terminated_copy(const struct descrip *string)
+{
+    word length = StrLen(*string);
+    char *copy = tenon_allocate_string(length + 1);
+
+    tenon_copy_bytes(copy, StrLoc(*string), length);
+    copy[length] = '\0';
+    return copy;
+}
+
 /* Strings that differ usually do so at once, which saves the call. */
 static TENON_ALWAYS_INLINE bool tenon_same_bytes(const char *a, const char *b, word n)
 {

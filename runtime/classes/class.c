@@ -71,7 +71,7 @@ tenon_member *tenon_add_member(struct b_class *class, tenon_member member)
 {
     tenon_member *added = &class->members[class->n_members++];
 
-    if (!(member.flags & (TENON_MEMBER_METHOD | TENON_MEMBER_STATIC)))
+    if (tenon_is_instance_variable(&member))
         member.slot = class->n_slots++;
     *added = member;
     return *index_slot(class->index, &member.name) = added;

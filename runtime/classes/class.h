@@ -26,6 +26,11 @@ typedef struct tenon_member {
     };
 } tenon_member;
 
+static inline bool tenon_is_instance_variable(const tenon_member *member)
+{
+    return !(member->flags & (TENON_MEMBER_METHOD | TENON_MEMBER_STATIC));
+}
+
 struct b_class {
     const tenon_shape *shape;
     struct descrip name; /* In full, such as "io.FileStream". */

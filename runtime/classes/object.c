@@ -28,7 +28,7 @@ dptr tenon_find_instance_data(struct descrip object, const struct descrip *name,
     struct b_class *class = ObjectBlk(object).class;
     const tenon_member *member = tenon_find_member(class, name);
 
-    if (!member || member->flags & (TENON_MEMBER_METHOD | TENON_MEMBER_STATIC))
+    if (!member || !tenon_is_instance_variable(member))
         return NULL;
     if (cache)
         *cache = (struct inline_field_cache){class, member->slot};

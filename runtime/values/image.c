@@ -189,7 +189,7 @@ static void put_object_fields(dptr image, const struct b_object *object)
     for (word i = 0; i < object->class->n_members; i++) {
         const tenon_member *member = &object->class->members[i];
 
-        if (!(member->flags & (TENON_MEMBER_METHOD | TENON_MEMBER_STATIC)))
+        if (tenon_is_instance_variable(member))
             put_field(image, member->slot == 0, &member->name, &object->fields[member->slot]);
     }
     put(image, ")");

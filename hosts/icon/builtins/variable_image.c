@@ -49,7 +49,7 @@ static struct descrip slot_name(const struct b_class *class, word slot)
 {
     const tenon_member *member = class->members;
 
-    while (member->flags & (TENON_MEMBER_METHOD | TENON_MEMBER_STATIC) || member->slot != slot)
+    while (!tenon_is_instance_variable(member) || member->slot != slot)
         member++;
     return member->name;
 }

@@ -88,11 +88,6 @@ function lang_Class_##method(x)
 end
 #enddef
 
-static bool is_instance_variable(const tenon_member *member)
-{
-    return !(member->flags & (TENON_MEMBER_METHOD | TENON_MEMBER_STATIC));
-}
-
 ClassQuery(get_name, owner->name)
 ClassQuery(get_class, class(owner))
 ClassQuery(get_n_fields, C_integer owner->n_members)
@@ -101,8 +96,8 @@ MemberQuery(get_field_name, member->name)
 MemberQuery(get_field_index, C_integer member - owner->members + 1)
 MemberQuery(get_field_defining_class, class(member->owner))
 NameGenerator(get_field_names, true)
-NameGenerator(get_instance_field_names, is_instance_variable(&owner->members[i]))
-NameGenerator(get_class_field_names, !is_instance_variable(&owner->members[i]))
+NameGenerator(get_instance_field_names, tenon_is_instance_variable(&owner->members[i]))
+NameGenerator(get_class_field_names, !tenon_is_instance_variable(&owner->members[i]))
 
 function lang_Class_get_implemented_classes(x)
     body {

@@ -2,12 +2,14 @@
 #ifndef RUNTIME_FFI_CALLBACK_H
 #define RUNTIME_FFI_CALLBACK_H
 
+#include <tenon/compiler.h>
+
 #include "runtime/ffi/prototype/types.h"
 #include "runtime/ffi/scope.h"
 
 /* While there are any, a call of C gives up the runtime's lock, since C may wait for a thread that
  * needs it to run one. */
-extern __attribute__((visibility("hidden"))) size_t foreign_live_callbacks;
+extern TENON_HIDDEN size_t foreign_live_callbacks;
 
 /* The address of a callback that lasts until foreign_end_lent_callbacks(). */
 void *foreign_lend_callback(struct c_type *function, const struct descrip *callable,

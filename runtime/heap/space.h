@@ -55,7 +55,7 @@ struct space {
     size_t live, allocated;        /* Bytes: at the last collection, and ever. */
 };
 
-extern __attribute__((visibility("hidden"))) struct space block_space, string_space;
+extern TENON_HIDDEN struct space block_space, string_space;
 
 /* Reserves both spaces. */
 bool start_spaces(void);

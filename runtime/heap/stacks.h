@@ -7,7 +7,7 @@
 #include "runtime/heap/heap.h"
 
 /* Where on its stack the thread that holds the lock entered the runtime. */
-extern __attribute__((visibility("hidden"))) const char *entry_frame;
+extern TENON_HIDDEN const char *entry_frame;
 
 /* The part of this thread's own stack that is known to leave room enough below it. */
 extern TENON_HIDDEN PLATFORM_THREAD_LOCAL struct platform_stack safe_stack;

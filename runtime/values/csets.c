@@ -244,7 +244,7 @@ void tenon_cset_section(const struct b_cset *cset, word offset, word n, dptr out
     if (last > 255)
         MakeDesc(D_Ucs, tenon_cset_to_ucs_block(cset, offset + 1, n), out);
     else if (n == 1)
-        MakeStr(tenon_all_bytes + last, 1, out);
+        tenon_one_char_string((unsigned char)last, out);
     else
         tenon_cset_to_string(cset, offset + 1, n, out);
 }

@@ -1,10 +1,7 @@
 /* Splits a prototype into tokens, and moves over them. */
 #include "runtime/ffi/prototype/parser.h"
 
-static bool is_continuation(char c)
-{
-    return (c & 0xC0) == 0x80;
-}
+#include "support/source.h"
 
 static bool is_digit(char c)
 {
@@ -23,7 +20,7 @@ void refuse(struct parser *parser, const struct token *where, const char *format
 
     for (const char *c = parser->text; c < where->start; c++) {
         line += *c == '\n';
-        column = *c == '\n' ? 1 : column + !is_continuation(*c);
+        column = *c == '\n' ? 1 : column + starts_character(*c);
     }
     va_start(arguments, format);
     const char *cause = arena_vprintf(parser->scratch, format, arguments);

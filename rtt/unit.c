@@ -46,6 +46,18 @@ rtt_name *rtt_intern_text(rtt_unit *unit, const char *text)
     return rtt_intern(unit, text, strlen(text));
 }
 
+void rtt_enter_keywords(rtt_unit *unit, const char *const spellings[], size_t count)
+{
+    for (size_t keyword = 1; keyword < count; keyword++) {
+        for (const char *next = spellings[keyword]; *next; next += *next == ' ') {
+            size_t length = strcspn(next, " ");
+
+            rtt_intern(unit, next, length)->keyword = (uint16_t)keyword;
+            next += length;
+        }
+    }
+}
+
 struct location rtt_location_of(const rtt_token *token)
 {
     if (!token || !token->origin)

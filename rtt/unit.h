@@ -33,6 +33,10 @@ static inline void *rtt_allocate(rtt_unit *unit, size_t size)
 rtt_name *rtt_intern(rtt_unit *unit, const char *text, size_t length);
 rtt_name *rtt_intern_text(rtt_unit *unit, const char *text);
 
+/* Sets `keyword` to i in each of the names that `spellings[i]` lists, with spaces between them.
+ * Entry 0 stands for no keyword, and is not read. */
+void rtt_enter_keywords(rtt_unit *unit, const char *const spellings[], size_t count);
+
 struct location rtt_location_of(const rtt_token *token);
 
 /* Each shows the line that holds `at` with a caret, then the macro calls that led there. With no

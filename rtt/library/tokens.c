@@ -38,14 +38,7 @@ void lib_start_context(lib_context *context, const rtt_unit *parent)
 {
     *context = (lib_context){.unit = *parent};
     context->unit.names = (rtt_names){.arena = parent->arena};
-    for (size_t word = WORD_NONE + 1; word < sizeof words / sizeof *words; word++) {
-        for (const char *at = words[word]; *at; at += *at == ' ') {
-            size_t length = strcspn(at, " ");
-
-            rtt_intern(&context->unit, at, length)->keyword = word;
-            at += length;
-        }
-    }
+    rtt_enter_keywords(&context->unit, words, sizeof words / sizeof *words);
 }
 
 lib_symbol *lib_symbol_for(lib_context *context, rtt_name *name)

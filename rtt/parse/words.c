@@ -1,8 +1,6 @@
 /* How each word is spelt. */
 #include "rtt/parse/words.h"
 
-#include <string.h>
-
 static const char *const spellings[] = {
     [WORD_TYPEDEF] = "typedef",
     [WORD_STATIC] = "static _Thread_local __thread",
@@ -83,11 +81,5 @@ static const char *const spellings[] = {
 
 void rtt_enter_words(rtt_unit *unit)
 {
-    for (size_t word = WORD_NONE + 1; word < sizeof spellings / sizeof *spellings; word++) {
-        for (const char *next = spellings[word]; *next; next += *next == ' ') {
-            size_t length = strcspn(next, " ");
-            rtt_intern(unit, next, length)->keyword = (uint16_t)word;
-            next += length;
-        }
-    }
+    rtt_enter_keywords(unit, spellings, sizeof spellings / sizeof *spellings);
 }

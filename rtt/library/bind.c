@@ -1,15 +1,10 @@
 /* Joins each name to the nodes that define it, and settles whose definition counts. */
 #include "rtt/library/graph.h"
 
-static bool is_macro_role(const lib_mention *mention)
-{
-    return mention->role == ROLE_MACRO || mention->role == ROLE_UNDEF;
-}
-
 static void add_entries(lib_graph *graph, lib_node *node, bool macros_only)
 {
     FOR_EACH_MENTION (mention, node) {
-        if (!lib_owns(mention) || (macros_only && !is_macro_role(mention)))
+        if (!lib_owns(mention) || (macros_only && !lib_is_macro_role(mention->role)))
             continue;
 
         lib_symbol *symbol = mention->symbol;
@@ -35,7 +30,7 @@ static void add_entries(lib_graph *graph, lib_node *node, bool macros_only)
 static void forget_macros(const lib_node *node)
 {
     FOR_EACH_MENTION (mention, node)
-        if (is_macro_role(mention) && mention->symbol->binding)
+        if (lib_is_macro_role(mention->role) && mention->symbol->binding)
             *mention->symbol->binding = (lib_binding){0};
 }
 

@@ -132,11 +132,6 @@ struct location lib_place(const lib_node *node);
 void lib_bind(lib_graph *graph);
 bool lib_is_in_force(const lib_binding *binding, const lib_entry *entry);
 
-static inline bool lib_is_macro_entry(const lib_entry *entry)
-{
-    return entry->role == ROLE_MACRO || entry->role == ROLE_UNDEF;
-}
-
 /* macros.c */
 void lib_discover_definitions(lib_graph *graph, lib_node *node);
 void lib_discover_uses(lib_graph *graph, lib_node *node);

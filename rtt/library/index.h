@@ -107,6 +107,11 @@ lib_index lib_make_index_quietly(lib_context *context, const struct source *sour
 /* A strict index, from the cache if that has one for this very text. */
 lib_index lib_cached_index(lib_context *context, const struct source *source);
 
+static inline bool lib_is_macro_role(enum lib_role role)
+{
+    return role == ROLE_MACRO || role == ROLE_UNDEF;
+}
+
 static inline bool lib_defines(const lib_mention *mention)
 {
     return mention->role <= ROLE_CONSTANT;

@@ -76,7 +76,7 @@ static const lib_node *definition_for_turn(trial *t, const lib_binding *binding)
     for (const lib_entry *entry = binding->entries; entry; entry = entry->next) {
         bool is_before = entry->node->position < t->node->position;
 
-        if (!lib_is_macro_entry(entry) || lib_are_exclusive(entry->node, t->node))
+        if (!lib_is_macro_role(entry->role) || lib_are_exclusive(entry->node, t->node))
             continue;
         if (!is_before && (count > 0 || was_undefined))
             break;
@@ -181,8 +181,7 @@ static bool next_expansion(trial *t, lib_index *index)
 static void add_mentions(lib_graph *graph, lib_node *node, mention_list *added, bool keep_names)
 {
     FOR_EACH_MENTION (mention, node)
-        if (keep_names || !lib_owns(mention) || mention->role == ROLE_MACRO ||
-            mention->role == ROLE_UNDEF)
+        if (keep_names || !lib_owns(mention) || lib_is_macro_role(mention->role))
             vector_push(graph->arena, added, *mention);
     node->mentions = added->items;
     node->mention_count = added->count;
@@ -209,8 +208,8 @@ static bool is_shaped_by_macro(const lib_node *node)
     FOR_EACH_MENTION (mention, node) {
         const lib_binding *binding = mention->symbol->binding;
 
-        if (binding && binding->has_macro && mention->role != ROLE_MACRO &&
-            mention->role != ROLE_UNDEF && (lib_owns(mention) || mention->role == ROLE_SHAPER))
+        if (binding && binding->has_macro && !lib_is_macro_role(mention->role) &&
+            (lib_owns(mention) || mention->role == ROLE_SHAPER))
             return true;
     }
     return false;

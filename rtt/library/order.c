@@ -108,7 +108,7 @@ static void need_entry(walk *w, const lib_entry *entry, const lib_symbol *symbol
 static bool applies(const lib_binding *binding, const lib_entry *entry, bool macros_only)
 {
     return entry->node->is_taken && lib_is_in_force(binding, entry) &&
-           (!macros_only || lib_is_macro_entry(entry));
+           (!macros_only || lib_is_macro_role(entry->role));
 }
 
 /* Whether no later user could need anything more of this entry. */

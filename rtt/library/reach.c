@@ -62,7 +62,7 @@ static void reach_name(lib_graph *graph, const lib_mention *mention, const lib_n
     for (const lib_entry *entry = binding->entries; entry; entry = entry->next) {
         lib_node *node = entry->node;
 
-        if (node->file->kind != FILE_LIBRARY || (macros_only && !lib_is_macro_entry(entry)))
+        if (node->file->kind != FILE_LIBRARY || (macros_only && !lib_is_macro_role(entry->role)))
             continue;
         if (!node->is_taken && binding->is_elsewhere && !(node->flags & ITEM_STATIC))
             node->is_reduced = node->item->head_end != 0;

@@ -41,8 +41,7 @@ static void check_function(rtt_definition *function)
     function->framed =
         is_generator || function->cleanup || function->pin_count || function->iterator_count;
     rtt_find_prologue(function);
-    function->may_fall_off = rtt_resolve_meanings(function);
-    if (function->may_fall_off)
+    if (rtt_resolve_meanings(function))
         report_falling_off(function);
     rtt_find_uses(function);
     if (function->framed) {

@@ -236,7 +236,6 @@ typedef struct rtt_definition {
     bool framed;
     bool hoists_types;
     bool jumps_back;
-    bool may_fall_off;
     rtt_node *resumed; /* the first action that is not part of starting the call */
     rtt_node entry;    /* what starting saves, and every entry to the bodies restores */
     rtt_symbols members;

@@ -7,6 +7,7 @@
 #include "platform/compiler.h"
 #include "platform/file.h"
 #include "platform/path.h"
+#include "support/text.h"
 
 enum { FOR_RTT = 1, FOR_CC = 2, FOR_LINK = 4 };
 
@@ -173,9 +174,9 @@ struct plan plan_read(struct invocation *invocation)
             add_file(invocation, &plan, word);
         else if (strcmp(word, "--") == 0)
             only_files = true;
-        else if (strncmp(word, "-o", 2) == 0)
+        else if (starts_with(word, "-o"))
             plan.output = value_of(invocation, word, "-o");
-        else if (strcmp(word, "--target") == 0 || strstr(word, "--target=") == word)
+        else if (strcmp(word, "--target") == 0 || starts_with(word, "--target="))
             take_target(invocation, &plan, word);
         else if (strcmp(word, "-v") == 0 || strcmp(word, "--verbose") == 0)
             plan.verbose = true;

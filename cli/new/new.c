@@ -62,7 +62,7 @@ static _Noreturn void abandon(struct project *project, const char *verb, const c
     int cause = errno;
 
     while (project->made.count)
-        platform_remove(project->made.items[--project->made.count]);
+        platform_remove(vector_pop(&project->made));
     cli_fail(project->invocation, "cannot %s %s: %s", verb, path, strerror(cause));
 }
 

@@ -225,10 +225,8 @@ void rtt_parse_function(rtt_parser *p)
     end_node(p, definition->tree);
     if (peek_word(p, 0) == WORD_DECLARE)
         rtt_fail(p->unit, peek(p, 0), "'declare' comes once, before the first action");
-    if (!definition->tree->child) {
-        rtt_report_expected(p, "an action, such as 'body'");
-        rtt_stop(p->unit);
-    }
+    if (!definition->tree->child)
+        rtt_expected(p, "an action, such as 'body'");
     rtt_parse_ending(p, "an action");
     rtt_close_scope(p);
     rtt_close_scope(p);

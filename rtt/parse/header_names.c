@@ -8,6 +8,7 @@
 #include "rtt/lex/lexer.h"
 #include "rtt/parse/parser.h"
 #include "rtt/search.h"
+#include "support/text.h"
 
 typedef struct use {
     rtt_binding *binding;
@@ -31,7 +32,7 @@ static void add_header(survey *s, const char *text, const char *includer)
         return;
 
     const char *name = arena_strndup(unit->arena, text + 1, strcspn(text + 1, "\">\n"));
-    if (strstr(name, "tenon/") == name || !strcmp(name, "tenon.h") || !strcmp(name, "imported.h"))
+    if (starts_with(name, "tenon/") || !strcmp(name, "tenon.h") || !strcmp(name, "imported.h"))
         return;
 
     const char *path = rtt_search(unit, name, *text == '"' ? includer : NULL);

@@ -31,10 +31,8 @@ void rtt_parse_ending(rtt_parser *p, const char *what_else)
 {
     rtt_definition *definition = &p->definition;
 
-    if (peek_word(p, 0) == WORD_CLEANUP) {
-        p->at++;
+    if (accept_word(p, WORD_CLEANUP))
         definition->cleanup = rtt_parse_code(p, RTT_IN_CLEANUP);
-    }
     if (accept_word(p, WORD_END))
         return;
 

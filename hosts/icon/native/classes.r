@@ -9,15 +9,13 @@
 #begdef ClassOf(name, x)
     struct b_class *name = get_class_for(&x);
 
-    if (!name)
-        runerr(0);
+    Must(name);
 #enddef
 
 #begdef ConstructorOf(name, x)
     struct b_constructor *name = get_constructor_for(&x);
 
-    if (!name)
-        runerr(0);
+    Must(name);
 #enddef
 
 /* A field is given by its name, or by its place. Returns its index from 0, or -1. */
@@ -123,8 +121,7 @@ function lang_Class_get_supers(x)
 end
 
 function lang_Class_implements(x, ancestor)
-    if !is:class(ancestor) then
-        runerr(603, ancestor)
+    NeedType(class, ancestor, 603)
     body {
         ClassOf(owner, x);
 
@@ -159,8 +156,7 @@ function lang_Class_get(x, field)
     body {
         struct descrip found;
 
-        if (!get_field(&x, field, &found))
-            runerr(0);
+        Must(get_field(&x, field, &found));
         return found;
     }
 end

@@ -95,8 +95,7 @@ static bool has_input_waiting(const struct descrip *stream, const struct pollfd 
 
 "Takes [stream, events, ...]. Returns each stream's events, or &null if the time runs out."
 function io_DescStream_poll(requests, timeout)
-    if !is:list(requests) then
-        runerr(108, requests)
+    NeedType(list, requests, 108)
     DefaultInteger(timeout, -1)
     body {
         word count = ListBlk(requests).size / 2;

@@ -22,8 +22,7 @@ function tenon_internal_blank_instance(maker)
         declaration = is:class(maker) ? icon_class_declaration(&ClassBlk(maker)) : NULL;
         if (!declaration || (declaration->global->modifiers & ICON_MOD_ABSTRACT))
             fail;
-        if (!icon_initialize_class(&ClassBlk(maker)))
-            runerr(0);
+        Must(icon_initialize_class(&ClassBlk(maker)));
         return object(tenon_new_object(&ClassBlk(maker)));
     }
 end
@@ -139,8 +138,7 @@ function tenon_internal_define_system_constants(owner, prefix)
 end
 
 function tenon_internal_default_of(x)
-    if !is:table(x) then
-        runerr(124, x)
+    NeedType(table, x, 124)
     body {
         return struct_var(&TableBlk(x).defvalue, BlkLoc(x));
     }

@@ -4,11 +4,6 @@
 #include <runtime/values/csets.h>
 #include <runtime/values/text.h>
 
-#begdef NeedText(x)
-    if !cnv:string_or_ucs(x) then
-        runerr(129, x)
-#enddef
-
 #begdef NeedCset(x)
     if !cnv:cset(x) then
         runerr(104, x)
@@ -68,8 +63,7 @@ CaseChanger(upper, true)
 
 function lang_Text_caseless_compare(a, b)
     body {
-        if (!tenon_unify_text(&a, &b))
-            runerr(0);
+        Must(tenon_unify_text(&a, &b));
         if (is:string(a))
             return C_integer caseless_lexcmp(&a, &b);
         change_case(&a, false);

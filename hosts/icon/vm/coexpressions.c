@@ -50,7 +50,7 @@ void icon_capture_locals(icon_frame *frame)
 static void trace_coexpr(void *block)
 {
     const icon_coexpr *coexpr = block;
-    const icon_frame *frame = coexpr == icon_vm.current ? icon_vm.frame : coexpr->frame;
+    const icon_frame *frame = icon_frame_of(coexpr);
 
     tenon_mark_block(coexpr->activator);
     tenon_mark_block(coexpr->environment);

@@ -48,7 +48,7 @@ static void show_globals(void)
 void icon_display(struct b_coexpr *block, word levels)
 {
     const icon_coexpr *coexpr = (const icon_coexpr *)block;
-    icon_frame *frame = coexpr == icon_vm.current ? icon_vm.frame : coexpr->frame;
+    icon_frame *frame = icon_frame_of(coexpr);
 
     text.length = 0;
     buffer_printf(&text, "co-expression#" WordFmt "\n\n", block->id);

@@ -68,7 +68,7 @@ static bool is_at_a_call(const icon_frame *frame)
     if (!frame->code->routine)
         return frame->pc == frame->code->ops;
 
-    icon_opcode opcode = icon_info_of(frame->code, frame->pc)->opcode;
+    icon_opcode opcode = icon_opcode_at(frame, frame->pc);
 
     return opcode == OP_CALL || opcode == OP_APPLY;
 }

@@ -7,18 +7,13 @@ enum { MOST_ACTIVATORS = 16 };
 
 typedef enum reaction { IGNORES, HEEDS, PASSES_ON } reaction;
 
-static icon_opcode opcode_at(const icon_frame *frame, const icon_op *op)
-{
-    return icon_info_of(frame->code, op)->opcode;
-}
-
 /* The first instruction from `op` on that does more than tidy up. A loop may have none. */
 static const icon_op *first_effect(const icon_frame *frame, const icon_op *op)
 {
     for (int steps = 0; steps < frame->code->op_count; steps++) {
-        if (opcode_at(frame, op) == OP_UNWIND)
+        if (icon_opcode_at(frame, op) == OP_UNWIND)
             op++;
-        else if (opcode_at(frame, op) == OP_JUMP)
+        else if (icon_opcode_at(frame, op) == OP_JUMP)
             op = op->fail;
         else
             break;
@@ -37,7 +32,7 @@ static reaction reaction_of(const icon_frame *frame)
     for (int steps = 0; steps < frame->code->op_count; steps++) {
         on_failure = first_effect(frame, on_failure->fail);
 
-        icon_opcode opcode = opcode_at(frame, on_failure);
+        icon_opcode opcode = icon_opcode_at(frame, on_failure);
 
         /* A jump may have been replaced by a copy of its target. */
         if (memcmp(on_failure, on_success, sizeof *on_success) == 0)

@@ -134,6 +134,18 @@ static inline icon_environment *icon_environment_of(const icon_frame *frame)
     return (icon_environment *)BlkLoc(*icon_local(frame, frame->code->local_count - 1));
 }
 
+/* As it was generated, whichever handler the instruction has now. */
+static inline icon_opcode icon_opcode_at(const icon_frame *frame, const icon_op *op)
+{
+    return icon_info_of(frame->code, op)->opcode;
+}
+
+/* Its newest call, whether it is running or waiting; NULL if it has none. */
+static inline icon_frame *icon_frame_of(const icon_coexpr *coexpr)
+{
+    return coexpr == icon_vm.current ? icon_vm.frame : coexpr->frame;
+}
+
 static inline icon_op icon_make_op(icon_opcode opcode)
 {
     return (icon_op){.handler = icon_vm.handlers[opcode]};

@@ -25,7 +25,7 @@ static struct {
 void icon_blame_assignment(const icon_op *op, const struct descrip *variable,
                            const struct descrip *value)
 {
-    if (icon_info_of(icon_vm.frame->code, op)->opcode != OP_ASSIGN) {
+    if (icon_opcode_at(icon_vm.frame, op) != OP_ASSIGN) {
         assignment.op = op;
         assignment.variable = variable;
         assignment.value = value;
@@ -100,8 +100,7 @@ void icon_hide_outer_calls(word count)
 
 static void show_coexpr(const icon_coexpr *coexpr)
 {
-    bool running = coexpr == icon_vm.current;
-    icon_frame *newest = icon_visible_frame(running ? icon_vm.frame : coexpr->frame);
+    icon_frame *newest = icon_visible_frame(icon_frame_of(coexpr));
     icon_frame *shown[MOST_CALLS_SHOWN];
     word count = 0, hidden = coexpr == icon_vm.main ? hidden_calls : -1;
 
@@ -118,7 +117,7 @@ static void show_coexpr(const icon_coexpr *coexpr)
     if (!newest)
         return;
     buffer_puts(&report, "   ");
-    if (running)
+    if (coexpr == icon_vm.current)
         show_operation(newest);
     else
         end_line("at", newest);

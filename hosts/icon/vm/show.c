@@ -55,14 +55,9 @@ void icon_show_call(struct buffer *out, const icon_frame *frame)
     buffer_putc(out, ')');
 }
 
-static icon_opcode opcode_of(const icon_frame *frame, const icon_op *op)
-{
-    return icon_info_of(frame->code, op)->opcode;
-}
-
 const icon_op *icon_current_operation(const icon_frame *frame)
 {
-    icon_opcode opcode = opcode_of(frame, frame->pc);
+    icon_opcode opcode = icon_opcode_at(frame, frame->pc);
     bool resumes = opcode == OP_RESUME || opcode == OP_RESUME_BUILTIN || opcode == OP_TO_NEXT ||
                    opcode == OP_BANG_NEXT || opcode == OP_UNDO_MOVE;
 
@@ -72,7 +67,7 @@ const icon_op *icon_current_operation(const icon_frame *frame)
 const struct b_proc *icon_native_callee(const icon_frame *frame)
 {
     const icon_op *op = icon_current_operation(frame);
-    icon_opcode opcode = opcode_of(frame, op);
+    icon_opcode opcode = icon_opcode_at(frame, op);
     const struct b_proc *proc =
         opcode == OP_CALL || opcode == OP_START_BUILTIN ? op->site->proc : NULL;
 

@@ -8,6 +8,11 @@
 #include "vm/operations.h"
 #include "vm/routines.h"
 
+static bool is_method(const tenon_member *member)
+{
+    return member && (member->flags & TENON_MEMBER_METHOD);
+}
+
 static bool is_named(const tenon_member *member, const char *name)
 {
     return (size_t)StrLen(member->name) == strlen(name) &&
@@ -16,7 +21,7 @@ static bool is_named(const tenon_member *member, const char *name)
 
 static bool is_new(const tenon_member *member)
 {
-    return (member->flags & TENON_MEMBER_METHOD) && is_named(member, "new");
+    return is_method(member) && is_named(member, "new");
 }
 
 /* The error that keeps `user` from a member, or 0. `instance` is the object's class, if any. */
@@ -86,10 +91,9 @@ static finding find_in_class(const icon_routine *user, const struct b_class *sel
     if (!member)
         return (finding){.error = 207};
     if (member->flags & TENON_MEMBER_STATIC)
-        return (member->flags & TENON_MEMBER_METHOD) && is_named(member, "init")
-                   ? (finding){.error = 621}
-                   : judge(user, member, NULL);
-    if (!(member->flags & TENON_MEMBER_METHOD))
+        return is_method(member) && is_named(member, "init") ? (finding){.error = 621}
+                                                             : judge(user, member, NULL);
+    if (!is_method(member))
         return (finding){.error = 600};
     if (!self || !tenon_class_is(self, member->owner))
         return (finding){.error = self ? 607 : 606};
@@ -120,11 +124,6 @@ void icon_mark_shared_cache(void)
     for (size_t i = 0; i < ElemCount(icon_shared_caches); i++)
         if (icon_shared_caches[i].field.tag == D_Record)
             tenon_mark_block(icon_shared_caches[i].field.type);
-}
-
-static bool is_method(const tenon_member *member)
-{
-    return member && (member->flags & TENON_MEMBER_METHOD);
 }
 
 static icon_shared_cache look_up(icon_frame *frame, const struct descrip *x,

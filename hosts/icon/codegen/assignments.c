@@ -89,8 +89,7 @@ static result store_field(generator *g, icon_node *node, context c)
 static result simple_assignment(generator *g, icon_node *node, context c)
 {
     icon_node *left = node->children[0], *right = node->children[1];
-    bool is_field = left->kind == ICON_SELF_FIELD ||
-                    (left->kind == ICON_FIELD && !gen_known_member(g, left).member);
+    bool is_field = gen_has_receiver(g, left);
 
     if (c.want == WANT_NOTHING && left->kind == ICON_SUBSCRIPT && is_leaf(right))
         return store_element(g, node, c);

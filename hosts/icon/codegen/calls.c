@@ -182,8 +182,7 @@ static result call_known(generator *g, icon_node *node, callee known, context c)
 static result call_unknown(generator *g, icon_node *node, context c)
 {
     icon_node *called = node->children[0];
-    bool is_method = called->kind == ICON_SELF_FIELD ||
-                     (called->kind == ICON_FIELD && !gen_known_member(g, called).member);
+    bool is_method = gen_has_receiver(g, called);
     result *operands = arena_array(g->arena, (size_t)node->count, sizeof *operands);
     unsigned arguments = 0;
 

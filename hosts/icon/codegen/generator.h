@@ -212,6 +212,8 @@ known_member gen_known_member(generator *g, const icon_node *node);
 void gen_initialize_class(generator *g, struct b_class *class);
 icon_field_site *gen_field_site(const icon_node *node);
 
+/* Whether it is a member of self, or an `x.name` that has to be looked up in `x`. */
+bool gen_has_receiver(generator *g, const icon_node *node);
 /* Evaluates the `x` of `x.name`, or gives self for a bare name. */
 result gen_receiver(generator *g, icon_node *node, context c);
 result gen_member(generator *g, icon_node *node, context c);

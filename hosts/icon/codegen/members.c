@@ -50,6 +50,12 @@ icon_field_site *gen_field_site(const icon_node *node)
     return site;
 }
 
+bool gen_has_receiver(generator *g, const icon_node *node)
+{
+    return node->kind == ICON_SELF_FIELD ||
+           (node->kind == ICON_FIELD && !gen_known_member(g, node).member);
+}
+
 result gen_receiver(generator *g, icon_node *node, context c)
 {
     struct descrip class;

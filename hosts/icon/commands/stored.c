@@ -32,7 +32,8 @@ void icon_store(struct buffer *out, icon_stored_kind kind, icon_unit *const *uni
     buffer_puts(out, "finish\n");
 }
 
-char *icon_read_whole(icon_program *program, const char *path, size_t *length)
+/* The bytes last as long as the program. */
+static char *read_whole(icon_program *program, const char *path, size_t *length)
 {
     char *bytes = platform_read_file(path, ICON_MAX_STORED, length);
 
@@ -84,7 +85,7 @@ string_vector icon_read_stored(icon_program *program, const char *path, icon_sto
 {
     icon_context *context = &program->context;
     size_t length = 0;
-    char *at = icon_read_whole(program, path, &length);
+    char *at = read_whole(program, path, &length);
     const char *end = at + length;
     string_vector texts = {0};
     unsigned long number = 0;

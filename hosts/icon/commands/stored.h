@@ -11,9 +11,6 @@ typedef enum icon_stored_kind { ICON_STORED_PROGRAM, ICON_STORED_UNIT } icon_sto
 
 void icon_store(struct buffer *out, icon_stored_kind kind, icon_unit *const *units, size_t count);
 
-/* The bytes of a file, which last as long as the program. Fatal if it cannot be read. */
-char *icon_read_whole(icon_program *program, const char *path, size_t *length);
-
 /* Whether the bytes start as a stored file of this kind does, in any version of the format. */
 bool icon_is_stored(const char *bytes, icon_stored_kind kind);
 

@@ -35,8 +35,9 @@ static void show_line(icon_context *context, const char *at)
                         (struct location){&line, at - start, icon_skip_word(at) - at});
 }
 
-void icon_report(icon_context *context, enum severity severity, icon_place place,
-                 const char *format, va_list arguments)
+PRINTF_LIKE(4, 0)
+static void report(icon_context *context, enum severity severity, icon_place place,
+                   const char *format, va_list arguments)
 {
     struct diagnostics *diagnostics = &context->diagnostics;
     FILE *stream = diagnostics->stream;
@@ -58,10 +59,10 @@ void icon_report(icon_context *context, enum severity severity, icon_place place
         show_line(context, place.at);
 }
 
-#define REPORT_AT_PLACE(severity)                             \
-    va_list arguments;                                        \
-    va_start(arguments, format);                              \
-    icon_report(context, severity, place, format, arguments); \
+#define REPORT_AT_PLACE(severity)                        \
+    va_list arguments;                                   \
+    va_start(arguments, format);                         \
+    report(context, severity, place, format, arguments); \
     va_end(arguments)
 
 void icon_error(icon_context *context, icon_place place, const char *format, ...)

@@ -13,9 +13,6 @@
 /* A place with no `at` shows no source line, and one with no `file` is about the whole program. */
 #define ICON_NOWHERE ((icon_place){0})
 
-PRINTF_LIKE(4, 0)
-void icon_report(icon_context *context, enum severity severity, icon_place place,
-                 const char *format, va_list arguments);
 PRINTF_LIKE(3, 4) void icon_error(icon_context *context, icon_place place, const char *format, ...);
 PRINTF_LIKE(3, 4)
 void icon_warning(icon_context *context, icon_place place, const char *format, ...);

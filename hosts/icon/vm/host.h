@@ -93,8 +93,4 @@ bool icon_initialize_class(struct b_class *class);
  * variable if that code may assign to it. False with the error pending. */
 bool icon_get_field(const struct descrip *x, const struct descrip *name, dptr out);
 
-/* The machine finds the library's native procedures and methods here, by their RTL names. Both
- * arguments are strings, as for tenon_find_native_method(); a procedure's owner is its package. */
-tenon_function *icon_find_library_native(const struct descrip *owner, const struct descrip *name);
-
 #endif

@@ -44,17 +44,10 @@ bool icon_is_unbound(const struct b_proc *proc)
     return proc->function->call == call_missing;
 }
 
-tenon_function *icon_find_library_native(const struct descrip *owner, const struct descrip *name)
-{
-    static tenon_library *library;
-
-    if (!library)
-        library = tenon_open_linked_library("the Icon library", &tenon_plugin);
-    return library ? tenon_find_native_method(library, owner, name) : NULL;
-}
-
+/* Looks in the host's own manifest, by RTL name. A procedure's owner is its package. */
 static const tenon_function *find_native(const icon_procedure *declaration)
 {
+    static tenon_library *library;
     const icon_global *global = declaration->global;
     const icon_name *name = declaration->member ? declaration->member->name : global->name;
     struct descrip owner, text;
@@ -63,7 +56,9 @@ static const tenon_function *find_native(const icon_procedure *declaration)
         return NULL;
     CMakeStr(declaration->member ? global->full_name : global->package->text, &owner);
     MakeStr(name->text, name->length, &text);
-    return icon_find_library_native(&owner, &text);
+    if (!library)
+        library = tenon_open_linked_library("the Icon library", &tenon_plugin);
+    return library ? tenon_find_native_method(library, &owner, &text) : NULL;
 }
 
 struct b_proc *icon_new_routine(icon_procedure *declaration, struct b_class *owner)

@@ -55,7 +55,8 @@ void icon_show_call(struct buffer *out, const icon_frame *frame)
     buffer_putc(out, ')');
 }
 
-const icon_op *icon_current_operation(const icon_frame *frame)
+/* The instruction that `frame` is at or, if that resumes another, the other. */
+static const icon_op *current_operation(const icon_frame *frame)
 {
     icon_opcode opcode = icon_opcode_at(frame, frame->pc);
     bool resumes = opcode == OP_RESUME || opcode == OP_RESUME_BUILTIN || opcode == OP_TO_NEXT ||
@@ -66,7 +67,7 @@ const icon_op *icon_current_operation(const icon_frame *frame)
 
 const struct b_proc *icon_native_callee(const icon_frame *frame)
 {
-    const icon_op *op = icon_current_operation(frame);
+    const icon_op *op = current_operation(frame);
     icon_opcode opcode = icon_opcode_at(frame, op);
     const struct b_proc *proc =
         opcode == OP_CALL || opcode == OP_START_BUILTIN ? op->site->proc : NULL;
@@ -145,7 +146,7 @@ static void show_operator(struct buffer *out, const icon_frame *frame, const ico
 
 bool icon_show_operation(struct buffer *out, const icon_frame *frame)
 {
-    const icon_op *op = icon_current_operation(frame);
+    const icon_op *op = current_operation(frame);
     const icon_op_info *info = icon_info_of(frame->code, op);
     icon_opcode opcode = info->opcode;
 

@@ -17,10 +17,7 @@ void icon_show_call(struct buffer *out, const icon_frame *frame);
 void icon_show_native_call(struct buffer *out, const struct b_proc *proc,
                            const struct descrip *args, int argc);
 
-/* The instruction that `frame` is at or, if that resumes another, the other. */
-const icon_op *icon_current_operation(const icon_frame *frame);
-
-/* The native function that it has called, if it has; or NULL. */
+/* The native function that `frame` has called, if it has; or NULL. */
 const struct b_proc *icon_native_callee(const icon_frame *frame);
 
 /* What `frame` is doing. Returns false, having shown nothing, if that has no form in Icon. */

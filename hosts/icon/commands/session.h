@@ -4,10 +4,10 @@
 
 #include "commands/sources.h"
 
-/* Set `sources.program` and zero the rest. */
 /* The calls that lie beneath a running entry: `show`, and the entry itself. */
 enum { ICON_SESSION_CALLS = 2 };
 
+/* Set `sources.program` and zero the rest. */
 typedef struct icon_session {
     icon_sources sources;
     icon_preprocessor *preprocessor;

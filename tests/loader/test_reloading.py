@@ -1,25 +1,7 @@
 """A library is known by its file, and code that has been loaded outlives whatever befalls that."""
-import shutil
-
 import pytest
-from loader.making import c_library, icon_lines, returning
-
-VERSIONED = r"""
-static int calls;
-
-function answer()
-    body { return C_integer VERSION * 100 + ++calls; }
-end
-
-function series()
-    body { int i; for (i = 1; ; i++) suspend C_integer VERSION * 100 + i; }
-    cleanup { printf("closed %d\n", VERSION); }
-end
-
-function name()
-    body { return C_string VERSION == 1 ? "first" : "second"; }
-end
-"""
+from loader.making import c_library, returning
+from loader.versions import build_versions, runner
 
 # What `cp`, a linker and `cd` do.
 CHORES = r"""
@@ -48,30 +30,17 @@ end
 
 
 @pytest.fixture(scope="module")
-def built(module_work):
+def first(module_work):
     module_work.plugin(CHORES, name="chores")
-    module_work.plugin(VERSIONED, "-DVERSION=1", name="v1")
-    module_work.plugin(VERSIONED, "-DVERSION=2", name="v2")
-    return module_work.path
+    return build_versions(module_work)
 
 
 @pytest.fixture
-def run(work, built):
-    """Runs the body of a main procedure, in a folder where lib.so starts as the first version."""
-    shutil.copytree(built, work.path, dirs_exist_ok=True)
-    shutil.copy2(built / "v1.so", work.path / "lib.so")
-    return lambda body: icon_lines(work, f"""
-        import io, lang
-        procedure fn(name, library)
-           return Proc.load(\\library | "./lib.so", name) | stop(&why)
-        end
-        procedure main()
-           local overwrite, relink, enter, old, series, name, i
-           overwrite := fn("overwrite", "./chores.so")
-           relink := fn("relink", "./chores.so")
-           enter := fn("enter", "./chores.so")
-           {body}
-        end""")
+def run(work, first):
+    return runner(work, first, "global overwrite, relink, enter", """
+        overwrite := fn("overwrite", "./chores.so")
+        relink := fn("relink", "./chores.so")
+        enter := fn("enter", "./chores.so")""")
 
 
 @pytest.mark.parametrize("change", ["relink", "overwrite"])
@@ -148,8 +117,8 @@ def test_one_spelling_in_two_directories_gives_two_libraries(work, run):
     """) == ["101", "201", "102"]
 
 
-def test_a_debugger_still_sees_the_source(work, built):
+def test_a_debugger_still_sees_the_source(work, first):
     session = work.output("gdb", "-q", "-batch", "-ex", "set breakpoint pending on",
                           "-ex", "break v1.r:5", "-ex", "run", "-ex", "continue",
-                          "--args", "tenon", "call", built / "v1.so", "answer")
+                          "--args", "tenon", "call", first, "answer")
     assert "v1.r:5\n5\t" in session and "\n101\n" in session

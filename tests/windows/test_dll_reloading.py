@@ -1,37 +1,22 @@
 """Windows knows a DLL by its path and locks its file. Tenon goes by the file, and replaces it."""
-import shutil
-
 import pytest
-from loader.making import c_library, icon_lines, returning
-from loader.test_reloading import VERSIONED
+from loader.making import c_library, returning
+from loader.versions import build_versions, runner
 
 
 @pytest.fixture(scope="module")
-def built(module_work):
+def first(module_work):
     c_library(module_work, "dep.dll", "int dep(void) { return 7; }")
-    module_work.plugin(VERSIONED, "-DVERSION=1", name="v1")
-    module_work.plugin(VERSIONED, "-DVERSION=2", name="v2")
     module_work.plugin(returning("answer", "dep()", "int dep(void);"), "dep.dll", name="v3")
-    return module_work.path
+    return build_versions(module_work)
 
 
 @pytest.fixture
-def run(work, built):
-    """Runs the body of a main procedure, in a folder where lib.dll starts as the first version."""
-    shutil.copytree(built, work.path, dirs_exist_ok=True)
-    shutil.copy(built / "v1.dll", work.path / "lib.dll")
-    return lambda body: icon_lines(work, f"""
-        import io, lang
-        procedure fn(name, library)
-           return Proc.load(\\library | "./lib.dll", name) | stop(&why)
-        end
+def run(work, first):
+    return runner(work, first, """
         procedure rebuild(version)
            Files.string_to_file("new", Files.file_to_string("v" || version || ".dll"))
            Files.rename("new", "lib.dll") | stop(&why)
-        end
-        procedure main()
-           local old, series, i
-           {body}
         end""")
 
 

@@ -7,6 +7,15 @@ def returning(name, expression, prelude=""):
     return f"{prelude}\nfunction {name}()\n    body {{ return C_integer {expression}; }}\nend\n"
 
 
+def greeting(name):
+    """A function that cannot work without the runtime's own."""
+    return f"""
+        function {name}()
+            body {{ struct descrip s; cstr2string("{name}", &s); return s; }}
+        end
+    """
+
+
 def link(work, output, *inputs):
     work.output("cc", "-fPIC", "-shared", "-I", BUILD / "include", "-o", output, *inputs)
     return work.path / output

@@ -5,16 +5,7 @@ import sys
 import pytest
 from harness import BUILD
 from loader.making import (
-    by_hand, c_library, call, icon_lines, link, refusal, returning, translate)
-
-
-def greeting(name):
-    """A function that cannot work without the runtime's own."""
-    return f"""
-        function {name}()
-            body {{ struct descrip s; cstr2string("{name}", &s); return s; }}
-        end
-    """
+    by_hand, c_library, call, greeting, icon_lines, link, refusal, returning, translate)
 
 
 @pytest.mark.parametrize("main, second", [
@@ -38,7 +29,7 @@ def test_two_plugins_each_call_their_own_helper(work):
     assert icon_lines(work, """
         import io, lang
         procedure main()
-           every write(Proc.load("./p1.so" | "./p2.so", "answer")())
+           every write(Proc.load(("./p1" | "./p2") || Files.LIB_SUFFIX, "answer")())
         end""") == ["1", "2"]
 
 

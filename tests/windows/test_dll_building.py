@@ -1,10 +1,13 @@
-"""Building DLLs. Their authors write no __declspec, and link with nothing of Tenon's."""
+"""Building DLLs. Their authors write no __declspec, and link with nothing of Tenon's.
+
+A test that is imported runs here too, under Wine.
+"""
 import re
 
 import pytest
 from harness import BUILD
-from loader.making import by_hand, call, icon_lines, link, returning, translate
-from loader.test_linking import greeting
+from loader.making import call, greeting, link, returning, translate
+from loader.test_linking import test_two_plugins_each_call_their_own_helper  # noqa: F401
 from windows.wine import COMPILER, WINDOWS_BUILD, windows_path
 
 SHARING = """
@@ -82,17 +85,6 @@ def test_any_mix_of_flags_links_and_loads(work, main, second):
     link(work, "lib.dll", translate(work, "a", greeting("one"), *main.split()),
          translate(work, "b", greeting("two"), *second.split()), "-s", "-Wl,--gc-sections")
     assert call(work, "./lib.dll", "one") + call(work, "./lib.dll", "two") == "one\ntwo\n"
-
-
-def test_two_plugins_each_call_their_own_helper(work):
-    for n in (1, 2):
-        helper = f"int helper(void) {{ return {n}; }}"
-        by_hand(work, f"p{n}", returning("answer", "helper()", helper))
-    assert icon_lines(work, """
-        import io, lang
-        procedure main()
-           every write(Proc.load(("./p1" | "./p2") || Files.LIB_SUFFIX, "answer")())
-        end""") == ["1", "2"]
 
 
 # Wine has no compiler. This one notes its arguments, and copies what the test has made ready.

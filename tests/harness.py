@@ -28,6 +28,7 @@ class Workspace:
         ours = ("OI_", "MAKE", "LD_PRELOAD", "LSAN_")
         self.env = {k: v for k, v in os.environ.items() if not k.startswith(ours)}
         self.env["PATH"] = os.pathsep.join(map(str, [STAND_INS, BUILD / "bin", os.environ["PATH"]]))
+        self.env["TENON_CACHE"] = str(path / "cache")  # Never the user's own.
 
     def write(self, name, content):
         file = self.path / name

@@ -26,9 +26,9 @@ INTERRUPTS = pytest.mark.parametrize(
 
 @pytest.fixture
 def work(work):
-    """Holds the temporary folder and the cache too, so that litter anywhere is seen."""
+    """Holds the temporary folder as well as the cache, so that litter anywhere is seen."""
     (work.path / "tmp").mkdir()
-    work.env |= {"TMPDIR": str(work.path / "tmp"), "TENON_CACHE": str(work.path / "cache")}
+    work.env["TMPDIR"] = str(work.path / "tmp")
     for name, text in SOURCES.items():
         work.write(name, text)
     return work

@@ -130,7 +130,6 @@ WITHIN = {
 
 def lay_out(work, case):
     command, files = case()
-    work.env["TENON_CACHE"] = str(work.path / "cache")
     for name, content in files.items():
         if isinstance(content, int):
             with work.write(name, "").open("r+") as file:

@@ -43,7 +43,6 @@ FOLDERS = ["two words", "é 漢", "it's \"so\"", "a\\b*", "what?? ", "tab\t",
 
 def check(work, folder, form=str, rename=str):
     """Builds from outside the folder, so that its name is in every path."""
-    work.env["TENON_CACHE"] = str(work.path / "cache")
     path = {name: f"./{folder}/{rename(name)}" for name in FILES}
     for name, text in FILES.items():
         work.write(path[name], form(text))

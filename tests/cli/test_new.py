@@ -1,7 +1,5 @@
 """tenon new. The tests of installation build what it writes."""
-import resource
-import signal
-
+import caps
 import pytest
 
 
@@ -26,10 +24,7 @@ def test_what_exists_is_never_replaced(work):
 
 
 def test_a_project_that_cannot_be_finished_is_removed(work):
-    def allow_only_the_smaller_files():
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (400, 400))
-
+    only_the_smaller_files = caps.file_size(400)
     assert "cannot write joint/test.icn: File too large" in work.complaint(
-        "tenon", "new", "joint", preexec_fn=allow_only_the_smaller_files)
+        "tenon", "new", "joint", preexec_fn=only_the_smaller_files)
     assert list(work.path.iterdir()) == []

@@ -1,7 +1,5 @@
 """The rtt command: its files, its options, and what it does when things go wrong."""
-import resource
-import signal
-
+import caps
 import pytest
 
 SOURCE = """\
@@ -71,11 +69,6 @@ def test_a_hand_written_c_file_is_left_alone(work, source):
     assert mine.read_text() == "int mine;\n"
 
 
-def limit_file_size():
-    signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
-
-
 def test_a_failure_part_way_leaves_the_old_output_whole(work):
     work.write("lib.r", SOURCE)
     work.output("rtt", "lib.r")
@@ -83,7 +76,7 @@ def test_a_failure_part_way_leaves_the_old_output_whole(work):
 
     work.write("lib.r", LARGE)
     assert "cannot write 'lib.c': File too large" in work.complaint(
-        "rtt", "lib.r", preexec_fn=limit_file_size)
+        "rtt", "lib.r", preexec_fn=caps.file_size(200_000))
     work.write("lib.r", LARGE + "@")
     assert "lib.r:3001:1: error" in work.complaint("rtt", "lib.r")
     assert (work.path / "lib.c").read_text() == old and names(work) == ["lib.c", "lib.r"]

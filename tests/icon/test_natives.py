@@ -1,7 +1,7 @@
 """The machine and native code: cleanups on every way out, and calls in both directions."""
-import resource
 from pathlib import Path
 
+import caps
 import pytest
 
 NAMES = ("counted, open_now, closed_so_far, announced, apply, swallow, interleave, descriptor, "
@@ -101,7 +101,7 @@ def test_a_dropped_coexpression_is_closed_by_collection(lines):
 
 def test_dropped_coexpressions_do_not_use_up_descriptors(run):
     done = run('every 1 to 20000 do @create descriptor()\nwrite("done")',
-               preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256)))
+               preexec_fn=caps.descriptors(256))
     assert (done.stdout, done.stderr) == ("done\n", "")
 
 

@@ -1,9 +1,9 @@
 """The zlib plugin, against Python's own zlib and gzip."""
 import gzip
 import random
-import resource
 import zlib
 
+import caps
 import pytest
 from harness import SOURCE, python_host
 
@@ -66,7 +66,7 @@ def test_taking_one_line_at_a_time_does_not_use_up_descriptors(work):
            lines := Proc.load(Files.find_native_lib("zlib"), "lines")
            every 1 to 3000 do lines("a.gz")
            write(lines("a.gz"))
-        end""", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (32, 32)))
+        end""", preexec_fn=caps.descriptors(32))
     assert (done.stdout, done.stderr) == ("one\n", "")
 
 

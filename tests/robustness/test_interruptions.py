@@ -1,9 +1,9 @@
 """A full disk or an interrupt leaves the old output whole, and no temporary file."""
 import os
-import resource
 import signal
 import subprocess
 
+import caps
 import pytest
 
 FUNCTIONS = "".join(f"function f{i}(C_integer n) body {{ return n; }} end\n" for i in range(3000))
@@ -38,12 +38,6 @@ def snapshot(work):
     return {path: path.is_file() and path.read_bytes() for path in work.path.rglob("*")}
 
 
-def fill_disk(on_overflow=signal.SIG_IGN):
-    signal.signal(signal.SIGXFSZ, on_overflow)
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    resource.setrlimit(resource.RLIMIT_FSIZE, (40, 40))
-
-
 def start(work, number, *argv):
     """The signal gets its default action, whatever the tests were started with."""
     return subprocess.Popen(argv, cwd=work.path, env=work.env,
@@ -58,13 +52,13 @@ def test_a_full_disk_changes_nothing(work, name, on_overflow):
     for source, text in SOURCES.items():
         work.write(source, "\n" + text)
     before = snapshot(work)
-    done = work.run(*COMMANDS[name], preexec_fn=lambda: fill_disk(on_overflow))
+    done = work.run(*COMMANDS[name], preexec_fn=caps.file_size(40, on_overflow))
     assert done.returncode != 0 and snapshot(work) == before
     assert on_overflow == signal.SIG_DFL or "File too large" in done.stderr
 
 
 def test_a_link_succeeds_though_its_index_cannot_be_saved(work):
-    assert "int f(void)" in work.output("tenon", "link", "prog.c", preexec_fn=fill_disk)
+    assert "int f(void)" in work.output("tenon", "link", "prog.c", preexec_fn=caps.file_size(40))
     assert not list((work.path / "cache").iterdir())
 
 

@@ -1,6 +1,5 @@
 """Input past a limit is refused by name, and large input is accepted, in bounded memory."""
-import resource
-
+import caps
 import pytest
 
 pytestmark = pytest.mark.unsanitized("a sanitizer reserves more addresses than the cap allows")
@@ -9,10 +8,6 @@ MB = 1 << 20
 RTT = ("rtt", "t.r")
 LINK = ("tenon", "link", "t.c", "-o", "out.c")
 OIT = ("oit", "-s", "t.icn")
-
-
-def capped(megabytes):
-    return lambda: resource.setrlimit(resource.RLIMIT_AS, (megabytes * MB,) * 2)
 
 
 def each(template, count):
@@ -142,12 +137,13 @@ def lay_out(work, case):
 @pytest.mark.parametrize(
     "message, index", [(key, i) for key in PAST for i in range(len(PAST[key]))])
 def test_input_past_a_limit_is_refused_within_a_gigabyte(work, message, index):
-    assert message in work.complaint(*lay_out(work, PAST[message][index]), preexec_fn=capped(1024))
+    command = lay_out(work, PAST[message][index])
+    assert message in work.complaint(*command, preexec_fn=caps.megabytes(1024))
 
 
 @pytest.mark.parametrize("name", WITHIN)
 def test_large_input_takes_memory_in_proportion(work, name):
-    work.output(*lay_out(work, WITHIN[name]), preexec_fn=capped(128))
+    work.output(*lay_out(work, WITHIN[name]), preexec_fn=caps.megabytes(128))
 
 
 def test_a_body_too_far_into_a_program_to_be_kept_is_still_checked_and_runs(work):

@@ -2,10 +2,10 @@
 
 Each program does a tenth of its work, prints its peak memory, does all of it, and prints it again.
 """
-import resource
 import sys
 from pathlib import Path
 
+import caps
 import pytest
 from harness import BUILD
 
@@ -59,8 +59,7 @@ def assert_flat(module_work):
         command, name, template = HOSTS[host]
         module_work.write(name, template.format(work=work, n=n))
         early, late = map(int, module_work.output(
-            *command, name, env=env,
-            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))).split())
+            *command, name, env=env, preexec_fn=caps.descriptors(256)).split())
         assert 0 < late <= early + 1024
 
     return check

@@ -1,10 +1,10 @@
 """Buffered output arrives, in the right order, however the program ends."""
 import os
 import pty
-import resource
 import select
 import subprocess
 
+import caps
 import pytest
 
 PRINTER = """
@@ -140,7 +140,7 @@ def test_dropped_streams_are_flushed_and_closed(work):
            (FileStream.pipe() & SocketStream()) | stop(&why)
         }
         every 1 to 100 do read(open("echo", "p")) | stop(&why)
-    """, APPENDER), preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64)))
+    """, APPENDER), preexec_fn=caps.descriptors(64))
     assert done.returncode == 0, done.stderr
     for name in "file", "own":
         assert sorted(map(int, (work.path / name).read_text().split())) == list(range(1, 1001))

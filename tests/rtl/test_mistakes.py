@@ -1,6 +1,7 @@
 """A caller's mistakes and accidents, against a plugin in Object Icon's older manner."""
 import pytest
 from harness import python_host
+from loader.making import icon_lines
 
 PLUGIN = r"""
 #passthru #include <stdbool.h>
@@ -85,11 +86,7 @@ def lib(module_work):
 
 @pytest.fixture
 def printed(module_work, lib):
-    def run(statements):
-        done = module_work.icon(PROGRAM.format(statements))
-        assert (done.returncode, done.stderr) == (0, "")
-        return done.stdout.splitlines()
-    return run
+    return lambda statements: icon_lines(module_work, PROGRAM.format(statements))
 
 
 def test_a_method_called_on_what_is_no_object_is_a_type_error(printed):

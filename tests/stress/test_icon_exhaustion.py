@@ -2,7 +2,8 @@
 written a part of its right output and run every cleanup."""
 import itertools
 
-from harness import BUILD, SOURCE
+from harness import SOURCE
+from loader.making import by_hand
 
 # It links directly, to reach a function of the runtime that plugins are not offered.
 SABOTEUR = """
@@ -45,9 +46,7 @@ def test_any_allocation_of_a_program_may_fail(work):
     owner = (SOURCE / "tests/unit/stress/owner.r").read_text()
     work.plugin(owner + '__attribute__((destructor)) static void report(void)\n'
                 '{ printf("owed %d", (int)owned); }\n', name="owner")
-    work.write("saboteur.r", SABOTEUR)
-    work.output("rtt", "saboteur.r")
-    work.output("cc", "-shared", "-fPIC", f"-I{BUILD}/include", "-o", "saboteur.so", "saboteur.c")
+    by_hand(work, "saboteur", SABOTEUR)
     work.write("prog.icn", PROGRAM)
     work.output("oit", "-s", "prog.icn")
 

@@ -4,24 +4,16 @@
 
 #include "runtime/ffi/prototype/prototype.h"
 #include "support/buffer.h"
-#include "tests/unit/unit.h"
+#include "tests/unit/support/fixture.h"
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
-static void exhausted(void *unused)
-{
-    (void)unused;
-    abort();
-}
-
-static struct arena arena = {.exhausted = exhausted};
-
 /* The function's types in a row, or what is wrong. */
-static const char *read_function(const char *text, size_t length)
+static const char *read_function(struct arena *arena, const char *text, size_t length)
 {
-    struct buffer row = {.arena = &arena};
+    struct buffer row = {.arena = arena};
     struct c_unit unit;
-    const char *problem = c_parse(&arena, &arena, text, length, C_ONE_FUNCTION, &unit);
+    const char *problem = c_parse(arena, arena, text, length, C_ONE_FUNCTION, &unit);
 
     if (problem)
         return problem;
@@ -87,10 +79,8 @@ static const char *const cases[][2] = {
 
 static void pasted_forms_are_read_and_faults_are_placed(void **state)
 {
-    (void)state;
     for (size_t i = 0; i < COUNT(cases); i++)
-        assert_string_equal(read_function(cases[i][0], strlen(cases[i][0])), cases[i][1]);
-    arena_free(&arena);
+        assert_string_equal(read_function(*state, cases[i][0], strlen(cases[i][0])), cases[i][1]);
 }
 
 static void deep_nesting_is_refused(void **state)
@@ -98,40 +88,39 @@ static void deep_nesting_is_refused(void **state)
     static const char *const nests[][2] = {
         {"int ", "("}, {"int ", "*"}, {"", "int f("}, {"", "struct {"}, {"enum { A =", "-("}};
 
-    (void)state;
     for (size_t i = 0; i < COUNT(nests); i++) {
-        struct buffer text = {.arena = &arena};
+        struct buffer text = {.arena = *state};
 
         buffer_puts(&text, nests[i][0]);
         while (text.length < 50000)
             buffer_puts(&text, nests[i][1]);
-        assert_non_null(strstr(read_function(text.bytes, text.length), "more than 64 deep"));
-        arena_free(&arena);
+        assert_non_null(
+            strstr(read_function(*state, text.bytes, text.length), "more than 64 deep"));
+        arena_free(*state);
     }
 }
 
 /* Each text is in memory of just its size, so that a sanitizer sees any read past it. */
 static void every_prefix_is_read_or_refused_with_a_column(void **state)
 {
-    (void)state;
     for (size_t i = 0; i < COUNT(cases); i++)
         for (size_t length = 1; length <= strlen(cases[i][0]); length++) {
-            char *text = arena_adopt(&arena, malloc(length));
+            char *text = arena_adopt(*state, malloc(length));
             struct c_unit unit = {0};
-            const char *problem = c_parse(&arena, &arena, memcpy(text, cases[i][0], length), length,
+            const char *problem = c_parse(*state, *state, memcpy(text, cases[i][0], length), length,
                                           length % C_GOALS, &unit);
 
             assert_true(problem ? strstr(problem, "column ") != NULL : unit.count > 0);
-            arena_free(&arena);
+            arena_free(*state);
         }
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(pasted_forms_are_read_and_faults_are_placed),
-        cmocka_unit_test(deep_nesting_is_refused),
-        cmocka_unit_test(every_prefix_is_read_or_refused_with_a_column),
+        ARENA_TEST(pasted_forms_are_read_and_faults_are_placed),
+        ARENA_TEST(deep_nesting_is_refused),
+        ARENA_TEST(every_prefix_is_read_or_refused_with_a_column),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -9,6 +9,7 @@ from pathlib import Path
 from bench.timing import Command
 
 SOURCES = Path(__file__).resolve().parent
+PYTHON = "/usr/bin/python3"
 
 
 def icon_environment(home: Path) -> dict[str, str]:
@@ -57,6 +58,10 @@ class Setup:
         """Whether there is both an interpreter and the headers to extend it."""
         return self.has(peer, shutil.which(program)
                         and subprocess.run(["pkg-config", "--exists", package]).returncode == 0)
+
+    def has_python_module(self, name: str) -> bool:
+        return self.has(name, shutil.which(PYTHON) and subprocess.run(
+            [PYTHON, "-c", f"import {name}"], capture_output=True).returncode == 0)
 
     def icon_homes(self) -> dict[str, Path]:
         homes = {"Tenon": self.tenon}

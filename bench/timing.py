@@ -60,6 +60,10 @@ def race(contenders: Mapping[str, Command], rounds: int) -> dict[str, float]:
     return {name: statistics.median(times) for name, times in seconds.items()}
 
 
+def race_in_milliseconds(contenders: Mapping[str, Command], rounds: int) -> dict[str, float]:
+    return {name: total * 1e3 for name, total in race(contenders, rounds).items()}
+
+
 def race_for_each_step(contenders: Mapping[str, Command], rounds: int,
                        steps: int) -> dict[str, float]:
     """The same, in nanoseconds for each step of the work."""
@@ -81,7 +85,7 @@ def race_and_weigh(contenders: Mapping[str, Command],
     GNU time measures that, since a child of this process would start from Python's own peak.
     """
     reports = {name: each.folder / f"peak of {name}" for name, each in contenders.items()}
-    seconds = race({name: replace(each, argv=["time", "-f%M", "-o", reports[name], *each.argv])
-                    for name, each in contenders.items()}, rounds)
-    return ({name: time * 1e3 for name, time in seconds.items()},
+    weighed = {name: replace(each, argv=["time", "-f%M", "-o", reports[name], *each.argv])
+               for name, each in contenders.items()}
+    return (race_in_milliseconds(weighed, rounds),
             {name: int(report.read_text()) / 1024 for name, report in reports.items()})

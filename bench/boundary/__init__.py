@@ -3,13 +3,12 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from bench.setup import Setup, build_extension, icon_environment
+from bench.setup import PYTHON, Setup, build_extension, icon_environment
 from bench.table import Table
 from bench.timing import Command, race_for_each_step
 
 WORKLOADS = ("call", "yield", "short", "string", "list", "method")
 STEPS = 20_000_000
-PYTHON = "/usr/bin/python3"
 
 
 def icon_driver(setup: Setup, home: Path, *rtt_flags: str, suite: str = "boundary") -> Command:

@@ -1,10 +1,8 @@
 """What it costs to call a plain C function, with no plugin."""
 import shutil
-import subprocess
 from collections.abc import Iterator
 
-from bench.boundary import PYTHON
-from bench.setup import SOURCES, Setup, build_extension
+from bench.setup import PYTHON, SOURCES, Setup, build_extension
 from bench.table import Table
 from bench.timing import Command, race_less_starting
 
@@ -26,9 +24,7 @@ def run(setup: Setup) -> Iterator[Table]:
     if setup.has("LuaJIT", shutil.which("luajit")):
         quick["LuaJIT"] = Command(["luajit", "drive.lua", prototypes], folder)
     slow = {name: Command([PYTHON, "drive.py", name, prototypes], folder)
-            for name in ("ctypes", "cffi")
-            if setup.has(name, shutil.which(PYTHON) and subprocess.run(
-                [PYTHON, "-c", f"import {name}"], capture_output=True).returncode == 0)}
+            for name in ("ctypes", "cffi") if setup.has_python_module(name)}
 
     table = Table("A plain C function: CPU nanoseconds a call. The ratio is ffi_call to Tenon",
                   headline="A plain C function from Icon, beside `ffi_call` from C")

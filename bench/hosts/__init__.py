@@ -1,11 +1,10 @@
 """What the same plugin costs from the other hosts, beside code written for each of them."""
 import shutil
-import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from bench.boundary import PYTHON, WORKLOADS, build_c_drivers, hand_written_peers
-from bench.setup import Setup
+from bench.boundary import WORKLOADS, build_c_drivers, hand_written_peers
+from bench.setup import PYTHON, Setup
 from bench.table import Table
 from bench.timing import Command, race_for_each_step
 
@@ -40,8 +39,7 @@ def lua_and_python(setup: Setup, folder: Path, steps: int) -> Iterator[Table]:
                       headline=f"From {host}, beside a hand-written module")
         for workload in WORKLOADS:
             contenders = dict(drivers)
-            if (host, workload) == ("CPython", "call") and setup.has("cffi", subprocess.run(
-                    [PYTHON, "-c", "import cffi"], capture_output=True).returncode == 0):
+            if (host, workload) == ("CPython", "call") and setup.has_python_module("cffi"):
                 contenders["cffi"] = Command([PYTHON, "drive_cffi.py"], folder)
             commands = {name: driver.plus(workload, steps) for name, driver in contenders.items()}
             table.add(workload, race_for_each_step(commands, setup.rounds, steps),

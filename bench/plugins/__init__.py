@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from bench.boundary import PYTHON
-from bench.setup import Setup
+from bench.setup import PYTHON, Setup
 from bench.table import Table
 from bench.timing import Command, race_for_each_step
 

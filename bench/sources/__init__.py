@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from bench.setup import Setup, icon_environment
 from bench.table import Table
-from bench.timing import Command, race
+from bench.timing import Command, race_in_milliseconds
 
 FUNCTION = """function bits{0}(v)
     if !cnv:C_integer(v) then
@@ -22,10 +22,6 @@ end
 """
 
 
-def milliseconds(setup: Setup, contenders: dict[str, Command]) -> dict[str, float]:
-    return {name: time * 1e3 for name, time in race(contenders, setup.rounds).items()}
-
-
 def translation(setup: Setup) -> Table:
     table = Table("rtt: CPU milliseconds for one file", headline="rtt, on files of up to 5 MB")
     for count in map(setup.size, (10, 2_000, 20_000)):
@@ -36,7 +32,7 @@ def translation(setup: Setup) -> Table:
             (folder / "lib.r").write_text(source)
             contenders[name] = Command([home / "bin/rtt", "lib.r"], folder, icon_environment(home))
         table.add(f"{count:,} generators, {len(source) // 1000:,} KB",
-                  milliseconds(setup, contenders))
+                  race_in_milliseconds(contenders, setup.rounds))
     return table
 
 
@@ -57,7 +53,8 @@ def linking(setup: Setup) -> Table:
             cold = Command(["sh", "-c", 'rm -rf cold && exec "$@"', "sh", *link.argv], folder,
                            {"TENON_CACHE": "cold"})
             table.add(f"{reached:,} of {count:,} functions",
-                      milliseconds(setup, {"Cold": cold, "Cached": link}), ["Cached"], ["Cold"])
+                      race_in_milliseconds({"Cold": cold, "Cached": link}, setup.rounds),
+                      ["Cached"], ["Cold"])
     return table
 
 

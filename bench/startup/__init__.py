@@ -4,7 +4,7 @@ from pathlib import Path
 
 from bench.setup import Setup, icon_environment
 from bench.table import Table
-from bench.timing import Command, race
+from bench.timing import Command, race_in_milliseconds
 
 RUNS_FOR_EACH_ROUND = 20
 PROCEDURES = 400
@@ -43,7 +43,6 @@ def run(setup: Setup) -> Iterator[Table]:
             ("oit -x", Table("From source to output, by `oit -x`: CPU milliseconds",
                              headline="From a changed .icn file to its output"))):
         for size in PROGRAMS.values():
-            seconds = race({name: commands[how, size] for name, commands in contenders.items()},
-                           setup.rounds * RUNS_FOR_EACH_ROUND)
-            table.add(size, {name: time * 1e3 for name, time in seconds.items()})
+            commands = {name: each[how, size] for name, each in contenders.items()}
+            table.add(size, race_in_milliseconds(commands, setup.rounds * RUNS_FOR_EACH_ROUND))
         yield table

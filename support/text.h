@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "support/buffer.h"
+#include "support/vector.h"
 
 static inline bool starts_with(const char *text, const char *prefix)
 {
@@ -25,5 +26,8 @@ static inline uint32_t hash_of_text(const char *text, size_t length)
 
 /* Appends a C string literal that stands for these bytes. */
 void append_c_literal(struct buffer *source, const char *bytes, size_t length);
+
+/* Adds each word of a variable such as CFLAGS, which may be NULL. Quotes hold a word together. */
+void add_command_words(struct arena *arena, string_vector *words, const char *text);
 
 #endif

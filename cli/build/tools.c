@@ -1,13 +1,12 @@
 /* Puts argument vectors together, and runs them. */
 #include "cli/build/tools.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <string.h>
 
 #include "platform/interrupt.h"
 #include "platform/process.h"
-#include "support/buffer.h"
+#include "support/text.h"
 
 enum { FIRST_SIGNAL_STATUS = 129 };
 
@@ -24,22 +23,7 @@ void tool_add_all(struct tool *tool, const string_vector *words)
 
 void tool_add_words(struct tool *tool, const char *text)
 {
-    while (text && *text) {
-        struct buffer word = {.arena = tool->invocation->arena};
-        char quote = '\0';
-
-        for (; *text && (quote || !isspace((unsigned char)*text)); text++) {
-            if (*text == quote)
-                quote = '\0';
-            else if (!quote && (*text == '"' || *text == '\''))
-                quote = *text;
-            else
-                buffer_putc(&word, *text);
-        }
-        if (word.length)
-            tool_add(tool, buffer_text(&word));
-        text += *text != '\0';
-    }
+    add_command_words(tool->invocation->arena, &tool->words, text);
 }
 
 void tool_show(const struct tool *tool)

@@ -11,6 +11,7 @@
 #include "platform/process.h"
 #include "rtt/preprocess/state.h"
 #include "support/paths.h"
+#include "support/text.h"
 
 typedef struct {
     const char *line;
@@ -27,16 +28,6 @@ static void add(rtt_preprocessor *pp, string_vector *command, const char *option
     vector_push(pp->arena, command, value);
 }
 
-static void add_words(rtt_preprocessor *pp, string_vector *command, const char *text)
-{
-    while (text && *(text += strspn(text, " \t"))) {
-        size_t length = strcspn(text, " \t");
-
-        vector_push(pp->arena, command, arena_strndup(pp->arena, text, length));
-        text += length;
-    }
-}
-
 static const char *const *command_line(rtt_preprocessor *pp)
 {
     const rtt_options *options = pp->unit->options;
@@ -46,8 +37,8 @@ static const char *const *command_line(rtt_preprocessor *pp)
     if (options->compiler)
         vector_push(pp->arena, &command, options->compiler);
     else
-        add_words(pp, &command, platform_compiler(options->for_windows));
-    add_words(pp, &command, getenv("CPPFLAGS"));
+        add_command_words(pp->arena, &command, platform_compiler(options->for_windows));
+    add_command_words(pp->arena, &command, getenv("CPPFLAGS"));
     add(pp, &command, "-iquote", path_beside(pp->arena, pp->unit->output_path, "."));
     add(pp, &command, "-iquote", path_beside(pp->arena, pp->unit->path, "."));
     if (options->header_directory)
@@ -59,7 +50,7 @@ static const char *const *command_line(rtt_preprocessor *pp)
             add(pp, &command, "-I", options->settings[i].value);
         else if (options->settings[i].letter == 'c')
             vector_push(pp->arena, &command, options->settings[i].value);
-    add_words(pp, &command, "-E -dM -w -x c -");
+    add_command_words(pp->arena, &command, "-E -dM -w -x c -");
     vector_push(pp->arena, &command, NULL);
     return command.items;
 }

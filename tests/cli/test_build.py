@@ -101,3 +101,11 @@ def test_a_missing_compiler_is_named(work):
     work.write("lib.c", "")
     message = work.complaint("tenon", "build", "lib.c", env={"CC": "absent-cc"})
     assert "cannot run absent-cc" in message
+
+
+def test_a_condition_sees_a_header_in_a_folder_that_cppflags_quotes(work):
+    work.write("my headers/level.h", "#define LEVEL 2\n")
+    work.write("lib.r", "#include <level.h>\n#if LEVEL > 1\n" + ANSWER % "LEVEL" + "#endif\n")
+    done = work.run("tenon", "build", "lib.r", env={"CPPFLAGS": '-I"my headers"'})
+    assert (done.returncode, done.stderr) == (0, "")
+    assert answer(work) == 2

@@ -1,5 +1,5 @@
 /* `tenon run`: hands a program, or the terminal, to the Icon host. */
-#include "hosts/icon/commands/run.h"
+#include "icon/commands/run.h"
 
 #include "cli/command.h"
 

@@ -66,7 +66,7 @@ endforeach()
 install(FILES ${PROJECT_BINARY_DIR}/Makedefs DESTINATION .)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/include DESTINATION .
     FILES_MATCHING PATTERN *.h PATTERN *.def PATTERN CMakeFiles EXCLUDE)
-install(DIRECTORY hosts/icon/lib cli/new/template DESTINATION share/tenon)
+install(DIRECTORY icon/lib cli/new/template DESTINATION share/tenon)
 install(DIRECTORY docs DESTINATION share/doc/tenon)
 install(FILES LICENSE README.md CHANGELOG.md DESTINATION share/doc/tenon)
 if(TARGET tenon_python)

@@ -23,7 +23,7 @@ add_fuzz_target(rtl rtl.c fuzz_words tenon_rtt)
 add_fuzz_target(libraries libraries.c fuzz_words tenon_rtt)
 add_fuzz_target(prototypes prototypes.c fuzz_words tenon_prototype)
 add_fuzz_target(icon icon.c fuzz_words icon_sources icon_library icon_vm)
-target_include_directories(fuzz_icon PRIVATE ${PROJECT_SOURCE_DIR}/hosts/icon)
+target_include_directories(fuzz_icon PRIVATE ${PROJECT_SOURCE_DIR}/icon)
 
 add_fuzz_target(elf image.c tenon_image)
 add_dependencies(fuzz_elf specimen)

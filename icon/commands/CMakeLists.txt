@@ -5,7 +5,7 @@ target_link_libraries(icon_sources PUBLIC icon_link)
 
 # The library goes into the commands as indexed text, so that no program searches for it.
 if(TENON_NATIVE_BUILD)
-    set(packer ${TENON_NATIVE_BUILD}/hosts/icon/commands/icon_pack_library)
+    set(packer ${TENON_NATIVE_BUILD}/icon/commands/icon_pack_library)
 else()
     set(packer icon_pack_library)
     add_executable(icon_pack_library pack_library.c)

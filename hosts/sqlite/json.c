@@ -1,15 +1,41 @@
 /* Writes a structure as JSON, which is the form that SQL can take apart. */
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "hosts/sqlite/host.h"
 
 /* SQLite's own JSON functions stop here. It also ends the descent into a cycle. */
 enum { MAX_NESTING = 1000 };
 
+/* With digits enough to be read back as the same real. SQLite's printf may get the last wrong. */
+static const char *append_real(sqlite3_str *json, double real, bool quoted)
+{
+    const char *quote = quoted ? "\"" : "";
+    char text[48];
+
+    if (!isfinite(real))
+        return "a result holds a real that is not finite";
+    snprintf(text, sizeof text, "%.15g", real);
+    if (strtod(text, NULL) != real)
+        snprintf(text, sizeof text, "%.17g", real);
+
+    /* The locale chose what stands between the whole part and the fraction. */
+    int whole = (int)strspn(text, "-0123456789");
+    const char *rest = text + whole + strcspn(text + whole, "0123456789e");
+
+    sqlite3_str_appendf(json, "%s%.*s.%s%s%s", quote, whole, text, *rest && *rest != 'e' ? "" : "0",
+                        rest, quote);
+    return NULL;
+}
+
 static const char *append_string(sqlite3_str *json, tenon_value value, bool quoted)
 {
     size_t length;
 
+    if (tenon_type_of(value) == TENON_REAL)
+        return append_real(json, tenon_real_of(value), quoted);
     if (!tenon_to_text(value, &value))
         return "a result holds a value that has no form in JSON";
 
@@ -76,10 +102,8 @@ const char *append_json(sqlite3_str *json, tenon_value value, int depth)
         return NULL;
     case TENON_INTEGER:
     case TENON_LARGE_INTEGER:
-        return append_string(json, value, false);
     case TENON_REAL:
-        sqlite3_str_appendf(json, "%!.17g", tenon_real_of(value));
-        return isfinite(tenon_real_of(value)) ? NULL : "a result holds a real that is not finite";
+        return append_string(json, value, false);
     case TENON_LIST:
     case TENON_SET:
     case TENON_TABLE:

@@ -1,5 +1,6 @@
 """The SQLite host, through Python's sqlite3 module."""
 import json
+import random
 import sqlite3
 
 import pytest
@@ -50,6 +51,25 @@ def test_structures_are_json(db):
     assert value(db, "t_nest(3)") == "[[[]]]"
     assert "cyclic" in error(db, "select t_nest()")
     assert "nests too deeply" in error(db, "select t_nest(100000)")
+
+
+def test_a_real_in_json_reads_back_exactly_as_a_key_or_a_value(db, work):
+    plugin = work.plugin("""
+        function entry(x)
+            body {
+                struct descrip entries;
+                create_table(0, 0, &entries);
+                table_insert(&entries, &x, &x, 1);
+                return entries;
+            }
+        end""")
+    db.execute("select tenon_load(?)", [str(plugin)])
+    rolls = random.Random(1)
+    for real in (rolls.uniform(-1, 1) * 10. ** rolls.randint(-320, 308) for _ in range(20000)):
+        (key, member), = json.loads(value(db, "entry(?)", real)).items()
+        assert repr(float(key)) == repr(member) == repr(real)
+    for real, text in {0.1: "0.1", -2.0: "-2.0", 1e100: "1.0e+100"}.items():
+        assert value(db, "entry(?)", real) == f'{{"{text}":{text}}}'
 
 
 def test_failure_is_null_unless_it_has_a_reason(db):

@@ -1,5 +1,6 @@
 """The fixtures that all end-to-end tests share."""
 import os
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +11,29 @@ if "TENON_WINDOWS_BUILD" in os.environ:
 else:
     from harness import Workspace
     collect_ignore = ["windows"]
+
+IS_NEWEST_SUITE = "TENON_NEWEST" in os.environ
+ALSO_IN_NEWEST_SUITE = [Path(__file__).parent / part for part in ("ffi", "hosts", "plugins")]
+
+
+def pytest_collection_modifyitems(config, items):
+    """Only scripts/test --newest runs the tests that are marked for it. Unless it is told which to
+    run, it adds those that depend most on other people's libraries."""
+    def is_wanted(item):
+        if item.get_closest_marker("newest"):
+            return IS_NEWEST_SUITE
+        return (not IS_NEWEST_SUITE or bool(config.option.file_or_dir) or
+                any(map(item.path.is_relative_to, ALSO_IN_NEWEST_SUITE)))
+
+    config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
+    items[:] = filter(is_wanted, items)
+
+
+def pytest_sessionfinish(session):
+    """That suite installs all that it needs, so a test that it skips is a fault."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if IS_NEWEST_SUITE and reporter and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 
 @pytest.fixture

@@ -22,6 +22,13 @@ def python_host():
     return importlib.import_module("tenon")
 
 
+def conda(environment):
+    """The folder of an environment in scripts/conda.txt, for a test that is marked `newest`."""
+    assert "TENON_NEWEST" in os.environ, "mark this test `newest`"
+    command = SOURCE / "scripts/conda-environment", environment
+    return Path(subprocess.check_output(command, text=True).strip())
+
+
 class Workspace:
     def __init__(self, path):
         self.path = path

@@ -39,7 +39,10 @@ target_link_libraries(tenon PRIVATE tenon_prototype)
 
 # Mapping one more shared library costs every program's start about 45 microseconds, whether or not
 # it calls C. The system's position-independent archive, where there is one, costs about 4.
-find_library(LIBFFI_ARCHIVE libffi_pic.a HINTS ${LIBFFI_LIBRARY_DIRS})
+if(LIBFFI_LIBRARY_DIRS)
+    set(only_there NO_DEFAULT_PATH) # Another libffi's archive would not match the headers.
+endif()
+find_library(LIBFFI_ARCHIVE libffi_pic.a HINTS ${LIBFFI_LIBRARY_DIRS} ${only_there})
 if(LIBFFI_ARCHIVE)
     target_include_directories(tenon SYSTEM PRIVATE ${LIBFFI_INCLUDE_DIRS})
     target_link_libraries(tenon PRIVATE ${LIBFFI_ARCHIVE})

@@ -6,11 +6,13 @@ import pytest
 
 pytest.register_assert_rewrite("harness")
 
+collect_ignore = ["releases"]  # They need what scripts/test --releases builds, which names them.
+
 if "TENON_WINDOWS_BUILD" in os.environ:
     from windows.wine import Workspace
 else:
     from harness import Workspace
-    collect_ignore = ["windows"]
+    collect_ignore.append("windows")
 
 IS_NEWEST_SUITE = "TENON_NEWEST" in os.environ
 ALSO_IN_NEWEST_SUITE = [Path(__file__).parent / part for part in ("ffi", "hosts", "plugins")]

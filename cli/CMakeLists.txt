@@ -21,7 +21,7 @@ add_executable(tenon_cli
     unresolved.c
 )
 set_target_properties(tenon_cli PROPERTIES OUTPUT_NAME tenon)
-target_link_libraries(tenon_cli PRIVATE icon_commands tenon tenon_image tenon_rtt)
+target_link_libraries(tenon_cli PRIVATE icon_commands tenon_internals tenon_image tenon_rtt)
 target_include_directories(tenon_cli PRIVATE ${PROJECT_SOURCE_DIR}/icon)
 
 target_compile_definitions(tenon_cli PRIVATE

@@ -75,6 +75,7 @@ endif()
 
 if(WIN32)
     install(TARGETS icon_stub DESTINATION lib/tenon)
+    install(FILES $<TARGET_FILE:tenon_core_dll> DESTINATION bin)
     if(TENON_WINDOWS_LIBRARIES)
         install(FILES ${needed_dlls} DESTINATION bin)
         install(DIRECTORY ${TENON_WINDOWS_LIBRARIES}/share/licenses DESTINATION share/doc/tenon)

@@ -25,4 +25,4 @@ tenon_translate(translated SOURCES
 
 # An object library, since only its own constructor refers to a file of RTL.
 add_library(icon_builtins OBJECT builtins.c search.c span.c variable_image.c ${translated})
-target_link_libraries(icon_builtins PUBLIC tenon tenon_platform tenon_support)
+target_link_libraries(icon_builtins PUBLIC tenon_internals tenon_platform tenon_support)

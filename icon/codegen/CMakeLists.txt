@@ -11,4 +11,4 @@ add_library(icon_codegen OBJECT
     procedures.c
     results.c
     traits.c)
-target_link_libraries(icon_codegen PRIVATE tenon)
+target_link_libraries(icon_codegen PRIVATE tenon_internals)

@@ -19,4 +19,4 @@ endif()
 
 tenon_translate(translated SOURCES ${rtl_sources})
 add_library(icon_native OBJECT ${c_sources} ${translated})
-target_link_libraries(icon_native PUBLIC tenon tenon_platform m $<$<BOOL:${WIN32}>:ws2_32>)
+target_link_libraries(icon_native PUBLIC tenon_internals tenon_platform m $<$<BOOL:${WIN32}>:ws2_32>)

@@ -20,7 +20,7 @@ add_library(icon_vm STATIC
     trace.c)
 target_link_libraries(icon_vm
     PRIVATE icon_codegen
-    PUBLIC icon_link tenon tenon_support tenon_platform)
+    PUBLIC icon_link tenon_internals tenon_support tenon_platform)
 
 # Nothing names the RTL functions, which their constructors list, so an archive would drop them.
 foreach(natives icon_builtins icon_native)

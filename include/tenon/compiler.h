@@ -19,8 +19,9 @@
 #define TENON_SHARED_EXPORT __attribute__((weak)) TENON_EXPORT
 #endif
 
-#ifdef TENON_BUILDING_RUNTIME
-#define TENON_API TENON_EXPORT
+/* TENON_STATIC says that the runtime is linked into the same library as this code. */
+#if defined _WIN32 && defined TENON_STATIC
+#define TENON_API
 #else
 #define TENON_API TENON_IMPORT
 #endif

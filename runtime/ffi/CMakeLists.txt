@@ -14,7 +14,7 @@ add_library(tenon_prototype STATIC
 )
 target_link_libraries(tenon_prototype PUBLIC tenon_support)
 
-target_sources(tenon PRIVATE
+target_sources(tenon_core PRIVATE
     call.c
     callback.c
     declarations.c
@@ -35,7 +35,7 @@ target_sources(tenon PRIVATE
 )
 
 pkg_check_modules(LIBFFI REQUIRED IMPORTED_TARGET GLOBAL libffi)
-target_link_libraries(tenon PRIVATE tenon_prototype)
+target_link_libraries(tenon_core PRIVATE tenon_prototype)
 
 # Mapping one more shared library costs every program's start about 45 microseconds, whether or not
 # it calls C. The system's position-independent archive, where there is one, costs about 4.
@@ -44,9 +44,9 @@ if(LIBFFI_LIBRARY_DIRS)
 endif()
 find_library(LIBFFI_ARCHIVE libffi_pic.a HINTS ${LIBFFI_LIBRARY_DIRS} ${only_there})
 if(LIBFFI_ARCHIVE)
-    target_include_directories(tenon SYSTEM PRIVATE ${LIBFFI_INCLUDE_DIRS})
-    target_link_libraries(tenon PRIVATE ${LIBFFI_ARCHIVE})
-    target_link_options(tenon PRIVATE LINKER:--exclude-libs,libffi_pic.a)
+    target_include_directories(tenon_core SYSTEM PRIVATE ${LIBFFI_INCLUDE_DIRS})
+    target_link_libraries(tenon_core PRIVATE ${LIBFFI_ARCHIVE})
+    target_link_options(tenon_core INTERFACE LINKER:--exclude-libs,libffi_pic.a)
 else()
-    target_link_libraries(tenon PRIVATE PkgConfig::LIBFFI)
+    target_link_libraries(tenon_core PRIVATE PkgConfig::LIBFFI)
 endif()

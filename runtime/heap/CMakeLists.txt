@@ -1,4 +1,4 @@
-target_sources(tenon PRIVATE
+target_sources(tenon_core PRIVATE
     blocks.c
     collector.c
     finalize.c

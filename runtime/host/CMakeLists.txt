@@ -1,4 +1,4 @@
-target_sources(tenon PRIVATE
+target_sources(tenon_core PRIVATE
     callbacks.c
     calls.c
     classes.c

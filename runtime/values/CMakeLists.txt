@@ -1,9 +1,9 @@
 # The values: their blocks, conversions and operations.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(TOMMATH REQUIRED IMPORTED_TARGET GLOBAL libtommath>=1.2)
-target_link_libraries(tenon PRIVATE PkgConfig::TOMMATH)
+target_link_libraries(tenon_core PRIVATE PkgConfig::TOMMATH)
 
-target_sources(tenon PRIVATE
+target_sources(tenon_core PRIVATE
     arithmetic.c
     buffers.c
     c_memory.c

@@ -41,13 +41,6 @@ def test_a_dependency_may_use_the_names_of_the_plugin_api(work):
     assert call(work, "./lib.so", "answer") == "12\n"
 
 
-@pytest.mark.parametrize("file", ["lib/libtenon.so", "bin/tenon", "bin/oix"])
-def test_tenon_exports_only_prefixed_names(work, file):
-    listing = work.output("nm", "--dynamic", "--defined-only", "-j", BUILD / file).split()
-    own = [name for name in listing if not name.startswith("_") and "@" not in name]
-    assert [name for name in own if not name.startswith("tenon_")] == []
-
-
 def test_a_plugin_that_another_links_against_is_given_the_table(work):
     work.plugin("TENON_EXPORT word length(void) { return strlen(word2cstr(1234)); }",
                 name="libbase")

@@ -5,6 +5,7 @@ A test that is imported runs here too, under Wine.
 import re
 
 import pytest
+from abi.exports import public_names
 from harness import BUILD
 from loader.making import call, greeting, link, returning, translate
 from loader.test_linking import test_two_plugins_each_call_their_own_helper  # noqa: F401
@@ -39,9 +40,19 @@ def test_a_plugin_exports_its_manifest_and_needs_only_the_system(work):
     assert call(work, "./lib.dll", "one") + call(work, "./lib.dll", "answer") == "one\n42\n"
 
 
-def test_libtenon_exports_only_prefixed_names(work):
-    names = exports(work, WINDOWS_BUILD / "bin/libtenon.dll")
-    assert "tenon_load" in names and [n for n in names if not n.startswith("tenon_")] == []
+def test_libtenon_exports_the_public_names_and_no_others(work):
+    assert set(exports(work, WINDOWS_BUILD / "bin/libtenon.dll")) == public_names()
+
+
+def test_a_plugin_that_imports_from_libtenon_shares_the_runtime_of_the_program(work):
+    work.write("host.c", """#include <tenon.h>
+        #include <tenon/api.h>
+        const void *imported_null(void) { return tenon_version() ? &tenon_nulldesc : NULL; }""")
+    work.write("lib.r", returning("answer", "imported_null() == &nulldesc",
+                                  "const void *imported_null(void);"))
+    work.output("tenon", "build", "lib.r", "host.c", WINDOWS_BUILD / "bin/libtenon.dll",
+                "-o", "lib.dll")
+    assert call(work, "./lib.dll", "answer") == "1\n"
 
 
 @pytest.mark.parametrize("words, env", [

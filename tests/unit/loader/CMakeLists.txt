@@ -3,7 +3,7 @@ set_target_properties(specimen PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BIN
 target_link_libraries(specimen PRIVATE tenon_headers)
 
 tenon_add_unit_test(test_image SOURCES test_image.c LIBRARIES tenon_image)
-tenon_add_unit_test(test_libraries SOURCES test_libraries.c LIBRARIES tenon)
+tenon_add_unit_test(test_libraries SOURCES test_libraries.c LIBRARIES tenon_internals)
 
 foreach(test test_image test_libraries)
     add_dependencies(${test} specimen)

@@ -4,5 +4,5 @@ if(NOT WIN32)
 endif()
 
 foreach(subject bitmap calls finalizers heap host_values strings threads)
-    tenon_add_unit_test(test_${subject} SOURCES test_${subject}.c LIBRARIES tenon $<TARGET_NAME_IF_EXISTS:Threads::Threads>)
+    tenon_add_unit_test(test_${subject} SOURCES test_${subject}.c LIBRARIES tenon_internals $<TARGET_NAME_IF_EXISTS:Threads::Threads>)
 endforeach()

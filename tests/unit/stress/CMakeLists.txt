@@ -11,7 +11,7 @@ tenon_add_plugin(owner owner.r)
 set_source_files_properties(failing_malloc.c PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all")
 
 tenon_add_unit_test(test_exhaustion SOURCES test_exhaustion.c failing_malloc.c
-    LIBRARIES tenon ${CMAKE_DL_LIBS})
+    LIBRARIES tenon_internals ${CMAKE_DL_LIBS})
 tenon_add_unit_test(test_sharing SOURCES test_sharing.c LIBRARIES tenon Threads::Threads)
 
 foreach(test test_exhaustion test_sharing)

@@ -23,28 +23,28 @@ typedef struct tenon_pending_error {
     const void *origin;     /* Set by a host whose callback raised the error. */
 } tenon_pending_error;
 
-extern TENON_API tenon_pending_error tenon_pending;
+extern tenon_pending_error tenon_pending;
 
 /* &why: a string, and a root. */
-extern TENON_API struct descrip tenon_reason;
+extern struct descrip tenon_reason;
 
 /* The standard text for an error number; empty if there is none. */
-TENON_API const char *tenon_error_text(int number);
+const char *tenon_error_text(int number);
 
 /* Sets the detail of the error that is pending. */
-TENON_API void tenon_explain_error(const char *format, ...) TENON_PRINTF(1);
+void tenon_explain_error(const char *format, ...) TENON_PRINTF(1);
 
 /* Throws the pending error, after running the cleanups of the calls that it ends. */
-TENON_API void tenon_throw(void) TENON_NORETURN;
+void tenon_throw(void) TENON_NORETURN;
 
 /* tenon_set_error(), then tenon_throw(). The error is trappable. */
-TENON_API void tenon_raise(int number, const struct descrip *value) TENON_NORETURN;
+void tenon_raise(int number, const struct descrip *value) TENON_NORETURN;
 
 /* Identifies the place where a thrown error would land. Every callback has its own. */
-TENON_API const void *tenon_landing_place(void);
+const void *tenon_landing_place(void);
 
 /* Throws error 311 if the C stack is nearly used up. Anything that recurses over values, or back
  * into an interpreter, calls this at each level. */
-TENON_API void tenon_check_stack(void);
+void tenon_check_stack(void);
 
 #endif

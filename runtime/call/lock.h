@@ -23,7 +23,7 @@ void leave_slowly(void);
 #pragma GCC visibility pop
 
 /* From a call with true until its match with false, tenon_unlock() lets no other thread in. */
-TENON_API void tenon_keep_lock(bool keep);
+void tenon_keep_lock(bool keep);
 
 /* Takes the lock if this is the favourite, it is not inside already, and nothing else is due. */
 static TENON_ALWAYS_INLINE bool enter_outermost(void)

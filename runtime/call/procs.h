@@ -7,13 +7,12 @@
 /* A procedure of `size` bytes, which may be more than a struct b_proc; the rest is zeroed. `shape`
  * is NULL for a plain one. Otherwise its trace function calls tenon_trace_proc() too. `function`
  * and `kind` outlive the procedure. */
-TENON_API struct b_proc *tenon_new_proc(const tenon_shape *shape, size_t size,
-                                        const tenon_function *function, const char *kind,
-                                        struct descrip name);
-TENON_API void tenon_trace_proc(void *proc);
+struct b_proc *tenon_new_proc(const tenon_shape *shape, size_t size, const tenon_function *function,
+                              const char *kind, struct descrip name);
+void tenon_trace_proc(void *proc);
 
 /* `proc` with `self`, an object or handle, bound as its first argument. */
-TENON_API void tenon_new_methp(const struct descrip *self, struct b_proc *proc, dptr out);
+void tenon_new_methp(const struct descrip *self, struct b_proc *proc, dptr out);
 
 /* Starts a generator in storage of `callee->function->frame_size` bytes. */
 static TENON_ALWAYS_INLINE tenon_outcome tenon_start_frame(tenon_frame *frame,

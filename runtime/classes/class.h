@@ -53,16 +53,16 @@ struct b_class {
 };
 
 /* A class with room for `max_members`. `superclasses` is the rest of its order of precedence. */
-TENON_API struct b_class *tenon_new_class(struct descrip name, word max_members,
-                                          struct b_class *const *superclasses, word n_superclasses);
+struct b_class *tenon_new_class(struct descrip name, word max_members,
+                                struct b_class *const *superclasses, word n_superclasses);
 
 /* Adds a member whose name is new to the class. An instance variable is given the next slot. */
-TENON_API tenon_member *tenon_add_member(struct b_class *class, tenon_member member);
+tenon_member *tenon_add_member(struct b_class *class, tenon_member member);
 
 /* The member with that name, or NULL. It takes constant time. */
-TENON_API tenon_member *tenon_find_member(const struct b_class *class, const struct descrip *name);
+tenon_member *tenon_find_member(const struct b_class *class, const struct descrip *name);
 
-extern TENON_API const tenon_shape tenon_object_shape;
+extern const tenon_shape tenon_object_shape;
 
 static inline struct b_object *tenon_new_object(struct b_class *class)
 {
@@ -78,6 +78,6 @@ static inline struct b_object *tenon_new_object(struct b_class *class)
 
 /* Makes the class of a handle type, with its `close` method and room for `max_methods` more, and
  * stores it in `type->runtime_class`. */
-TENON_API struct b_class *tenon_new_handle_class(tenon_handle_type *type, word max_methods);
+struct b_class *tenon_new_handle_class(tenon_handle_type *type, word max_methods);
 
 #endif

@@ -30,10 +30,10 @@ enum { TENON_GRANULE = 16, TENON_SMALLEST_BLOCK = 32, TENON_LARGEST_QUICK_BLOCK 
 /* Any larger block has pages of its own. */
 enum { TENON_LARGEST_CELL = 16 << 10 };
 
-extern TENON_API tenon_run tenon_block_runs[]; /* Indexed by size in words. */
-extern TENON_API tenon_run tenon_string_run;
+extern tenon_run tenon_block_runs[]; /* Indexed by size in words. */
+extern tenon_run tenon_string_run;
 
-TENON_API void *tenon_allocate_slowly(const tenon_shape *shape, size_t size);
+void *tenon_allocate_slowly(const tenon_shape *shape, size_t size);
 
 /* A block of `size` bytes, a whole number of words, that need only be aligned as a word is. Only
  * its shape is set: before allocating again, the caller sets every member that the shape's trace
@@ -74,21 +74,20 @@ static inline size_t tenon_array_size(size_t header, size_t count, size_t item_s
 }
 
 /* A block of that size. */
-TENON_API void *tenon_allocate_array(const tenon_shape *shape, size_t header, size_t count,
-                                     size_t item_size);
+void *tenon_allocate_array(const tenon_shape *shape, size_t header, size_t count, size_t item_size);
 
 /* Lengthens a large block to at least `size` bytes, if the memory after it is free. It never
  * collects. */
-TENON_API bool tenon_grow_block(void *block, size_t size);
+bool tenon_grow_block(void *block, size_t size);
 
 /* The start of the block that `address` is in. There is one. */
-TENON_API void *tenon_block_around(const void *address);
+void *tenon_block_around(const void *address);
 
 /* How many bytes a block really has, which may be more than were asked for. */
-TENON_API size_t tenon_block_size(const void *block);
+size_t tenon_block_size(const void *block);
 
 /* The shape of a block that points at nothing, and of one that is scanned conservatively. */
-extern TENON_API const tenon_shape tenon_leaf_shape, tenon_opaque_shape;
+extern const tenon_shape tenon_leaf_shape, tenon_opaque_shape;
 
 /* `length` uninitialised string bytes. */
 static TENON_ALWAYS_INLINE char *tenon_allocate_string(word length)
@@ -104,23 +103,23 @@ static TENON_ALWAYS_INLINE char *tenon_allocate_string(word length)
 /* The bytes of `string` followed by `extra` uninitialised ones. They are copied only if the string
  * cannot grow where it is, and long ones are given slack, so repeated appending takes linear time.
  */
-TENON_API char *tenon_extend_string(const struct descrip *string, word extra);
+char *tenon_extend_string(const struct descrip *string, word extra);
 
 /* Marking, for trace functions and tracers. All of these ignore what is not in the heap. */
 
-TENON_API void tenon_mark_values(const struct descrip *values, word count);
+void tenon_mark_values(const struct descrip *values, word count);
 
 /* `block` is NULL, or the start of a block. */
-TENON_API void tenon_mark_block(const void *block);
+void tenon_mark_block(const void *block);
 
 /* Treats each word as a possible pointer to or into a block or string. If one points at a
  * descriptor inside a block, that descriptor is kept too, even where the block's own trace function
  * skips it: a variable outlives the removal of its element. */
-TENON_API void tenon_mark_memory(const void *start, size_t size);
+void tenon_mark_memory(const void *start, size_t size);
 
 /* For descriptors that may be stale or uninitialised, such as an interpreter's temporaries. Unlike
  * tenon_mark_memory(), it keeps just the bytes of a string, and not its whole page. */
-TENON_API void tenon_mark_stale_values(const struct descrip *values, word count);
+void tenon_mark_stale_values(const struct descrip *values, word count);
 
 static inline void tenon_mark(const struct descrip *value)
 {
@@ -131,20 +130,20 @@ static inline void tenon_mark(const struct descrip *value)
  * back to the system, and then have unspecified contents. */
 
 /* Marks the block that `start` is in, which needs only its beginning and the parts so marked. */
-TENON_API void tenon_mark_part(const void *start, size_t size);
+void tenon_mark_part(const void *start, size_t size);
 
 /* Says that so many more bytes will be left out of those parts, and collects if that is due. */
-TENON_API void tenon_count_garbage(size_t bytes);
+void tenon_count_garbage(size_t bytes);
 
 /* tenon_allocate(), for a block that takes over `moving` bytes from the block that `old` is in.
  * The caller moves them at once, without allocating, and calls tenon_vacate() as it goes, so that
  * they need not take their memory twice. */
-TENON_API void *tenon_allocate_successor(const tenon_shape *shape, size_t size, const void *old,
-                                         size_t moving);
+void *tenon_allocate_successor(const tenon_shape *shape, size_t size, const void *old,
+                               size_t moving);
 
 /* Says that the old block no longer needs a range. Returns where the next range should start, if it
  * is to follow on from this one. */
-TENON_API const void *tenon_vacate(const void *from, const void *to);
+const void *tenon_vacate(const void *from, const void *to);
 
 /* How many values are worth marking as a part, counting as garbage or vacating at a time. */
 enum { TENON_STRIDE = 1 << 14 };
@@ -152,7 +151,7 @@ enum { TENON_STRIDE = 1 << 14 };
 /* Roots. tenon_add_root() and tenon_remove_root() are part of the plugin API. */
 
 /* Keeps a value for as long as the process runs. */
-TENON_API void tenon_keep(struct descrip value);
+void tenon_keep(struct descrip value);
 
 /* Something outside the heap that marks its own roots at each collection. It is never removed. */
 typedef struct tenon_tracer {
@@ -160,27 +159,27 @@ typedef struct tenon_tracer {
     struct tenon_tracer *next;
 } tenon_tracer;
 
-TENON_API void tenon_add_tracer(tenon_tracer *tracer);
+void tenon_add_tracer(tenon_tracer *tracer);
 
 /* Finalisation and weak references. */
 
 /* Has the block's finalize function called once the block is unreachable. */
-TENON_API void tenon_track(void *block);
+void tenon_track(void *block);
 
 /* Has `weakref->val` set to &null once nothing else reaches it. */
-TENON_API void tenon_track_weakref(struct b_weakref *weakref);
+void tenon_track_weakref(struct b_weakref *weakref);
 
 /* A collection only queues finalisers, since it can strike in the middle of anything. They run at
  * safe points: the two calls below, tenon_collect(), and a host's next entry. */
 extern TENON_HIDDEN bool tenon_finalizers_due;
-TENON_API void tenon_run_finalizers(void);
+void tenon_run_finalizers(void);
 
 /* Called before making a tracked block that may own an operating-system resource. It counts that
  * toward the next collection, and collects at once if file descriptors are running short. */
-TENON_API void tenon_expect_resource(void);
+void tenon_expect_resource(void);
 
 /* Finalises every tracked block, reachable or not, newest first. */
-TENON_API void tenon_finalize_all(void);
+void tenon_finalize_all(void);
 
 /* Observation and testing. */
 
@@ -191,18 +190,17 @@ typedef struct tenon_heap_statistics {
     size_t allocated_strings, allocated_blocks; /* Bytes handed out since the start. */
 } tenon_heap_statistics;
 
-TENON_API tenon_heap_statistics tenon_measure_heap(void);
+tenon_heap_statistics tenon_measure_heap(void);
 
 /* Searches the whole heap for a block that passes `test`, which must not allocate. The block may be
  * unreachable, but all that it points at is intact. NULL if there is none. */
-TENON_API void *tenon_find_block(bool (*test)(const void *block, const void *data),
-                                 const void *data);
+void *tenon_find_block(bool (*test)(const void *block, const void *data), const void *data);
 
 /* Makes every allocation collect while the heap is small, as TENON_GC_STRESS=1 does. */
-TENON_API void tenon_stress_heap(bool on);
+void tenon_stress_heap(bool on);
 
 /* Makes the nth allocation from now fail, counting from 1; 0 cancels that. Returns how many
  * allocations the previous request had still to wait for. */
-TENON_API size_t tenon_fail_allocation(size_t n);
+size_t tenon_fail_allocation(size_t n);
 
 #endif

@@ -17,17 +17,17 @@ typedef enum tenon_operation {
     TENON_POWER
 } tenon_operation;
 
-TENON_API bool tenon_arithmetic(tenon_operation operation, const struct descrip *a,
-                                const struct descrip *b, dptr out);
-TENON_API bool tenon_negate(const struct descrip *a, dptr out);
-TENON_API bool tenon_absolute(const struct descrip *a, dptr out);
+bool tenon_arithmetic(tenon_operation operation, const struct descrip *a, const struct descrip *b,
+                      dptr out);
+bool tenon_negate(const struct descrip *a, dptr out);
+bool tenon_absolute(const struct descrip *a, dptr out);
 
 /* Converts both in place: to integers if both read as integers, and otherwise to reals. */
-TENON_API bool tenon_unify_numbers(dptr a, dptr b);
+bool tenon_unify_numbers(dptr a, dptr b);
 
 /* Less, Equal or Greater, for numbers that have been unified. What a numeric comparison produces
  * is the unified `b`. */
-TENON_API int tenon_compare_numbers(const struct descrip *a, const struct descrip *b);
+int tenon_compare_numbers(const struct descrip *a, const struct descrip *b);
 
 /* Steps `*seed`, which is &random, and gives a fraction from 0 up to but not including 1. */
 static inline double tenon_random_fraction(word *seed)
@@ -40,6 +40,6 @@ static inline double tenon_random_fraction(word *seed)
 }
 
 /* `?limit`: from 1 to `limit`, which is a positive integer of either size. */
-TENON_API void tenon_random_integer(const struct descrip *limit, word *seed, dptr out);
+void tenon_random_integer(const struct descrip *limit, word *seed, dptr out);
 
 #endif

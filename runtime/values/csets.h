@@ -4,18 +4,18 @@
 
 #include <tenon/plugin.h>
 
-TENON_API struct b_cset *tenon_cset_union(const struct b_cset *a, const struct b_cset *b);
-TENON_API struct b_cset *tenon_cset_intersection(const struct b_cset *a, const struct b_cset *b);
-TENON_API struct b_cset *tenon_cset_difference(const struct b_cset *a, const struct b_cset *b);
+struct b_cset *tenon_cset_union(const struct b_cset *a, const struct b_cset *b);
+struct b_cset *tenon_cset_intersection(const struct b_cset *a, const struct b_cset *b);
+struct b_cset *tenon_cset_difference(const struct b_cset *a, const struct b_cset *b);
 
 /* Relative to &uset. */
-TENON_API struct b_cset *tenon_cset_complement(const struct b_cset *a);
+struct b_cset *tenon_cset_complement(const struct b_cset *a);
 
 /* The characters of a string or ucs. */
-TENON_API struct b_cset *tenon_cset_of_text(const struct descrip *text);
+struct b_cset *tenon_cset_of_text(const struct descrip *text);
 
 /* The members `from` to `to`, both included. */
-TENON_API struct b_cset *tenon_cset_of_range(int from, int to);
+struct b_cset *tenon_cset_of_range(int from, int to);
 
 /* The members of `n` runs, which are in order of `from`, and may touch or overlap. */
 struct b_cset *tenon_cset_of_runs(const struct b_cset_range *runs, word n);
@@ -24,13 +24,13 @@ struct b_cset *tenon_cset_of_runs(const struct b_cset_range *runs, word n);
 void tenon_extend_cset(struct b_cset *cset, word from, word to);
 
 /* The member that has `offset` smaller ones. */
-TENON_API int tenon_cset_member(const struct b_cset *cset, word offset);
+int tenon_cset_member(const struct b_cset *cset, word offset);
 
 /* How many members are smaller than `c`, or -1 if it is no member. */
-TENON_API word tenon_cset_offset(const struct b_cset *cset, int c);
+word tenon_cset_offset(const struct b_cset *cset, int c);
 
 /* `n` members from `offset`: as a string, or as a ucs if one of them is above 255. */
-TENON_API void tenon_cset_section(const struct b_cset *cset, word offset, word n, dptr out);
+void tenon_cset_section(const struct b_cset *cset, word offset, word n, dptr out);
 
 static inline bool tenon_cset_is_wide(const struct b_cset *cset)
 {

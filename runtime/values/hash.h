@@ -18,9 +18,9 @@ static inline uint64_t tenon_hash_word(uint64_t n)
     return tenon_fold(tenon_fold(n, 0x9E3779B97F4A7C15U), 0xD1B54A32D192ED03U);
 }
 
-TENON_API uint64_t tenon_hash_bytes(const void *bytes, size_t n);
+uint64_t tenon_hash_bytes(const void *bytes, size_t n);
 
 /* Values that are `===` have the same hash. That of a structure comes from its address. */
-TENON_API uint64_t tenon_hash(const struct descrip *value);
+uint64_t tenon_hash(const struct descrip *value);
 
 #endif

@@ -5,12 +5,12 @@
 #include <tenon/plugin.h>
 
 /* `serial(d)`, or 0 if values of that type have none. */
-TENON_API word tenon_serial(const struct descrip *d);
+word tenon_serial(const struct descrip *d);
 
 /* `copy(d)`: a new list, set, table or record, and any other value itself. */
-TENON_API void tenon_shallow_copy(const struct descrip *d, dptr out);
+void tenon_shallow_copy(const struct descrip *d, dptr out);
 
 /* `weakref(target)`. Returns false if values of that type cannot be referred to weakly. */
-TENON_API bool tenon_new_weakref(const struct descrip *target, dptr out);
+bool tenon_new_weakref(const struct descrip *target, dptr out);
 
 #endif

@@ -5,13 +5,13 @@
 #include <tenon/plugin.h>
 
 /* `type(d)`. It is "variable" for a variable. */
-TENON_API const char *tenon_type_name(const struct descrip *d);
+const char *tenon_type_name(const struct descrip *d);
 
 /* `image(d)`. A procedure shows as its `kind`, a space and its `name`. */
-TENON_API void tenon_image(const struct descrip *d, dptr out);
+void tenon_image(const struct descrip *d, dptr out);
 
 /* The form in tracebacks, traces and error reports: text is cut short, and a list, record or object
  * shows what it holds. A variable shows as its value. */
-TENON_API void tenon_brief_image(const struct descrip *d, dptr out);
+void tenon_brief_image(const struct descrip *d, dptr out);
 
 #endif

@@ -11,15 +11,15 @@
 /* The most elements that a list's own block holds, and the room that an empty list starts with. */
 enum { TENON_SHORT_LIST = 29, TENON_USUAL_ROOM = 5 };
 
-extern TENON_API const tenon_shape tenon_list_shape;
-extern TENON_API word tenon_lists_made;
+extern const tenon_shape tenon_list_shape;
+extern word tenon_lists_made;
 
 /* Moves the elements to storage with at least this many free slots before and after them. */
-TENON_API void tenon_move_list(struct b_list *list, word before, word after);
+void tenon_move_list(struct b_list *list, word before, word after);
 
 /* Each gives a list that is full at that end more room, in proportion to its size. */
-TENON_API void tenon_make_room_after(struct b_list *list);
-TENON_API void tenon_make_room_before(struct b_list *list);
+void tenon_make_room_after(struct b_list *list);
+void tenon_make_room_before(struct b_list *list);
 
 /* An empty list with room for `room` elements. The caller may fill `slots` and then set `size`,
  * provided that it does not allocate in between. */
@@ -40,9 +40,9 @@ static TENON_ALWAYS_INLINE struct b_list *tenon_new_list(word room)
 }
 
 /* `[values[0], ...]`, `list(n, value)` and `a ||| b`. */
-TENON_API struct b_list *tenon_list_of(const struct descrip *values, word n);
-TENON_API struct b_list *tenon_filled_list(word n, const struct descrip *value);
-TENON_API struct b_list *tenon_concatenate_lists(const struct b_list *a, const struct b_list *b);
+struct b_list *tenon_list_of(const struct descrip *values, word n);
+struct b_list *tenon_filled_list(word n, const struct descrip *value);
+struct b_list *tenon_concatenate_lists(const struct b_list *a, const struct b_list *b);
 
 /* The list is not empty. */
 static inline void tenon_take_first(struct b_list *list, dptr out)

@@ -9,17 +9,16 @@
 enum { TENON_NUMERAL_SIZE = 32 };
 
 /* Each writes the text and a NUL, and returns the length of the text. */
-TENON_API int tenon_format_word(word n, char text[TENON_NUMERAL_SIZE]);
-TENON_API int tenon_format_real(double x, char text[TENON_NUMERAL_SIZE]);
+int tenon_format_word(word n, char text[TENON_NUMERAL_SIZE]);
+int tenon_format_real(double x, char text[TENON_NUMERAL_SIZE]);
 
 /* An integer of either size as a string, in a radix from 2 to 36, with upper-case letters. */
-TENON_API void tenon_format_integer(const struct descrip *n, int radix, dptr out);
+void tenon_format_integer(const struct descrip *n, int radix, dptr out);
 
 /* Reads numeric text as an integer or a real. Returns false if it is neither. */
-TENON_API bool tenon_parse_number(const char *text, word length, dptr out);
+bool tenon_parse_number(const char *text, word length, dptr out);
 
 /* Reads unsigned digits in a radix from 2 to 36. Returns false if there are none, or a bad one. */
-TENON_API bool tenon_parse_digits(const char *digits, word length, int radix, bool negative,
-                                  dptr out);
+bool tenon_parse_digits(const char *digits, word length, int radix, bool negative, dptr out);
 
 #endif

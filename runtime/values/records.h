@@ -4,11 +4,11 @@
 
 #include "runtime/heap/heap.h"
 
-extern TENON_API const tenon_shape tenon_record_shape;
+extern const tenon_shape tenon_record_shape;
 
 /* The names are strings. Each is in the heap, or lasts as long as the process. */
-TENON_API struct b_constructor *tenon_new_constructor(struct descrip name, word n_fields,
-                                                      const struct descrip *field_names);
+struct b_constructor *tenon_new_constructor(struct descrip name, word n_fields,
+                                            const struct descrip *field_names);
 
 /* Fields beyond `n_values` are &null, and surplus values are ignored. */
 static inline struct b_record *tenon_new_record(struct b_constructor *constructor,
@@ -26,7 +26,6 @@ static inline struct b_record *tenon_new_record(struct b_constructor *constructo
 }
 
 /* The index, from 0, of the field that a string names; or -1. */
-TENON_API word tenon_field_index(const struct b_constructor *constructor,
-                                 const struct descrip *name);
+word tenon_field_index(const struct b_constructor *constructor, const struct descrip *name);
 
 #endif

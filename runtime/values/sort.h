@@ -6,9 +6,9 @@
 
 /* `sort(structure)` if `field` is 0, and otherwise `sortf(structure, field)`. The caller has
  * checked that it is a list, set or record. */
-TENON_API void tenon_sort(const struct descrip *structure, word field, dptr out);
+void tenon_sort(const struct descrip *structure, word field, dptr out);
 
 /* `sort(table, how)`, where `how` is from 1 to 4. */
-TENON_API void tenon_sort_table(const struct descrip *table, int how, dptr out);
+void tenon_sort_table(const struct descrip *table, int how, dptr out);
 
 #endif

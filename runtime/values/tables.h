@@ -11,23 +11,23 @@
 /* Adding a key beyond this many is error 309. */
 enum { TENON_MAX_MEMBERS = 1 << 30 };
 
-extern TENON_API const tenon_shape tenon_table_shape;
+extern const tenon_shape tenon_table_shape;
 
 /* The entry whose key is `===` to `key`, or NULL. */
-TENON_API dptr tenon_find_entry(const struct b_set *keys, const struct descrip *key);
+dptr tenon_find_entry(const struct b_set *keys, const struct descrip *key);
 
 /* The same, but an absent key is added, in a table with the default as its value. */
-TENON_API dptr tenon_add_entry(struct b_set *keys, const struct descrip *key);
+dptr tenon_add_entry(struct b_set *keys, const struct descrip *key);
 
 /* Returns false if the key was absent. */
-TENON_API bool tenon_remove_entry(struct b_set *keys, const struct descrip *key);
+bool tenon_remove_entry(struct b_set *keys, const struct descrip *key);
 
 /* The next entry in order of insertion, or NULL. Anything may change between steps. Keys that are
  * added after the first step are not visited, so a walk always ends. */
-TENON_API dptr tenon_next_entry(const struct b_set *keys, struct tenon_cursor *cursor);
+dptr tenon_next_entry(const struct b_set *keys, struct tenon_cursor *cursor);
 
 /* The entry that a random fraction in [0, 1) selects, fairly and in constant time. There is one. */
-TENON_API dptr tenon_pick_entry(const struct b_set *keys, double fraction);
+dptr tenon_pick_entry(const struct b_set *keys, double fraction);
 
 /* `table[key]`, as a value. */
 static inline const struct descrip *tenon_table_value(const struct b_table *table,
@@ -49,8 +49,8 @@ static inline void tenon_table_store(struct b_table *table, const struct descrip
 }
 
 /* `a ++ b`, `a ** b` and `a -- b`, for two sets. */
-TENON_API void tenon_set_union(const struct descrip *a, const struct descrip *b, dptr out);
-TENON_API void tenon_set_intersection(const struct descrip *a, const struct descrip *b, dptr out);
-TENON_API void tenon_set_difference(const struct descrip *a, const struct descrip *b, dptr out);
+void tenon_set_union(const struct descrip *a, const struct descrip *b, dptr out);
+void tenon_set_intersection(const struct descrip *a, const struct descrip *b, dptr out);
+void tenon_set_difference(const struct descrip *a, const struct descrip *b, dptr out);
 
 #endif

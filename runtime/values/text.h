@@ -6,7 +6,7 @@
 #include "runtime/heap/heap.h"
 
 /* The 256 bytes in order, in the heap. */
-extern TENON_API char *tenon_all_bytes;
+extern char *tenon_all_bytes;
 
 static inline void tenon_one_char_string(unsigned char c, dptr out)
 {
@@ -98,18 +98,17 @@ static inline word tenon_common_prefix(const char *a, const char *b, word limit)
 
 /* `string ||:= bytes`, which is how to build text of unknown length. It takes linear time in all,
  * and leaves nothing to free if it throws. */
-TENON_API void tenon_append_bytes(dptr string, const char *bytes, word n);
+void tenon_append_bytes(dptr string, const char *bytes, word n);
 
 /* `a || b` for two strings. Repeated appending takes linear time. */
-TENON_API void tenon_concatenate_strings(const struct descrip *a, const struct descrip *b,
-                                         dptr out);
+void tenon_concatenate_strings(const struct descrip *a, const struct descrip *b, dptr out);
 
 /* `a || b` for any values. Returns false with the error pending. */
-TENON_API bool tenon_concatenate(const struct descrip *a, const struct descrip *b, dptr out);
+bool tenon_concatenate(const struct descrip *a, const struct descrip *b, dptr out);
 
 /* Converts both in place: to ucs if either needs that, and otherwise to strings. Returns false with
  * the error pending. tenon_lexcmp() of their tenon_text_bytes() is then the lexical order. */
-TENON_API bool tenon_unify_text(dptr a, dptr b);
+bool tenon_unify_text(dptr a, dptr b);
 
 static inline bool tenon_is_continuation(char byte)
 {
@@ -125,6 +124,6 @@ static inline int tenon_utf8_width(char first)
 }
 
 /* How many characters the bytes encode, or -1 if they are not valid UTF-8. */
-TENON_API word tenon_utf8_length(const char *bytes, word n);
+word tenon_utf8_length(const char *bytes, word n);
 
 #endif

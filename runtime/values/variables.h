@@ -31,21 +31,19 @@ static inline dptr tenon_follow(dptr slot)
 
 /* `whole` is a variable, and `out` may be it. A substring of a substring refers to the outermost
  * text. */
-TENON_API void tenon_substring_variable(const struct descrip *whole, word offset, word length,
-                                        dptr out);
-TENON_API void tenon_table_variable(struct b_table *table, const struct descrip *key, dptr out);
+void tenon_substring_variable(const struct descrip *whole, word offset, word length, dptr out);
+void tenon_table_variable(struct b_table *table, const struct descrip *key, dptr out);
 
 /* tenon_read_variable(), but returning false with the error pending where that throws: when a
  * substring's text has become too short, or is text no longer. */
-TENON_API bool tenon_fetch(const struct descrip *variable, dptr out);
+bool tenon_fetch(const struct descrip *variable, dptr out);
 
 /* `variable := value`, where `value` is no variable. Gives Succeeded, Failed (only a keyword
  * refuses) or Error, which is 111 if `variable` is not one. */
-TENON_API int tenon_assign(const struct descrip *variable, const struct descrip *value);
+int tenon_assign(const struct descrip *variable, const struct descrip *value);
 
 /* What tenon_assign() does with a keyword variable, also on behalf of a substring of one. The host
  * that has keywords sets it. */
-extern TENON_API int (*tenon_assign_keyword)(const struct descrip *variable,
-                                             const struct descrip *value);
+extern int (*tenon_assign_keyword)(const struct descrip *variable, const struct descrip *value);
 
 #endif

@@ -15,6 +15,6 @@ function(add_bundled_plugin name package)
 endfunction()
 
 add_bundled_plugin(mysql libmariadb)
-add_bundled_plugin(regex libpcre2-8>=10.35)
+add_bundled_plugin(regex libpcre2-8>=10.36)
 add_bundled_plugin(sqlite sqlite3>=3.37)
 add_bundled_plugin(zlib zlib)

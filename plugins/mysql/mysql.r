@@ -43,7 +43,8 @@ handle Statement {
     cleanup {
         /* Closing it now would throw away the rows that the connection is in the middle of. */
         if (self->prepared && self->connection->busy)
-            append_bytes(&self->connection->orphans, (char *)&self->prepared, sizeof self->prepared);
+            MemProtect(append_bytes(&self->connection->orphans, (char *)&self->prepared,
+                                    sizeof self->prepared));
         else if (self->prepared)
             mysql_stmt_close(self->prepared);
     }

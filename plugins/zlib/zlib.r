@@ -1,26 +1,70 @@
 /* Compression, checksums and gzip files, through zlib. */
 #define ZLIB_CONST
+#include <fcntl.h>
 #include <zlib.h>
 
 #use "common.lib"
 
+#passthru #ifdef O_BINARY
+#passthru #define READ_PRIVATELY (O_RDONLY | O_BINARY | O_NOINHERIT)
+#passthru #else
+#passthru #define READ_PRIVATELY (O_RDONLY | O_CLOEXEC)
+#passthru #endif
+
 enum { ZLIB_FORMAT = MAX_WBITS, GZIP_FORMAT = MAX_WBITS + 16, EITHER_FORMAT = MAX_WBITS + 32 };
 enum { CHUNK = 64 << 10 };
 
-/* zlib counts in 32 bits, so both ends of a stream are given to it a piece at a time. */
+/* Runs one step over the input up to `end`, and appends at most CHUNK bytes. zlib counts in 32 bits,
+ * so it is given a long input a piece at a time. */
 static int pump(z_stream *stream, int (*step)(z_stream *, int), const char *end, struct bytes *out,
                 int flush_at_end)
 {
     size_t left = (size_t)(end - (const char *)stream->next_in);
 
     stream->avail_in = (uInt)Min(left, UINT_MAX);
-    stream->next_out = (Bytef *)make_room(out, CHUNK);
-    stream->avail_out = (uInt)Min(out->capacity - out->length, UINT_MAX);
+    stream->avail_out = CHUNK;
+    if (!(stream->next_out = (Bytef *)make_room(out, CHUNK)))
+        return Z_MEM_ERROR;
 
     int code = step(stream, left <= UINT_MAX ? flush_at_end : Z_NO_FLUSH);
 
-    out->length = (size_t)((char *)stream->next_out - out->start);
+    out->length += CHUNK - stream->avail_out;
     return code;
+}
+
+/* Compressed streams that follow one another, which are one file, as they are to gunzip. */
+struct members {
+    z_stream stream;
+    bool between; /* One has ended, and the next has not begun. */
+};
+
+/* Expands some of the input up to `end`. Gives Z_OK, Z_BUF_ERROR once more input is needed, or
+ * another of zlib's errors. */
+static int expand(struct members *members, const char *end, struct bytes *out)
+{
+    z_stream *stream = &members->stream;
+
+    if (members->between) {
+        /* Tapes and block devices pad with zeros, with which no stream begins. */
+        while ((const char *)stream->next_in < end && *stream->next_in == 0)
+            stream->next_in++;
+        if ((const char *)stream->next_in == end)
+            return Z_BUF_ERROR;
+        inflateReset(stream);
+    }
+
+    int code = pump(stream, inflate, end, out, Z_NO_FLUSH);
+
+    members->between = code == Z_STREAM_END;
+    return members->between ? Z_OK : code;
+}
+
+/* What is wrong if expand() ends with `code`, and there is no more input; NULL if nothing is. */
+static const char *damage(const struct members *members, int code)
+{
+    if (code == Z_BUF_ERROR)
+        return members->between ? NULL : "the compressed data is cut short";
+    return members->stream.msg ? members->stream.msg : zError(code);
 }
 
 #begdef Compressor(name, format)
@@ -54,29 +98,22 @@ Compressor(gzip, GZIP_FORMAT)
 
 "Expands data in zlib's or gzip's format. More than `limit` bytes of result is an error."
 function uncompress(string data, C_integer limit = 1073741824) returns bytes pure
-    declare { z_stream stream; struct bytes out; }
+    declare { struct members members; struct bytes out; }
     body {
-        const char *last = StrLoc(data) + StrLen(data);
-        int code = inflateInit2(&stream, EITHER_FORMAT);
+        int code = inflateInit2(&members.stream, EITHER_FORMAT);
 
-        stream.next_in = (const Bytef *)StrLoc(data);
+        members.stream.next_in = (const Bytef *)StrLoc(data);
         while (code == Z_OK) {
-            code = pump(&stream, inflate, last, &out, Z_NO_FLUSH);
+            code = expand(&members, StrLoc(data) + StrLen(data), &out);
             if ((word)out.length > limit)
                 Raise("The data expands to more than the limit of " WordFmt " bytes", limit);
-
-            /* Streams that follow one another are one file, as they are to gunzip. */
-            if (code == Z_STREAM_END && (const char *)stream.next_in < last)
-                code = inflateReset(&stream);
         }
-        if (code == Z_BUF_ERROR)
-            Raise("The compressed data is cut short");
-        if (code != Z_STREAM_END)
-            Raise("Cannot uncompress the data: %s", stream.msg ? stream.msg : zError(code));
+        if (damage(&members, code))
+            Raise("Cannot uncompress the data: %s", damage(&members, code));
         return string(out.length, out.start);
     }
     cleanup {
-        inflateEnd(&stream);
+        inflateEnd(&members.stream);
         free(out.start);
     }
 end
@@ -92,59 +129,142 @@ function crc32(string data, C_integer start = 0) pure
     }
 end
 
-/* A line without its line ending and, if it is the first, without a byte order mark. */
-static struct descrip trimmed(char *start, char *stop, bool is_first)
-{
-    struct descrip line;
+/* A .gz file or a plain one, being read. gzread() will not do: it drops whatever follows padding or
+ * a damaged header, and some releases take a file that is cut short for a whole one. */
+struct reader {
+    int descriptor;
+    bool is_open, is_gzip, ended;
+    const char *problem; /* Why it ended too soon, if it did, unless `system_error` says. */
+    int system_error;
+    struct members members;
+    struct bytes input, text;
+};
 
-    if (is_first && stop - start >= 3 && memcmp(start, "\xEF\xBB\xBF", 3) == 0)
-        start += 3;
-    MakeStr(start, stop - start - (stop > start && stop[-1] == '\r'), &line);
-    return line;
+/* Appends what the file has ready, which from a pipe may be little. Returns false if nothing. */
+static bool read_more(struct reader *reader, struct bytes *into)
+{
+    char *room = make_room(into, CHUNK);
+    ssize_t count = -1;
+
+    while (room && (count = read(reader->descriptor, room, CHUNK)) < 0 && errno == EINTR)
+        continue;
+    if (count < 0)
+        reader->system_error = room ? errno : ENOMEM;
+    if (count > 0)
+        into->length += (size_t)count;
+    reader->ended = count <= 0;
+    return count > 0;
+}
+
+/* Opens the file, and reads enough to tell which kind it is. */
+static void start_reading(struct reader *reader, const char *path)
+{
+    struct bytes *text = &reader->text;
+
+    reader->descriptor = open(path, READ_PRIVATELY);
+    if (!(reader->is_open = reader->descriptor >= 0)) {
+        reader->system_error = errno;
+        reader->ended = true;
+        return;
+    }
+    while (read_more(reader, text) && text->length == 1 && text->start[0] == '\x1F')
+        continue;
+    if (text->length == 0 || memcmp(text->start, "\x1F\x8B", Min(text->length, 2)) != 0)
+        return;
+
+    int code = inflateInit2(&reader->members.stream, GZIP_FORMAT);
+
+    reader->is_gzip = true;
+    reader->input = *text;
+    *text = (struct bytes){0};
+    reader->members.stream.next_in = (const Bytef *)reader->input.start;
+    if (code != Z_OK || reader->ended) {
+        reader->problem = damage(&reader->members, code == Z_OK ? Z_BUF_ERROR : code);
+        reader->ended = true;
+    }
+}
+
+/* Takes one step toward more text, or the end. */
+static void advance(struct reader *reader)
+{
+    struct bytes *input = &reader->input;
+
+    if (!reader->is_gzip) {
+        read_more(reader, &reader->text);
+        return;
+    }
+
+    int code = expand(&reader->members, input->start + input->length, &reader->text);
+
+    if (code == Z_BUF_ERROR) {
+        input->length = 0;
+        if (read_more(reader, input))
+            code = Z_OK;
+        reader->members.stream.next_in = (const Bytef *)input->start;
+    }
+    if (code != Z_OK) {
+        reader->problem = damage(&reader->members, code);
+        reader->ended = true;
+    }
+}
+
+static void stop_reading(struct reader *reader)
+{
+    if (reader->is_open)
+        close(reader->descriptor);
+    inflateEnd(&reader->members.stream);
+    free(reader->input.start);
+    free(reader->text.start);
+}
+
+struct line {
+    const char *start;
+    size_t length;
+};
+
+/* A line without its line ending and, if it is the first, without a byte order mark. */
+static struct line trimmed(const struct bytes *text, size_t from, size_t to, bool is_first)
+{
+    if (is_first && to - from >= 3 && memcmp(text->start + from, "\xEF\xBB\xBF", 3) == 0)
+        from += 3;
+    return (struct line){text->start + from, to - from - (to > from && text->start[to - 1] == '\r')};
 }
 
 "Generates the lines of a .gz file, or of a plain one, without their line endings."
 function lines(C_string path) returns text
-    declare { gzFile file; struct bytes pending; }
+    declare { struct reader reader; }
     body {
+        struct bytes *text = &reader.text;
+        struct line line;
+        size_t searched = 0;
         bool is_first = true;
-        int count, code;
 
-        if (!(file = gzopen(path, "rbe")))
-            Raise("%s: %s", path, get_system_error());
-        gzbuffer(file, CHUNK / 2); /* So that a read of CHUNK bytes is inflated in place. */
-        do {
-            char *fresh = make_room(&pending, CHUNK), *line = pending.start, *newline;
+        unlocked { start_reading(&reader, path); }
+        for (;;) {
+            size_t from = 0;
 
-            unlocked { count = gzread(file, fresh, CHUNK); }
-            pending.length += (size_t)Max(count, 0);
-
-            char *stop = pending.start + pending.length;
-
-            for (; (newline = memchr(fresh, '\n', (size_t)(stop - fresh))); is_first = false) {
-                suspend trimmed(line, newline, is_first);
-                line = fresh = newline + 1;
+            for (const char *newline;
+                 searched < text->length &&
+                 (newline = memchr(text->start + searched, '\n', text->length - searched));
+                 is_first = false) {
+                line = trimmed(text, from, (size_t)(newline - text->start), is_first);
+                from = searched = (size_t)(newline - text->start) + 1;
+                suspend string(line.length, line.start);
             }
-            pending.length = (size_t)(stop - line);
-            if (line != pending.start)
-                memmove(pending.start, line, pending.length);
-        } while (count > 0);
-
-        /* A file that is cut short reads as an ordinary end, and shows only here. */
-        const char *problem = gzerror(file, &code);
-
-        if (code != Z_OK)
-            Raise("%s", problem);
-
-        struct descrip last = trimmed(pending.start, pending.start + pending.length, is_first);
-
-        if (StrLen(last) > 0)
-            return last;
+            searched = text->length -= from;
+            if (from > 0)
+                memmove(text->start, text->start + from, text->length);
+            if (reader.ended)
+                break;
+            unlocked { advance(&reader); }
+        }
+        errno = reader.system_error;
+        if (reader.system_error || reader.problem)
+            Raise("%s: %s", path, reader.system_error ? get_system_error() : reader.problem);
+        line = trimmed(text, 0, text->length, is_first);
+        if (line.length > 0)
+            return string(line.length, line.start);
         fail;
     }
-    cleanup {
-        if (file)
-            gzclose(file);
-        free(pending.start);
-    }
+    cleanup { stop_reading(&reader); }
 end

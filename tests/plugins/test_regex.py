@@ -1,4 +1,5 @@
 """The regex plugin, against Python's own re."""
+import itertools
 import random
 import re
 
@@ -13,11 +14,12 @@ def compile_(*args):
 
 
 @pytest.mark.parametrize("pattern", [
-    "a", "", "a*", "a*?", r"\b", r"(\w)(b)?", "(?<=a)b|$", "^.", "\u00e9+|", r"(?:(a)|(b))+"])
+    "a", "", "a*", "a*?", r"\b", r"(\w)(b)?", "(?<=a)b|$", "^.", "\u00e9+|", r"(?:(a)|(b))+",
+    r"\D", r"\W+", r"\S\s", r"[^\w ]|\Z", r"[\D]b", "(?i)\u00c9A", r"(a)(?=(b))|."])
 def test_it_agrees_with_python(pattern):
     ours, theirs, generator = compile_(pattern), re.compile(pattern), random.Random(pattern)
     for size in range(40):
-        subject = "".join(generator.choices("aab \u00e9\0", k=size))
+        subject = "".join(generator.choices("aab1 \u00e9\u20ac\0", k=size))
         matches = list(theirs.finditer(subject))
         edges = [0, *(edge for match in matches for edge in match.span()), len(subject)]
         assert list(ours.matches(subject)) == [[match[0], *match.groups()] for match in matches]
@@ -26,6 +28,27 @@ def test_it_agrees_with_python(pattern):
         assert ours.replace(subject, "<$0>") == theirs.sub(r"<\g<0>>", subject)
         assert ours.replace(subject, lambda *groups: len(groups[0])) == theirs.sub(
             lambda match: str(len(match[0])), subject)
+
+
+def test_templates_are_filled_at_every_match():
+    assert compile_(r"(\w+)=(\d+)?").replace("a=1 b=2 c=", "$2=$1") == "1=a 2=b =c"
+    assert compile_("x*").replace("ab", "-") == "-a-b-"
+    assert compile_("a", "b").replace("aba", "-") == "-b-"
+    assert compile_(r"\w*").replace(b"a\xff\x80b", "<$0>").replace("<>", "") == "<a>\udcff\udc80<b>"
+
+
+def test_backslash_k_moves_the_start_of_a_match():
+    assert compile_(r"a\K").replace("aab", "-") == "a-a-b"
+    assert list(compile_(r"a\Kb").split("abcab")) == ["a", "ca", ""]
+
+
+@pytest.mark.parametrize("pattern", [r"(?=(?1))(?(DEFINE)(ab\K))", r"(?<=(?1))(?(DEFINE)(\Ka))"])
+@pytest.mark.parametrize("method, more", [
+    ("find", []), ("matches", []), ("split", []), ("replace", ["-"]),
+    ("replace", [lambda *_: "-"])])
+def test_backslash_k_in_a_lookaround_is_an_error(pattern, method, more):
+    with pytest.raises(tenon.Error, match=r"\\K"):
+        list(itertools.islice(getattr(compile_(pattern), method)("abab", *more), 20))
 
 
 def test_flags():

@@ -1,5 +1,6 @@
 """The zlib plugin, against Python's own zlib and gzip."""
 import gzip
+import os
 import random
 import zlib
 
@@ -55,6 +56,45 @@ def test_a_damaged_or_missing_file_is_an_error_and_not_the_end(lib, work):
             list(lib.lines(work.write(name, content)))
     with pytest.raises(tenon.Error, match="absent.gz: No such file"):
         list(lib.lines("absent.gz"))
+
+
+def test_a_file_that_is_cut_short_anywhere_is_an_error(lib, work):
+    small = gzip.compress(b"one\ntwo\n")
+    large = gzip.compress("".join(f"{n}\n" for n in range(200_000)).encode())
+    cuts = [(small * 2)[:size] for size in range(1, 2 * len(small)) if size != len(small)]
+    for cut in cuts + [large[:size] for size in (65_536, 100_000, 131_072, -1)]:
+        with pytest.raises(tenon.Error, match="cut.gz: .* cut short"):
+            list(lib.lines(work.write("cut.gz", cut)))
+        with pytest.raises(tenon.Error, match="cut short"):
+            lib.uncompress(cut)
+
+
+@pytest.mark.parametrize("zeros", [0, 1, 512, 65_536 - 22, 200_000])
+def test_zeros_may_pad_a_member_and_nothing_after_one_is_dropped(lib, work, zeros):
+    one, two = (gzip.compress(text) + bytes(zeros) for text in (b"a\n", b"b\n"))
+    assert lib.uncompress(one + two) == b"a\nb\n"
+    assert list(lib.lines(work.write("two.gz", one + two))) == ["a", "b"]
+    for rest in b"plain text\n", b"?" + two[1:]:
+        lines = lib.lines(work.write("bad.gz", one + rest))
+        assert next(lines) == "a"
+        with pytest.raises(tenon.Error, match="bad.gz: incorrect header"):
+            next(lines)
+
+
+def test_a_pipe_gives_each_line_as_it_comes(lib, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    packer, lines = zlib.compressobj(wbits=31), lib.lines(tmp_path / "pipe")
+    with open(tmp_path / "pipe", "r+b", buffering=0) as pipe:
+        for word in "one", "two":
+            pipe.write(packer.compress(f"{word}\n".encode()) + packer.flush(zlib.Z_SYNC_FLUSH))
+            assert next(lines) == word
+        pipe.write(packer.flush())
+    assert list(lines) == []
+
+
+def test_a_folder_is_not_an_empty_file(lib, tmp_path):
+    with pytest.raises(tenon.Error, match="Is a directory"):
+        list(lib.lines(tmp_path))
 
 
 def test_taking_one_line_at_a_time_does_not_use_up_descriptors(work):

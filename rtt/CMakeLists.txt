@@ -1,13 +1,13 @@
 # The translator. Each pass adds its own sources to this library.
 add_library(tenon_rtt STATIC
+    driver/translate.c
     lex/lexer.c
-    lex/names.c
     lex/scan.c
-    lex/token.c
+    names.c
     options.c
     output.c
     search.c
-    translate.c
+    token.c
     unit.c
 )
 target_link_libraries(tenon_rtt PUBLIC tenon_support PRIVATE tenon_headers)
@@ -16,5 +16,5 @@ foreach(pass preprocess library parse check emit)
     add_subdirectory(${pass})
 endforeach()
 
-add_executable(rtt main.c)
+add_executable(rtt driver/main.c)
 target_link_libraries(rtt PRIVATE tenon_rtt)

@@ -3,7 +3,7 @@
 #ifndef RTT_UNIT_H
 #define RTT_UNIT_H
 
-#include "rtt/lex/names.h"
+#include "rtt/names.h"
 #include "rtt/options.h"
 #include "support/diagnostics.h"
 #include "support/map.h"

@@ -2,7 +2,7 @@
 #ifndef RTT_EMIT_WRITER_H
 #define RTT_EMIT_WRITER_H
 
-#include "rtt/lex/token.h"
+#include "rtt/token.h"
 #include "support/buffer.h"
 
 typedef struct rtt_writer {

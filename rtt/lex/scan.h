@@ -2,7 +2,7 @@
 #ifndef RTT_LEX_SCAN_H
 #define RTT_LEX_SCAN_H
 
-#include "rtt/lex/token.h"
+#include "rtt/token.h"
 
 /* Stores the kind of the token at `text`, and returns its end. */
 const char *rtt_scan(const char *text, uint8_t *kind);

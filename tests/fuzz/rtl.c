@@ -1,7 +1,7 @@
 /* Translates the input as RTL: the lexer, the preprocessor, the parser, the checks and the emitter.
  */
 #include "platform/file.h"
-#include "rtt/translate.h"
+#include "rtt/driver/translate.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const char *input, size_t size)

@@ -1,5 +1,5 @@
 /* Turns tokens back into text. */
-#include "rtt/lex/token.h"
+#include "rtt/token.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #ifndef RTT_LEX_NAMES_H
 #define RTT_LEX_NAMES_H
 
-#include "rtt/lex/token.h"
+#include "rtt/token.h"
 
 /* Set `arena` and zero the rest. */
 typedef struct rtt_names {

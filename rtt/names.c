@@ -1,5 +1,5 @@
 /* Interns spellings in an open-addressed table that is never more than half full. */
-#include "rtt/lex/names.h"
+#include "rtt/names.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Runs the passes over one file. */
-#include "rtt/translate.h"
+#include "rtt/driver/translate.h"
 
 #include <errno.h>
 #include <string.h>

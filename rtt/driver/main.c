@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "platform/compiler.h"
-#include "rtt/translate.h"
+#include "rtt/driver/translate.h"
 #include "support/status.h"
 
 static const char help[] =

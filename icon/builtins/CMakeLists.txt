@@ -12,7 +12,6 @@ tenon_translate(translated SOURCES
     lists.r
     map.r
     members.r
-    process.r
     scanning.r
     selection.r
     sets.r
@@ -24,5 +23,5 @@ tenon_translate(translated SOURCES
 )
 
 # An object library, since only its own constructor refers to a file of RTL.
-add_library(icon_builtins OBJECT builtins.c search.c span.c variable_image.c ${translated})
+add_library(icon_builtins OBJECT search.c span.c variable_image.c ${translated})
 target_link_libraries(icon_builtins PUBLIC tenon_internals tenon_platform tenon_support)

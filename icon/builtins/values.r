@@ -114,3 +114,11 @@ function weakrefval(w)
         return WeakrefBlk(w).val;
     }
 end
+
+"Collects garbage now, and runs the cleanups of what it finds."
+function collect()
+    body {
+        collect(User);
+        return nulldesc;
+    }
+end

@@ -1,6 +1,8 @@
 /* Collects instructions, and lays them out with their jumps shortened. */
 #include "codegen/generator.h"
 
+#include "link/names.h"
+
 static draft_vector *stream(generator *g, bool cold)
 {
     return cold ? &g->cold : &g->hot;
@@ -29,8 +31,11 @@ draft *gen_emit(generator *g, icon_opcode opcode, label fail)
 {
     draft *made = arena_new(g->arena, draft);
 
-    made->info =
-        (icon_op_info){g->place.file, g->place.line, g->slots, opcode, ICON_NO_OPERATION, {0}};
+    made->info = (icon_op_info){.file = g->place.file,
+                                .line = g->place.line,
+                                .live_slots = g->slots,
+                                .opcode = opcode,
+                                .operation = ICON_NO_OPERATION};
     made->fail = fail;
     vector_push(g->arena, stream(g, g->in_cold), made);
     return made;
@@ -148,6 +153,61 @@ static void shorten_jumps(const layout *l)
     }
 }
 
+/* Where instruction `i` goes on to if it only tidies up, and otherwise `i`. A call that is resumed
+ * is taken to have no more results. */
+static size_t after_tidying(const layout *l, size_t i)
+{
+    const draft *at = l->drafts[i];
+    icon_opcode opcode = at->info.opcode;
+
+    if (at->deleted || opcode == OP_UNWIND)
+        return i + 1;
+    if (opcode == OP_JUMP || opcode == OP_RESUME || opcode == OP_RESUME_BUILTIN)
+        return index_of(l, at->fail);
+    return i;
+}
+
+/* The first instruction from `i` on that has an effect: its root in a union-find forest. */
+static size_t first_effect(size_t *leads_to, size_t i)
+{
+    while (leads_to[i] != i)
+        i = leads_to[i] = leads_to[leads_to[i]];
+    return i;
+}
+
+static icon_reaction reaction_of(const draft *on_success, const draft *on_failure)
+{
+    icon_opcode opcode = on_failure->info.opcode;
+    bool same_exit =
+        opcode == on_success->info.opcode &&
+        (opcode == OP_FAIL || (opcode == OP_RETURN && on_success->op.b == on_failure->op.b));
+
+    if (on_success == on_failure || same_exit)
+        return ICON_IGNORES;
+    return opcode == OP_FAIL || opcode == OP_EXHAUSTED ? ICON_PASSES_ON : ICON_HEEDS;
+}
+
+/* Says of each instruction whether its failure is heeded, so that output which is lost behind a
+ * program's back can be reported. It comes before any jump is replaced by a copy of its target. */
+static void note_reactions(const layout *l)
+{
+    size_t *leads_to = arena_array(l->g->arena, l->count, sizeof *leads_to);
+
+    for (size_t i = 0; i < l->count; i++)
+        leads_to[i] = i;
+    for (size_t i = 0; i < l->count; i++)
+        leads_to[i] = first_effect(leads_to, after_tidying(l, i));
+    for (size_t i = 0; i < l->count; i++) {
+        draft *at = l->drafts[i];
+        size_t next = at->next ? index_of(l, at->next) : i + 1;
+
+        if (at->fail && next < l->count)
+            at->info.reaction =
+                reaction_of(l->drafts[first_effect(leads_to, next)],
+                            l->drafts[first_effect(leads_to, index_of(l, at->fail))]);
+    }
+}
+
 void gen_assemble(generator *g)
 {
     size_t hot_count = g->hot.count;
@@ -159,6 +219,9 @@ void gen_assemble(generator *g)
     size_t *addresses = arena_array(g->arena, l.count, sizeof *addresses);
     icon_code *code = g->code;
 
+    /* The library passes every failure on: only the program can heed one. */
+    if (!icon_is_library(g->routine->declaration->global))
+        note_reactions(&l);
     shorten_jumps(&l);
     for (size_t i = 0; i < l.count; i++)
         if (!l.drafts[i]->deleted)

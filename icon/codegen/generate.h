@@ -2,9 +2,9 @@
 #ifndef TENON_ICON_GENERATE_H
 #define TENON_ICON_GENERATE_H
 
-#include "vm/code.h"
+struct icon_routine;
 
 /* Sets `routine->code`. It runs no Icon code, and throws if it cannot finish. */
-void icon_generate(icon_routine *routine);
+void icon_generate(struct icon_routine *routine);
 
 #endif

@@ -5,13 +5,13 @@
 
 #include "commands/launcher.h"
 #include "commands/oit_options.h"
+#include "commands/parts.h"
 #include "commands/sources.h"
 #include "commands/stored.h"
 #include "platform/file.h"
 #include "platform/path.h"
 #include "support/paths.h"
 #include "support/status.h"
-#include "vm/lifecycle.h"
 
 struct job {
     int argc;
@@ -153,8 +153,8 @@ int main(int argc, char **argv)
 
     /* The program is already linked, so -x runs it here rather than from its file. */
     if (succeeded && job.written && job.options.program_arguments)
-        return icon_run_main(program, job.written, job.options.program_argument_count,
-                             job.options.program_arguments);
+        return icon_run_main(ICON_STANDARD_PARTS, program, job.written,
+                             job.options.program_argument_count, job.options.program_arguments);
 
     int status = succeeded ? status_of_output("oit") : job.failure_status;
     icon_free_program(program);

@@ -2,10 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "commands/parts.h"
 #include "commands/stored.h"
 #include "platform/path.h"
 #include "support/status.h"
-#include "vm/lifecycle.h"
 
 static const char help[] =
     "Usage: oix PROGRAM [ARG...]\n"
@@ -58,7 +58,8 @@ int main(int argc, char **argv)
     }
 
     char *absolute = platform_real_path(argv[1]);
-    int status = icon_run_main(program, absolute ? absolute : argv[1], argc - 2, argv + 2);
+    int status = icon_run_main(ICON_STANDARD_PARTS, program, absolute ? absolute : argv[1],
+                               argc - 2, argv + 2);
     free(absolute);
     return status;
 }

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 
 #include "commands/line_editor.h"
+#include "commands/parts.h"
 #include "commands/session.h"
 #include "native/streams.h"
 #include "platform/terminal.h"
-#include "vm/lifecycle.h"
 #include "vm/report.h"
 
 struct prompt {
@@ -87,7 +87,7 @@ int icon_run_prompt(void)
                             .interactive = platform_is_terminal(stdin),
                             .typed.arena = &program->context.arena,
                             .next_line = 1};
-    if (!icon_start_session(&prompt.session) || !icon_start(program, "tenon"))
+    if (!icon_start_session(&prompt.session) || !icon_start(ICON_STANDARD_PARTS, program, "tenon"))
         return EXIT_FAILURE;
     icon_hide_outer_calls(ICON_SESSION_CALLS);
     if (prompt.interactive)

@@ -3,12 +3,12 @@
 
 #include <stdlib.h>
 
+#include "commands/parts.h"
 #include "commands/prompt.h"
 #include "commands/sources.h"
 #include "platform/file.h"
 #include "platform/path.h"
 #include "support/paths.h"
-#include "vm/lifecycle.h"
 
 static void load(icon_program *program, void *data)
 {
@@ -35,7 +35,7 @@ int icon_run_command(int argc, char **argv)
     icon_program *program =
         icon_new_program("tenon run", ICON_CHECKING, icon_find_builtin, &icon_standard_library);
     if (program && icon_attempt(program, load, &path))
-        return icon_run_main(program, path, argc - 2, argv + 2);
+        return icon_run_main(ICON_STANDARD_PARTS, program, path, argc - 2, argv + 2);
     icon_free_program(program);
     return EXIT_FAILURE;
 }

@@ -1,10 +1,10 @@
 add_library(icon_vm STATIC
+    builtins.c
     calls.c
     classes.c
     coexpressions.c
     display.c
     errors.c
-    failure.c
     fields.c
     globals.c
     interpreter.c
@@ -12,7 +12,6 @@ add_library(icon_vm STATIC
     lifecycle.c
     operations.c
     report.c
-    returns.c
     routines.c
     runs.c
     show.c

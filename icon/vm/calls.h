@@ -63,8 +63,6 @@ static inline tenon_status icon_drop_generator(icon_frame *caller, const icon_fr
 /* The `resume` of a generator that has given its last result. */
 tenon_outcome icon_resume_nothing(tenon_frame *frame, dptr result);
 
-/* returns.c */
-
 icon_op *icon_unwind(icon_frame *frame, icon_op *op);
 
 /* `result` is NULL for failure. */

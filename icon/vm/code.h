@@ -140,6 +140,13 @@ enum {
     ICON_NO_OPERATION = ICON_OPERATION_COUNT
 };
 
+/* What a procedure does about the failure of one of its instructions. */
+typedef enum icon_reaction {
+    ICON_PASSES_ON, /* It fails too, and so leaves the matter to its caller. */
+    ICON_IGNORES,   /* It goes on just as it would after success. */
+    ICON_HEEDS
+} icon_reaction;
+
 /* All that only slow paths, tracebacks and the collector need to know about an instruction. */
 typedef struct icon_op_info {
     const icon_file *file;
@@ -148,6 +155,7 @@ typedef struct icon_op_info {
     uint8_t opcode;
     uint8_t operation;
     int8_t tags[3]; /* Of b, c and d, as in an icon_argument. */
+    uint8_t reaction;
 } icon_op_info;
 
 /* The body of a procedure, or of a `create` in it. */

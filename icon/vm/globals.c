@@ -1,8 +1,8 @@
 /* Keeps globals and statics, and goes between them and their names. */
 #include "vm/globals.h"
 
-#include "builtins/builtins.h"
 #include "runtime/values/records.h"
+#include "vm/builtins.h"
 #include "vm/calls.h"
 #include "vm/classes.h"
 #include "vm/keywords.h"

@@ -19,10 +19,132 @@
 #include "vm/errors.h"
 #include "vm/fields.h"
 #include "vm/operations.h"
-#include "vm/ops/helpers.h"
 #include "vm/runs.h"
 #include "vm/stack.h"
 #include "vm/trace.h"
+
+/* Small steps that several handlers share. */
+
+static TENON_ALWAYS_INLINE bool both_integers(const struct descrip *a, const struct descrip *b)
+{
+    return TENON_LIKELY(IsCInteger(*a) && IsCInteger(*b));
+}
+
+static TENON_ALWAYS_INLINE bool both_strings(const struct descrip *a, const struct descrip *b)
+{
+    return TENON_LIKELY((a->dword | b->dword) >= 0);
+}
+
+static TENON_ALWAYS_INLINE bool is_small_number(const struct descrip *d)
+{
+    return d->dword == D_Real || IsCInteger(*d);
+}
+
+static TENON_ALWAYS_INLINE double as_real(const struct descrip *d)
+{
+    return d->dword == D_Real ? RealVal(*d) : (double)IntVal(*d);
+}
+
+static TENON_ALWAYS_INLINE int compare_strings(const struct descrip *a, const struct descrip *b)
+{
+    if (StrLen(*a) > 0 && StrLen(*b) > 0 && *StrLoc(*a) != *StrLoc(*b))
+        return (unsigned char)*StrLoc(*a) - (unsigned char)*StrLoc(*b);
+    return tenon_lexcmp(a, b);
+}
+
+static TENON_ALWAYS_INLINE bool identical(const struct descrip *a, const struct descrip *b)
+{
+    if (a->dword != b->dword)
+        return false;
+    if (IsString(*a))
+        return tenon_same_bytes(StrLoc(*a), StrLoc(*b), StrLen(*a));
+    if (IsCInteger(*a) || a->dword <= D_List)
+        return a->vword.integer == b->vword.integer;
+    return tenon_equiv(a, b);
+}
+
+/* What a plain variable holds. Anything else, even another kind of variable, is left as it is. */
+static TENON_ALWAYS_INLINE dptr through_pointer(dptr d)
+{
+    return icon_is_pointer(d) ? tenon_follow(VarLoc(*d)) : d;
+}
+
+/* An Icon index as an offset from 0, which is below `size` only if it is in range. */
+static TENON_ALWAYS_INLINE uword offset_of_item(word index, word size)
+{
+    return TENON_LIKELY(index > 0) ? (uword)index - 1 : (uword)size + (uword)index;
+}
+
+/* Records, objects and handles all have their type in the same place. */
+static TENON_ALWAYS_INLINE bool has_type(const struct descrip *d, word tag, const void *type)
+{
+    return TENON_LIKELY(d->dword == tag && ObjectBlk(*d).class == type);
+}
+
+/* NULL if neither cache knows the field as a variable of `holder`. */
+static TENON_ALWAYS_INLINE const icon_field_cache *cached_field(const icon_field_site *site,
+                                                                const struct descrip *holder)
+{
+    if (has_type(holder, site->last.tag, site->last.type))
+        return &site->last;
+
+    const icon_shared_cache *shared = icon_probe_shared(site, holder);
+
+    return shared && shared->field.offset ? &shared->field : NULL;
+}
+
+/* Returns false if the value had to be allocated, since then a collection may have taken an earlier
+ * argument that was made in the same way. */
+static TENON_ALWAYS_INLINE bool fetch_argument(const icon_frame *frame,
+                                               const icon_argument *argument, dptr out)
+{
+    dptr d = icon_locate(frame, argument->at);
+
+    if (TENON_UNLIKELY(IsVariable(*d))) {
+        if (!icon_is_pointer(d)) {
+            tenon_read_variable(d, out);
+            return d->dword != D_Tvsubs || IsString(*out);
+        }
+        d = tenon_follow(VarLoc(*d));
+    }
+    tenon_copy(out, d);
+    return true;
+}
+
+static TENON_ALWAYS_INLINE bool fetch_arguments(const icon_frame *frame, const icon_call_site *site,
+                                                int count, dptr out, int stride)
+{
+    /* A branch that is not taken costs less than a turn of a loop. */
+    if (count < 1)
+        return true;
+    if (TENON_UNLIKELY(!fetch_argument(frame, &site->arguments[0], out)))
+        return false;
+    if (count < 2)
+        return true;
+    if (TENON_UNLIKELY(!fetch_argument(frame, &site->arguments[1], out + stride)))
+        return false;
+    for (int i = 2; TENON_UNLIKELY(i < count); i++)
+        if (!fetch_argument(frame, &site->arguments[i], out + i * stride))
+            return false;
+    return true;
+}
+
+/* Gives `result` to the caller of `frame`. False, with nothing done, if that needs more thought. */
+static TENON_ALWAYS_INLINE bool hand_over(const icon_frame *frame, dptr result)
+{
+    if (IsVariable(*result)) {
+        bool kept = frame->site->flags & ICON_KEEPS_VARIABLE;
+
+        if (kept ? result->dword != D_StructVar : !icon_is_pointer(result))
+            return false;
+        if (!kept)
+            result = tenon_follow(VarLoc(*result));
+    }
+    tenon_copy(icon_in_frame(frame->caller, frame->site->a), result);
+    return true;
+}
+
+/* The vocabulary of the handlers. */
 
 #define A icon_in_frame(fp, pc->a)
 #define B icon_locate(fp, pc->b)

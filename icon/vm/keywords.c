@@ -1,8 +1,8 @@
 /* Reads and assigns the keywords that depend on the machine. */
 #include "vm/keywords.h"
 
-#include "builtins/builtins.h"
 #include "runtime/values/text.h"
+#include "vm/builtins.h"
 #include "vm/errors.h"
 #include "vm/routines.h"
 

@@ -5,10 +5,9 @@
 #include <stdlib.h>
 #include <tenon.h>
 
-#include "builtins/builtins.h"
-#include "native/streams.h"
 #include "platform/crash.h"
 #include "runtime/values/lists.h"
+#include "vm/builtins.h"
 #include "vm/errors.h"
 #include "vm/fields.h"
 #include "vm/globals.h"
@@ -63,8 +62,9 @@ static void start_machine(void *progname)
     icon_start_keywords(progname);
 }
 
-bool icon_start(icon_program *program, const char *progname)
+bool icon_start(icon_parts parts, icon_program *program, const char *progname)
 {
+    icon_vm.parts = parts;
     icon_vm.program = program;
     if (!tenon_enter()) {
         fprintf(stderr, "%s: not enough memory to start\n", progname);
@@ -124,7 +124,7 @@ static void dump_variables(void *data)
 
 static void finish_streams(void *status)
 {
-    *(int *)status = icon_finish_streams(*(int *)status);
+    *(int *)status = icon_vm.parts.finish_streams(*(int *)status);
 }
 
 /* After exit(), the calls that led to it are among those that owe a cleanup. */
@@ -176,9 +176,10 @@ void icon_exit(int status)
     exit(finish(status));
 }
 
-int icon_run_main(icon_program *program, const char *progname, int argc, char **argv)
+int icon_run_main(icon_parts parts, icon_program *program, const char *progname, int argc,
+                  char **argv)
 {
-    if (!icon_start(program, progname))
+    if (!icon_start(parts, program, progname))
         return EXIT_FAILURE;
 
     program_call call = {icon_main_procedure(program), argc, argv};

@@ -11,6 +11,7 @@
 #include "runtime/values/variables.h"
 #include "support/vector.h"
 #include "vm/code.h"
+#include "vm/lifecycle.h"
 
 /* The tag of a slot that holds one of the machine's own blocks. No program ever sees one. */
 enum { D_Internal = D_Weakref };
@@ -77,6 +78,7 @@ typedef struct icon_machine {
     icon_code *newest_code;
     VECTOR(const void *const *) caches; /* Where instructions remember blocks. */
     icon_program *program;
+    icon_parts parts;
     struct arena arena; /* For all that lasts as long as the program. */
 } icon_machine;
 

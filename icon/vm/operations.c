@@ -1,8 +1,8 @@
 /* Applies operators through their built-in functions, when the interpreter's own cases miss. */
 #include "vm/operations.h"
 
-#include "builtins/builtins.h"
 #include "runtime/values/text.h"
+#include "vm/builtins.h"
 #include "vm/calls.h"
 #include "vm/coexpressions.h"
 #include "vm/errors.h"

@@ -1,7 +1,7 @@
 /* Writes error reports and their tracebacks, in Object Icon's format. */
 #include "vm/report.h"
 
-#include "builtins/builtins.h"
+#include "vm/builtins.h"
 #include "vm/errors.h"
 #include "vm/routines.h"
 #include "vm/show.h"

@@ -2,7 +2,6 @@
 #ifndef TENON_ICON_ROUTINES_H
 #define TENON_ICON_ROUTINES_H
 
-#include "codegen/generate.h"
 #include "vm/runs.h"
 
 /* The value of a declaration, which lasts for ever. `owner` is a method's class, or NULL. */
@@ -37,7 +36,7 @@ const icon_body *icon_routine_body(const icon_routine *routine);
 static inline icon_code *icon_code_of(icon_routine *routine)
 {
     if (TENON_UNLIKELY(!routine->code))
-        icon_generate(routine);
+        icon_vm.parts.generate(routine);
     return routine->code;
 }
 

@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
-#include "builtins/builtins.h"
 #include "runtime/values/image.h"
+#include "vm/builtins.h"
 #include "vm/calls.h"
 #include "vm/operations.h"
 #include "vm/routines.h"

@@ -4,11 +4,11 @@
  * new process from time to time. */
 #include <tenon.h>
 
+#include "commands/parts.h"
 #include "commands/sources.h"
 #include "tests/fuzz/fuzz.h"
 #include "vm/classes.h"
 #include "vm/globals.h"
-#include "vm/lifecycle.h"
 #include "vm/routines.h"
 
 static void check(icon_program *program, void *unused)
@@ -50,7 +50,7 @@ int LLVMFuzzerTestOneInput(const char *input, size_t size)
 
     fuzz_unpack("prog.icn", input, size);
     if (icon_attempt(program, check, NULL)) {
-        started = started || icon_start(program, "icon");
+        started = started || icon_start(ICON_STANDARD_PARTS, program, "icon");
         icon_vm.program = program;
         fuzz_require(started && tenon_protect(generate_all, program),
                      "code can be generated for a program that has been checked");

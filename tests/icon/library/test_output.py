@@ -153,6 +153,11 @@ def test_dropped_streams_are_flushed_and_closed(work):
     'write(f := open("/dev/full", "w"), 1); close(f)',
     'write(f := open("/dev/full", "w"), 1); f.flush(); f.close(); write()',
     'every close(![open("/dev/full", "w").write(1)])',
+    'every (![open("/dev/full", "w").write(1)]).close(); write()',
+    'every (![open("/dev/full", "w").write(1)]).close()',
+    'write(f := open("/dev/full", "w"), 1); if close(f) then fail',
+    'write(f := open("/dev/full", "w"), 1); repeat { close(f); break }; write()',
+    'write(f := open("/dev/full", "w"), 1); @create close(f); write()',
     'if f := open("/dev/full", "w") then close(f.write(1)) else write(); write()',
     'use{f := open("/dev/full", "w"), f.write(1)}; write()',
     'write(f := FileStream("/dev/full", FileOpt.WRONLY), 1); close(f)',
@@ -166,6 +171,8 @@ def test_output_that_is_lost_unnoticed_is_reported(work, body):
 @pytest.mark.parametrize("body", [
     'close(open("/dev/full", "w").write(1)) | write(&why)',
     'if not open("/dev/full", "w").write(1).close() then write(&why)',
+    'every (![open("/dev/full", "w").write(1)]).close() | write(&why) do break',
+    'f := 0; if close(open("/dev/full", "w").write(1)) then i := f else { i := f; write(&why) }',
     'Files.string_to_file("/dev/full", "text") | write(&why)'])
 def test_a_loss_that_the_program_heeds_is_its_own_business(work, body):
     done = work.icon(program(body))

@@ -1,7 +1,7 @@
 /* The built-ins are RTL functions in the host's own manifest, beside the library's natives. A
  * function's RTL name is its Icon name, and only those have no underscore. Keywords are key_NAME,
  * and operators are op_NAME by the table below. */
-#include "builtins/builtins.h"
+#include "vm/builtins.h"
 
 #include <stdbool.h>
 #include <string.h>

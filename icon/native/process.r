@@ -1,5 +1,5 @@
-/* What a program asks of the process that it runs in. */
-#include "actions.ri"
+/* The built-in functions that end, pause or leave the process. Each flushes the streams first. */
+#include "native.ri"
 
 #include <native/streams.h>
 #include <platform/machine.h>
@@ -32,13 +32,5 @@ function system(command)
     body {
         icon_flush_output();
         return C_integer system(command);
-    }
-end
-
-"Collects garbage now, and runs the cleanups of what it finds."
-function collect()
-    body {
-        collect(User);
-        return nulldesc;
     }
 end

@@ -41,7 +41,8 @@ static bool compile_into(Regex regex, const char *pattern, size_t length, const 
                                         PCRE2_EXTENDED, 0};
 
     /* Allowing invalid UTF-8 also spares each search from checking the whole subject again. */
-    uint32_t options = strchr(flags, 'b') ? 0 : PCRE2_UTF | PCRE2_UCP | PCRE2_MATCH_INVALID_UTF;
+    uint32_t options =
+        strchr(flags, 'b') ? PCRE2_NEVER_UTF : PCRE2_UTF | PCRE2_UCP | PCRE2_MATCH_INVALID_UTF;
     size_t offset, size = 0;
     int problem;
 
@@ -126,10 +127,11 @@ static bool grow_stack(struct search *search)
 /* Gives a positive number for a match, PCRE2_ERROR_NOMATCH at the end, or another error. */
 static inline int find_next(struct search *search)
 {
+    /* After an empty match, another at the same place would never end. */
+    bool must_move = search->found && search->from == search->to;
     int code;
 
-    /* After an empty match, another at the same place would never end. */
-    search->options = search->found && search->from == search->to ? PCRE2_NOTEMPTY_ATSTART : 0;
+    search->options = PCRE2_NO_UTF_CHECK | (must_move ? PCRE2_NOTEMPTY_ATSTART : 0);
     search->start = search->to;
     if (!search->found && !(search->found = pcre2_match_data_create_from_pattern(search->code, NULL)))
         return PCRE2_ERROR_NOMEMORY;
@@ -147,7 +149,7 @@ static inline int find_next(struct search *search)
 
     /* Before 10.47, PCRE2 overlooks a \K that a lookaround reaches by calling a group. */
     if (search->from < search->start || search->to < search->from ||
-        (search->options && search->to == search->start))
+        (must_move && search->to == search->start))
         return STRAY_MATCH;
     return code;
 }
@@ -251,7 +253,7 @@ static int append_template(struct bytes *out, const struct search *search, const
     /* PCRE2 insists on the offset and the options that the match was made with. */
     const uint32_t options = search->options | PCRE2_SUBSTITUTE_MATCHED |
                              PCRE2_SUBSTITUTE_REPLACEMENT_ONLY | PCRE2_SUBSTITUTE_UNSET_EMPTY |
-                             PCRE2_SUBSTITUTE_OVERFLOW_LENGTH | PCRE2_NO_UTF_CHECK;
+                             PCRE2_SUBSTITUTE_OVERFLOW_LENGTH;
     size_t length = template_length + 1;
     int code = PCRE2_ERROR_NOMEMORY;
 

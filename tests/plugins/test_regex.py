@@ -80,6 +80,7 @@ def test_a_long_match_does_not_overflow():
 
 @pytest.mark.parametrize("call, message", [
     (lambda: compile_("a(b"), "offset 3: missing closing"),
+    (lambda: compile_("(*UTF)a", "b"), "UTF is disabled"),
     (lambda: compile_("a", "q"), "flags"),
     (lambda: compile_("a").replace("a", "$7"), "Bad replacement"),
     (lambda: compile_("a").replace("a", lambda match: []), "String expected"),

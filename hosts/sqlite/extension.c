@@ -55,6 +55,7 @@ static int list_routines(struct loading *loading, const tenon_library *library, 
         }
         sqlite3_snprintf((int)size, routine->name, "%s%s", prefix, function->name);
         routine->function = function;
+        routine->contents = contents;
         if (is_registered(loading->connection, routine)) {
             sqlite3_free(routine);
         } else {
@@ -97,10 +98,32 @@ static int find_clashes(const struct loading *loading, const char *pragma, bool 
     return code;
 }
 
+/* SQLite registers some of its tables, such as json_each and pragma_table_info, only when a
+ * statement names them. The schema keeps an ordinary table of that name from being found first. */
+static int name_each_table(const struct loading *loading)
+{
+    for (const struct routine *routine = loading->wanted; routine; routine = routine->next) {
+        if (!routine->function->start)
+            continue;
+
+        char *query = sqlite3_mprintf("SELECT 1 FROM temp.\"%w\"", routine->name);
+        sqlite3_stmt *probe = NULL;
+        int code = query ? sqlite3_prepare_v2(loading->db, query, -1, &probe, NULL) : SQLITE_NOMEM;
+
+        sqlite3_finalize(probe);
+        sqlite3_free(query);
+        if (code != SQLITE_OK && code != SQLITE_ERROR)
+            return code;
+    }
+    return SQLITE_OK;
+}
+
 static int register_routines(struct loading *loading)
 {
-    int code = find_clashes(loading, "PRAGMA function_list", false);
+    int code = name_each_table(loading);
 
+    if (code == SQLITE_OK)
+        code = find_clashes(loading, "PRAGMA function_list", false);
     if (code == SQLITE_OK)
         code = find_clashes(loading, "PRAGMA module_list", true);
     if (code == SQLITE_OK && sqlite3_str_length(loading->message) > 0) {

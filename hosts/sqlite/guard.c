@@ -1,6 +1,6 @@
 /* Keeps CHECK constraints from calling a function that is not pure.
  *
- * SQLITE_DIRECTONLY covers every other part of a schema, but some releases (3.40 among them) apply
+ * SQLITE_DIRECTONLY covers every other part of a schema, but releases before 3.50 apply
  * it to a CHECK only if the function is also deterministic. A function cannot see who called it, so
  * it refuses to run at all while any constraint in any open database could be its caller. */
 #include <string.h>
@@ -91,8 +91,11 @@ static bool may_be_checking(sqlite3 *db)
 
 bool refuse_if_a_constraint_calls(sqlite3_context *context, struct routine *routine)
 {
-    /* Data under a negative number lasts for one run of a statement. Were it dropped sooner, the
-     * search would only be made again. */
+    if (sqlite3_libversion_number() >= 3050002) /* The oldest that was seen to refuse by itself. */
+        return false;
+
+    /* SQLite keeps negative keys for its future, so one is used only on those past releases. There,
+     * the data lasts for one run of a statement, which spares a search for each row. */
     int key = -0x54000000 - routine->number;
 
     if (sqlite3_get_auxdata(context, key) == routine)

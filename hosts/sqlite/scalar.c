@@ -24,7 +24,8 @@ static void call_scalar(sqlite3_context *context, int argc, sqlite3_value **argv
         status = tenon_call(routine->value, args, argc, &result);
 
     if (status == TENON_RESULT) {
-        give_result(context, result, routine->function->content);
+        give_result(context, result, routine->function->content,
+                    &(struct call){routine, argc, argv});
     } else {
         int code;
         char *message = explain_status(routine, status, &code);

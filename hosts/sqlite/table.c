@@ -26,14 +26,6 @@ static const char *result_name(const tenon_function *function, int i)
     return function->n_columns ? function->columns[i].name : "value";
 }
 
-/* A varargs parameter takes all the later positions. */
-static const char *parameter_name(const tenon_function *function, int position)
-{
-    int last = function->n_parameters - 1;
-
-    return function->parameters[position < last ? position : last].name;
-}
-
 static char *schema_of(const struct table *table)
 {
     const tenon_function *function = table->routine->function;
@@ -44,7 +36,7 @@ static char *schema_of(const struct table *table)
         sqlite3_str_appendf(schema, "%s\"%w\"", i ? "," : "", result_name(function, i));
     for (int i = 0; i < table->n_arguments; i++) {
         int last = function->n_parameters - 1;
-        const char *name = parameter_name(function, i);
+        const char *name = parameter_at(table->routine, i)->name;
 
         sqlite3_str_appendf(schema, ",\"%w", name);
         for (int j = 0; j < table->n_results; j++)
@@ -52,7 +44,9 @@ static char *schema_of(const struct table *table)
                 sqlite3_str_appendall(schema, "_argument");
         if (function->flags & TENON_VARARGS && i >= last)
             sqlite3_str_appendf(schema, "_%d", i - last + 1);
-        sqlite3_str_appendall(schema, "\" HIDDEN");
+
+        /* HIDDEN alone has numeric affinity, which would make '007' into 7. */
+        sqlite3_str_appendall(schema, "\" BLOB HIDDEN");
     }
     sqlite3_str_appendall(schema, ")");
     return sqlite3_str_finish(schema);
@@ -96,7 +90,7 @@ static int plan_query(sqlite3_vtab *base, sqlite3_index_info *query)
 {
     const struct table *table = (struct table *)base;
 
-    return plan_call(query, table->n_results, table->n_arguments);
+    return plan_call(query, table->routine, table->n_results, table->n_arguments);
 }
 
 static int open_cursor(sqlite3_vtab *table, sqlite3_vtab_cursor **out)
@@ -165,7 +159,7 @@ static int refuse_argument(struct table *table, int position, const char *proble
     sqlite3_free(table->base.zErrMsg);
     table->base.zErrMsg =
         sqlite3_mprintf("%s: argument %d (%s) %s", table->routine->name, position + 1,
-                        parameter_name(table->routine->function, position), problem);
+                        parameter_at(table->routine, position)->name, problem);
     return SQLITE_ERROR;
 }
 
@@ -178,6 +172,8 @@ static int keep_arguments(struct cursor *cursor, const char *plan, sqlite3_value
         if (plan[i] == MISSING)
             return refuse_argument(table, i,
                                    "is used by the query, but SQLite has no value to pass for it");
+        if (plan[i] == HANDLE_IN_LIST)
+            return refuse_argument(table, i, "is a handle, which IN cannot pass: use UNION ALL");
         if (plan[i] == GIVEN_AND_COMPARED && sqlite3_value_type(*argv) == SQLITE_NULL)
             return refuse_argument(table, i,
                                    "cannot be NULL or a handle after so many other constraints");
@@ -229,9 +225,9 @@ static void give_column(sqlite3_context *context, const tenon_function *function
     const tenon_value *elements = function->n_columns ? tenon_elements_of(row, &count) : NULL;
 
     if (function->n_columns == 0)
-        give_result(context, row, function->content);
+        give_result(context, row, function->content, NULL);
     else if (elements && count == (size_t)function->n_columns)
-        give_result(context, elements[column], function->columns[column].content);
+        give_result(context, elements[column], function->columns[column].content, NULL);
     else
         sqlite3_result_error(context, "a row does not have the columns that are declared", -1);
 }
@@ -253,8 +249,8 @@ static int read_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int 
     return SQLITE_OK;
 }
 
-/* For an OR, SQLite makes several calls, and drops each row whose rowid it has seen. So two rows
- * must have the same one only if they are the same result of the same call. */
+/* For an OR or a RIGHT JOIN, SQLite makes several calls, and drops each row whose rowid it has
+ * seen. So two rows must have the same one just when they are the same result of the same call. */
 static int read_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid)
 {
     struct cursor *cursor = (struct cursor *)base;

@@ -3,12 +3,17 @@
 
 /* SQL has no type for a handle, so one travels as a pointer value, which reads as NULL to every
  * function but ours, and cannot be forged or stored. */
-static const char pointer_type[] = "tenon_ref";
+static const char pointer_type[] = "tenon_pointer";
+
+struct pointer {
+    tenon_ref *ref;
+    uint64_t origin;
+};
 
 bool read_argument(sqlite3_value *argument, tenon_value *out)
 {
     const void *bytes;
-    const tenon_ref *ref;
+    const struct pointer *pointer;
 
     switch (sqlite3_value_type(argument)) {
     case SQLITE_INTEGER:
@@ -18,8 +23,8 @@ bool read_argument(sqlite3_value *argument, tenon_value *out)
         *out = tenon_from_real(sqlite3_value_double(argument));
         return true;
     case SQLITE_NULL:
-        ref = sqlite3_value_pointer(argument, pointer_type);
-        *out = ref ? tenon_ref_value(ref) : tenon_null();
+        pointer = sqlite3_value_pointer(argument, pointer_type);
+        *out = pointer ? tenon_ref_value(pointer->ref) : tenon_null();
         return true;
     case SQLITE_TEXT:
         if (!(bytes = sqlite3_value_text(argument))) {
@@ -68,15 +73,35 @@ static void give_json(sqlite3_context *context, tenon_value value)
     sqlite3_free(text);
 }
 
-static void release_pointer(void *ref)
+static void release_pointer(void *pointer)
 {
-    tenon_ref_release(ref);
+    tenon_ref_release(((struct pointer *)pointer)->ref);
+    sqlite3_free(pointer);
 }
 
-void give_result(sqlite3_context *context, tenon_value value, tenon_content content)
+static void give_pointer(sqlite3_context *context, tenon_value value, const struct call *maker)
 {
-    tenon_ref *ref;
+    struct pointer *pointer = sqlite3_malloc(sizeof *pointer);
 
+    if (!pointer || !(pointer->ref = tenon_ref_new(value))) {
+        sqlite3_free(pointer);
+        sqlite3_result_error_nomem(context);
+        return;
+    }
+    pointer->origin = maker ? hash_call(maker) : (uint64_t)value.vword.integer;
+    sqlite3_result_pointer(context, pointer, pointer_type, release_pointer);
+}
+
+uint64_t origin_of(sqlite3_value *value)
+{
+    const struct pointer *pointer = sqlite3_value_pointer(value, pointer_type);
+
+    return pointer ? pointer->origin : 0;
+}
+
+void give_result(sqlite3_context *context, tenon_value value, tenon_content content,
+                 const struct call *maker)
+{
     switch (tenon_type_of(value)) {
     case TENON_INTEGER:
         sqlite3_result_int64(context, tenon_integer_of(value));
@@ -105,10 +130,7 @@ void give_result(sqlite3_context *context, tenon_value value, tenon_content cont
         give_json(context, value);
         break;
     default:
-        if ((ref = tenon_ref_new(value)))
-            sqlite3_result_pointer(context, ref, pointer_type, release_pointer);
-        else
-            sqlite3_result_error_nomem(context);
+        give_pointer(context, value, maker);
     }
 }
 

@@ -163,6 +163,78 @@ def test_a_handle_passes_from_one_function_to_another(db):
     assert "Tally expected" in error(db, "select t_Tally_add(1, 1)")
 
 
+@pytest.mark.parametrize("source, expected", [
+    ("t_Tally_upto where self = t_tally(1) or self = t_tally(2)", [1, 1, 2]),
+    ("t_Tally_upto where self = t_tally(1) and value > 0 or self = t_tally(2) and value < 9",
+     [1, 1, 2]),
+    pytest.param("(select 1 n union select 2) right join t_Tally_upto(t_tally(3)) on n = value",
+                 [1, 2, 3], marks=pytest.mark.newest)])
+def test_calls_that_differ_only_in_a_handle_are_told_apart(db, source, expected):
+    assert sorted(n for n, in rows(db, f"select value from {source}")) == expected
+
+
+def test_alternative_patterns_keep_the_matches_of_both(db):
+    db.execute("select tenon_load('regex', 're_')")
+    assert value(db, """count(*) from re_Regex_find
+        where self = re_compile('a') and subject = 'ab'
+           or self = re_compile('b') and subject = 'ab'""") == 2
+
+
+@pytest.mark.parametrize("condition", [
+    "self in (t_tally(1), t_tally(2))", "self = t_tally(1) and self = t_tally(1)",
+    "self = t_tally(3) and value < 3 or self = t_tally(3) and value > 1"])
+def test_a_handle_that_sqlite_would_store_or_compare_is_an_error(db, condition):
+    assert "handle" in error(db, f"select * from t_Tally_upto where {condition}")
+
+
+def test_text_that_looks_like_a_number_stays_text(db):
+    sent = [("007",), ("1.0",), ("7",)]
+    assert sorted(rows(db, "select value from t_each where args_1 in ('007', '1.0', '7')")) == sent
+    db.execute("create table t as select args_1 from t_each('007')")
+    assert rows(db, "select * from t") == [("007",)]
+
+
+def test_a_collation_does_not_change_an_argument(db):
+    db.executescript("create table t(s collate nocase); insert into t values ('a'), ('A')")
+    for source in ("t, t_each(s)", "t join t_each on s = args_1",
+                   "t_each where args_1 in (select s from t)"):
+        assert sorted(rows(db, f"select value from {source}")) == [("A",), ("a",)]
+
+
+def test_an_argument_that_is_null_selects_the_default(db):
+    assert rows(db, 'select * from t_span where "from" = 2 and "to" is null') == [(2,), (3,)]
+
+
+def test_queries_agree_with_a_real_table_of_every_call(db):
+    db.executescript("""
+        create table t(n integer); insert into t values (0), (1), (2), (2), (4);
+        create table calls as select s.value, s."from", s."to"
+            from t_span(0, 4) a, t_span(0, 4) b, t_span(a.value, b.value) s""")
+    rolls = random.Random(1)
+
+    def pick(*forms):
+        return rolls.choice(forms).format(*rolls.choices(["0", "1", "2", "3", "4", "n"], k=3))
+
+    def call():
+        given = "= {}", "is {}", "in ({}, {}, {})", "in (select n from t)"
+        extra = pick("", "", " and value > {}", " and value in ({}, {})", ' and "to" != {}')
+        return f'"from" {pick(*given)} and "to" {pick(*given)}{extra}'
+
+    for _ in range(400):
+        calls = " or ".join(call() for _ in range(rolls.randint(1, 3)))
+        query = pick(
+            "select n, value from t, @ where # order by 1, 2",
+            "select n, value from @ join t on # order by 2 desc, 1 limit 5 offset 2",
+            'select n, value, "from" from t left join @ on # order by 1, 2, 3',
+            "select distinct n, value from t cross join @ where # order by 1, 2",
+            "select (select total(value) from @ where #) from t",
+            "select (select count(*) from (select 1 from @ where # limit 3 offset 1)) from t",
+            "select n from t where exists (select 1 from @ where #) order by 1",
+            "select n from t where n not in (select value from @ where #)").replace("#", calls)
+        expected = rows(db, query.replace("@", "calls"))
+        assert rows(db, query.replace("@", "t_span")) == expected, query
+
+
 @pytest.mark.parametrize("call", ["t_ticket()", '"T_TICKET"/**/ ()', "tenon_load('./absent.so')"])
 @pytest.mark.parametrize("schema, use", [
     ("create view v as select {}", "select * from v"),
@@ -210,6 +282,17 @@ def test_an_existing_function_is_never_replaced(specimen):
     assert "plus" in message and "count" in message and "prefix" in message
     assert value(db, "plus(1, 2)") == "mine"
     assert "no such function" in error(db, "select same(1)")
+
+
+@pytest.mark.parametrize("name", ["json_each", "JSON_TREE", "pragma_table_info"])
+def test_a_table_that_sqlite_registers_on_first_use_is_never_replaced(name, work):
+    plugin = work.plugin(f"function {name}(s) body {{ suspend s; fail; }} end")
+    db = connect()
+    db.execute(f"create table {name}(x)")
+    assert f"{name}: already defined" in error(db, "select tenon_load(?)", str(plugin))
+    db.execute(f"alter table {name} rename to t")
+    assert value(db, "count(*) from json_each('[1, 2]')") == 2
+    assert value(db, "name from pragma_table_info('t')") == "x"
 
 
 def test_loading_again_changes_nothing(db, specimen):

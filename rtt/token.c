@@ -70,3 +70,22 @@ void rtt_quote(struct buffer *literal, const char *text)
 {
     append_c_literal(literal, text, strlen(text));
 }
+
+static const char *skip_word(const char *text, const char *word)
+{
+    text = text ? text + strspn(text, " \t") : NULL;
+    return text && starts_with(text, word) ? text + strlen(word) : NULL;
+}
+
+const char *rtt_directive_rest(const char *line, const char *word)
+{
+    return skip_word(skip_word(line, "#"), word);
+}
+
+bool rtt_sets_layout(const char *line)
+{
+    const char *pragma = rtt_directive_rest(line, "pragma");
+
+    return skip_word(pragma, "pack") || skip_word(pragma, "scalar_storage_order") ||
+           skip_word(pragma, "ms_struct");
+}

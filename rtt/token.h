@@ -84,6 +84,12 @@ bool rtt_tokens_would_merge(const rtt_token *left, const rtt_token *right);
 /* Appends the tokens as one line of text, spaced as they were written. */
 void rtt_spell_tokens(struct buffer *text, const rtt_token *tokens, size_t count);
 
+/* The rest of a line for the C compiler, if it is a directive that starts with `word`; or NULL. */
+const char *rtt_directive_rest(const char *line, const char *word);
+
+/* Whether such a line is a pragma that changes the layout of the structs that follow it. */
+bool rtt_sets_layout(const char *line);
+
 /* Appends `text` as a C string literal. */
 void rtt_quote(struct buffer *literal, const char *text);
 

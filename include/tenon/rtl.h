@@ -50,10 +50,21 @@ typedef char *C_string;
 #define TENON_START tenon_frame *_header, TENON_ARGUMENTS
 #define TENON_RESUME tenon_frame *_header, TENON_UNUSED dptr _result
 
-/* The frame that the caller provides. */
-#define TENON_FRAME(tag)                                           \
-    TENON_UNUSED struct tag *const _frame = (struct tag *)_header; \
+/* The frame that the caller provides. One that needs more alignment than callers give asks for that
+ * much more room, and lies at the first address in it that will do. */
+#define TENON_FRAME_SLACK(tag) \
+    (_Alignof(struct tag) > TENON_FRAME_ALIGNMENT ? _Alignof(struct tag) - 1 : 0)
+#define TENON_FRAME_SIZE(tag) \
+    (sizeof(struct tag) + (TENON_FRAME_SLACK(tag) & -(size_t)TENON_FRAME_ALIGNMENT))
+#define TENON_FRAME(tag)                                                                  \
+    TENON_UNUSED struct tag *const _frame =                                               \
+        (struct tag *)((char *)_header + (-(uintptr_t)_header & TENON_FRAME_SLACK(tag))); \
     TENON_UNUSED struct b_proc *const _callee = _header->callee
+
+/* A frame is not packed, whatever pragma is in force around its function. */
+#define TENON_SAVE_LAYOUT _Pragma("pack(push)")
+#define TENON_NATURAL_LAYOUT TENON_SAVE_LAYOUT _Pragma("pack()")
+#define TENON_RESTORE_LAYOUT _Pragma("pack(pop)")
 
 /* A function that is not a generator keeps its frame on the C stack. */
 #define TENON_OWN_FRAME(tag)                        \
@@ -106,6 +117,11 @@ typedef char *C_string;
             0            \
         }                \
     }
+#if __STDC_VERSION__ > 201710L
+#define TENON_AUTO(value) __typeof__((void)0, value)
+#else
+#define TENON_AUTO(value) int
+#endif
 #define TENON_ZERO(variable) memset((void *)&(variable), 0, sizeof(variable))
 #define TENON_INITIALISE(member, value)                                        \
     _Static_assert(sizeof(member) == sizeof(value),                            \
@@ -160,6 +176,14 @@ static inline void tenon_give_unsigned_chars(dptr result, const unsigned char *t
         const unsigned char *: tenon_give_unsigned_chars,   \
         default: tenon_give_chars)(result, text)
 /* clang-format on */
+
+/* Gives a string result bytes of its own, if it would share those that it was made from. */
+static inline void tenon_unshare(dptr result)
+{
+    if (IsString(*result) &&
+        (uword)result->vword.sptr - tenon_string_space.start < tenon_string_space.size)
+        tenon_bytes2string(result->vword.sptr, result->dword, result);
+}
 
 /* Sees that argument `i`, which is `d`, needs no call of the runtime to convert. */
 #define TENON_PREPARE(entry, function, i, d, conversion, error)                                 \

@@ -45,6 +45,8 @@ static void check_function(rtt_definition *function)
         report_falling_off(function);
     rtt_find_uses(function);
     if (function->framed) {
+        rtt_check_stack(function);
+        rtt_find_aliased_results(function);
         rtt_plan_frame(function);
         rtt_plan_hoisting(function);
     }

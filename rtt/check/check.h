@@ -21,8 +21,18 @@ bool rtt_resolve_meanings(rtt_definition *function);
 
 void rtt_check_types(const rtt_definition *definition);
 void rtt_find_uses(rtt_definition *function);
+void rtt_check_stack(const rtt_definition *function);
+void rtt_find_aliased_results(rtt_definition *function);
 void rtt_plan_frame(rtt_definition *function);
 void rtt_plan_hoisting(rtt_definition *function);
+
+/* A suspension that control may reach from the token `at` without leaving `block`, or NULL. With no
+ * block, it may be anywhere in the function. */
+const rtt_node *rtt_next_suspension(const rtt_definition *function, int at, const rtt_node *block);
+
+/* `cause` is a suspension or the cleanup. */
+void rtt_refuse_to_keep(const rtt_definition *function, int at, const rtt_node *cause,
+                        const char *what, const char *remedy);
 
 static inline void rtt_note_use(rtt_symbol *symbol, int at)
 {

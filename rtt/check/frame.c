@@ -1,13 +1,18 @@
 /* Decides where each variable of a function with a frame lives.
  *
- * A scalar whose address nothing keeps stays a C local, which the compiler can hold in a register
- * and a debugger can show by name; it is copied to the frame at each suspension that it outlives.
- * Any other variable that is in scope at a suspension is a member of the frame throughout. */
+ * The bodies are one C function, which returns at each suspension and before the cleanup. So
+ * whatever is in scope then is a member of the frame, unless it is shown to be safe elsewhere. That
+ * is shown only of a scalar whose address nothing keeps. It stays a C local, which the compiler can
+ * hold in a register and a debugger can show by name, and is copied to the frame at each suspension
+ * that it outlives. What can be neither kept nor copied is refused. */
 #include "rtt/check/check.h"
 #include "support/map.h"
 
 /* Past this many suspensions, copying would make the code grow faster than the source. */
 enum { MOST_SAVES = 16 };
+
+/* Of `declare` within the parameters, and of each body's outermost block within that. */
+enum { BODY_SCOPE = 3 };
 
 typedef struct planner {
     rtt_definition *function;
@@ -47,6 +52,18 @@ static bool outlives(const rtt_symbol *symbol, const rtt_node *suspension)
            (symbol->parameter && (symbol->shape == RTT_DESCRIPTOR || symbol->parameter->count));
 }
 
+/* Whether anything but its own name may lead to a variable, or to what it alone keeps alive. */
+static bool may_be_reached(const rtt_symbol *symbol)
+{
+    return symbol->shape == RTT_OPAQUE || symbol->needs_address || symbol->tended;
+}
+
+/* What runs after the bodies: a cleanup, a callback that is closed, or a handle's own cleanup. */
+static bool has_epilogue(const rtt_definition *function)
+{
+    return function->cleanup || function->iterator_count > 0 || function->pin_count > 0;
+}
+
 static void plan_parameter(planner *plan, rtt_symbol *symbol)
 {
     rtt_definition *function = plan->function;
@@ -55,8 +72,11 @@ static void plan_parameter(planner *plan, rtt_symbol *symbol)
     bool is_resumed = symbol->last_use >= function->entry.first;
     bool stays_put =
         symbol->needs_address || symbol->parameter->hidden || suspensions->count > MOST_SAVES;
+    bool is_reached =
+        symbol->needs_address ? has_epilogue(function) : symbol->tended && function->cleanup;
 
-    if (symbol->used_by_cleanup || (is_resumed && stays_put && suspensions->count > 0)) {
+    if (symbol->used_by_cleanup ||
+        (is_resumed && (is_reached || (stays_put && suspensions->count > 0)))) {
         add_member(plan, symbol, RTT_IN_FRAME);
     } else if (is_resumed) {
         bool is_passed = function->entry.meanings[index] == symbol;
@@ -72,35 +92,48 @@ static void plan_parameter(planner *plan, rtt_symbol *symbol)
     }
 }
 
-static void refuse(const rtt_definition *function, int at, const rtt_node *cause, const char *what,
-                   const char *remedy)
+/* C ends a body's variables before the cleanup, but it reads as if they lasted. So those of the
+ * outermost block do, if they are sure to fit a frame. */
+static bool lasts_to_the_end(const rtt_definition *function, const rtt_symbol *symbol)
 {
-    rtt_error(function->unit, rtt_token_at(function, at), "%s cannot %s: %s", what,
-              cause == function->cleanup ? "be used in a cleanup" : "live across a suspend",
-              remedy);
-    rtt_note(function->unit, rtt_token_at(function, cause->first), "the %s is here",
-             cause == function->cleanup ? "cleanup" : "suspend");
+    if (symbol->used_by_cleanup)
+        return true;
+    if (symbol->kind != RTT_VARIABLE || !symbol->declarator)
+        return false;
+    if (symbol->in_declare && function->cleanup)
+        return may_be_reached(symbol) || symbol->has_destructor;
+    if (!may_be_reached(symbol) || symbol->variable_length || symbol->may_vary ||
+        symbol->has_destructor)
+        return false;
+    if (symbol->in_declare)
+        return has_epilogue(function);
+    return function->cleanup && symbol->scope == BODY_SCOPE &&
+           symbol->at < function->cleanup->first;
 }
 
 static void plan_local(planner *plan, rtt_symbol *symbol)
 {
     rtt_definition *function = plan->function;
     int count = symbol->end_suspension - symbol->first_suspension;
+    bool lasts = lasts_to_the_end(function, symbol);
 
-    if (count == 0 && !symbol->used_by_cleanup)
+    if (count == 0 && !lasts)
         return;
 
     rtt_node *cause =
         count > 0 ? function->suspensions.items[symbol->first_suspension] : function->cleanup;
     if (symbol->variable_length) {
-        refuse(function, symbol->at, cause, "a variable-length array",
-               "give it a fixed size, or allocate it and free it in 'cleanup'");
+        rtt_refuse_to_keep(function, symbol->at, cause, "a variable-length array",
+                           "give it a fixed size, or allocate it and free it in 'cleanup'");
     } else if (symbol->has_destructor) {
-        refuse(function, symbol->at, cause, "a variable with a cleanup attribute",
-               "put it in 'declare', and release it in 'cleanup'");
+        rtt_refuse_to_keep(function, symbol->at, cause, "a variable with a cleanup attribute",
+                           "put it in 'declare' without one, and release it in 'cleanup'");
     } else if (symbol->kind != RTT_VARIABLE) {
         return;
-    } else if (symbol->used_by_cleanup || symbol->shape == RTT_OPAQUE || symbol->needs_address ||
+    } else if (cause && symbol->shadowed && symbol->shadowed->scope == symbol->scope) {
+        rtt_refuse_to_keep(function, symbol->at, cause, "a variable that is declared twice",
+                           "choose between them with #if, and not #passthru #if");
+    } else if (lasts || symbol->shape == RTT_OPAQUE || symbol->needs_address ||
                (count > MOST_SAVES && outlives(symbol, cause))) {
         add_member(plan, symbol, RTT_IN_FRAME);
     } else {
@@ -110,64 +143,13 @@ static void plan_local(planner *plan, rtt_symbol *symbol)
     }
 }
 
-/* The first suspension after the token `at`, or NULL. */
-static const rtt_node *suspension_after(const rtt_definition *function, int at)
-{
-    const rtt_node *found = NULL;
-
-    for (size_t low = 0, high = function->suspensions.count; low < high;) {
-        size_t middle = (low + high) / 2;
-
-        if (function->suspensions.items[middle]->first > at)
-            found = function->suspensions.items[high = middle];
-        else
-            low = middle + 1;
-    }
-    return found;
-}
-
-/* Who keeps a compound literal's address cannot be known, so it lasts as long as C says it does. */
+/* Who keeps a compound literal's address cannot be known, so it lasts as a variable would. */
 static bool must_last(const rtt_definition *function, const rtt_node *literal)
 {
     const rtt_node *block = literal->target;
 
-    if (!block)
-        return true;
-
-    const rtt_node *next =
-        suspension_after(function, function->jumps_back ? block->first : literal->first);
-    return next && rtt_encloses(block, next->first);
-}
-
-/* Whether a loop comes round to the token `at` again after the suspension. */
-static bool is_repeated(const rtt_definition *function, int at, const rtt_node *suspension)
-{
-    for (size_t i = 0; i < function->loops.count; i++)
-        if (rtt_encloses(function->loops.items[i], at) &&
-            rtt_encloses(function->loops.items[i], suspension->first))
-            return true;
-    return false;
-}
-
-/* A suspension leaves the C function, which ends what alloca and setjmp made in it. */
-static void check_c_stack(const rtt_definition *function)
-{
-    const rtt_node *next;
-
-    if (function->allocas.count > 0 &&
-        (next = suspension_after(function, function->allocas.items[0])))
-        refuse(function, function->allocas.items[0], next, "memory on the C stack",
-               "use an array, or allocate it and free it in 'cleanup'");
-    if (function->setjmps.count == 0)
-        return;
-
-    int last = vector_last(&function->setjmps);
-    if ((next = suspension_after(function, last)) && !is_repeated(function, last, next)) {
-        rtt_warning(function->unit, rtt_token_at(function, last),
-                    "nothing can jump back here after a suspend: call setjmp again after it, or "
-                    "move the guarded work to a C function");
-        rtt_note(function->unit, rtt_token_at(function, next->first), "the suspend is here");
-    }
+    return !block || (function->cleanup && block->is_body) ||
+           rtt_next_suspension(function, literal->first, block);
 }
 
 void rtt_plan_frame(rtt_definition *function)
@@ -176,7 +158,6 @@ void rtt_plan_frame(rtt_definition *function)
 
     for (size_t i = 0; i < function->literals.count; i++)
         function->literals.items[i]->hoisted = must_last(function, function->literals.items[i]);
-    check_c_stack(function);
     for (size_t i = 0; i < function->locals.count; i++) {
         rtt_symbol *symbol = function->locals.items[i];
 

@@ -25,8 +25,7 @@ static bool depends_on_locals(const rtt_definition *function, int first, int end
 static bool type_depends_on_locals(const rtt_definition *function, const rtt_symbol *member)
 {
     const rtt_node *specifiers = member->declaration->subject, *declarator = member->declarator;
-    bool is_inferred =
-        member->unsized || rtt_word_at(function, specifiers->end - 1) == WORD_AUTO_TYPE;
+    bool is_inferred = member->unsized || member->auto_at;
 
     return depends_on_locals(function, specifiers->first, specifiers->end, member) ||
            depends_on_locals(function, declarator->first,

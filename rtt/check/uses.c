@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "rtt/check/check.h"
+#include "support/text.h"
 
 typedef struct scan {
     rtt_definition *function;
@@ -61,13 +62,24 @@ static bool only_lent(const scan *s, int ampersand, int at)
     return strcmp(symbol->name->text, "add_root") != 0;
 }
 
-/* Steps back over parentheses, and over accessors, which give a part of their operand. */
+/* An API macro may give a part of its operand, and so may a word such as `__real__`. */
+static bool may_give_part(const scan *s, int at)
+{
+    const rtt_symbol *symbol = symbol_at(s, at);
+
+    if (rtt_kind_at(s->function, at) != RTT_IDENTIFIER)
+        return false;
+    if (rtt_kind_at(s->function, at + 1) == '(' && symbol)
+        return symbol->kind == RTT_API_MACRO;
+    return !symbol && starts_with(rtt_text_at(s->function, at), "__");
+}
+
+/* Steps back over parentheses, and whatever else may leave an lvalue one. */
 static int before_operand(const scan *s, int at)
 {
     int before = at - 1;
 
-    while (rtt_kind_at(s->function, before) == '(' ||
-           (rtt_kind_at(s->function, before + 1) == '(' && is_accessor(s, before)))
+    while (rtt_kind_at(s->function, before) == '(' || may_give_part(s, before))
         before--;
     return before;
 }
@@ -78,6 +90,20 @@ static bool address_is_taken(const scan *s, int at)
 
     return after != RTT_ARROW && after != '[' && rtt_kind_at(s->function, before) == '&' &&
            !ends_operand(s, before - 1) && !only_lent(s, before, at);
+}
+
+/* `_Generic` passes an lvalue on, and assembly code may be given the address of one. */
+static bool is_passed_as_lvalue(const scan *s, int at)
+{
+    if (rtt_kind_at(s->function, before_operand(s, at)) == RTT_STRING)
+        return true;
+    for (size_t i = 0; i < s->parentheses.count; i++) {
+        int open = s->parentheses.items[i];
+
+        if (rtt_word_at(s->function, open - 1) == WORD_SELECTION && at > open + 1)
+            return true;
+    }
+    return false;
 }
 
 /* A variable, with the parentheses and accessors that are around it alone. */
@@ -121,15 +147,36 @@ static bool may_be_changed(const scan *s, int at)
            !(symbol && (symbol->kind == RTT_C_FUNCTION || symbol->kind == RTT_API_FUNCTION));
 }
 
+/* The same, with the members that are selected from it and any API macro that is around them. */
+static place part_at(const scan *s, int at)
+{
+    const rtt_definition *function = s->function;
+
+    for (place part = {at, at};;) {
+        bool is_enclosed = rtt_kind_at(function, part.first - 1) == '(' &&
+                           rtt_kind_at(function, part.last + 1) == ')';
+
+        if (rtt_kind_at(function, part.last + 1) == '.')
+            part.last += 2;
+        else if (may_give_part(s, part.first - 1))
+            part.first--;
+        else if (is_enclosed && (rtt_kind_at(function, part.first - 2) != RTT_IDENTIFIER ||
+                                 may_give_part(s, part.first - 2)))
+            part = (place){part.first - 1, part.last + 1};
+        else
+            return part;
+    }
+}
+
 /* What looks like a call of a header's function may be a macro that applies `&`. */
 static bool given_to_foreign_macro(const scan *s, int at)
 {
     if (!s->function->has_foreign_names)
         return false;
 
-    place whole = place_at(s, at);
-    int callee = callee_of(s, whole.first, whole.last);
-    if (!callee || rtt_word_at(s->function, callee) != WORD_NONE)
+    place part = part_at(s, at);
+    int callee = callee_of(s, part.first, part.last);
+    if (!callee || rtt_is_reserved_word(rtt_word_at(s->function, callee)))
         return false;
     return !rtt_selects_member(rtt_kind_at(s->function, callee - 1)) &&
            (!symbol_at(s, callee) || symbol_at(s, callee)->maybe_foreign);
@@ -156,13 +203,18 @@ static void find_loops(scan *s, int at)
 
 static void note_use(const scan *s, rtt_symbol *symbol, int at)
 {
-    const rtt_definition *function = s->function;
+    rtt_definition *function = s->function;
 
     if (function->cleanup && at >= function->cleanup->first) {
         symbol->used_by_cleanup = symbol->at < function->cleanup->first;
         return;
     }
     rtt_note_use(symbol, at);
+
+    /* A pointer to GNU C's nested function points into the C stack. */
+    if (symbol->kind == RTT_C_FUNCTION && symbol->declaration->body &&
+        rtt_kind_at(function, at + 1) != '(')
+        vector_push(function->arena, &function->allocas, at);
     if (symbol->kind != RTT_VARIABLE || !function->framed)
         return;
 
@@ -174,7 +226,8 @@ static void note_use(const scan *s, rtt_symbol *symbol, int at)
         until = INT_MAX;
     if (until > symbol->live_until)
         symbol->live_until = until;
-    if (at != symbol->at && (address_is_taken(s, at) || given_to_foreign_macro(s, at)))
+    if (at != symbol->at &&
+        (address_is_taken(s, at) || is_passed_as_lvalue(s, at) || given_to_foreign_macro(s, at)))
         symbol->needs_address = true;
     if (symbol->parameter && at >= function->entry.first && may_be_changed(s, at))
         symbol->may_change = true;

@@ -3,14 +3,23 @@
 
 #include "rtt/emit/emitter.h"
 
+static bool is_conditional(const char *line)
+{
+    return rtt_directive_rest(line, "if") || rtt_directive_rest(line, "el") ||
+           rtt_directive_rest(line, "endif");
+}
+
 void rtt_emit_passed_lines(rtt_emitter *e, int at)
 {
     const rtt_definition *definition = e->definition;
 
-    while (e->next_passed_line < definition->passed_lines.count && !e->hoisting &&
+    while (e->next_passed_line < definition->passed_lines.count &&
            definition->passed_lines.items[e->next_passed_line].before <= at) {
         const rtt_token *line = &definition->passed_lines.items[e->next_passed_line++].token;
 
+        /* What moves to file level takes its layout along, and the conditions that it is under. */
+        if (e->hoisting && !rtt_sets_layout(line->name->text) && !is_conditional(line->name->text))
+            continue;
         rtt_start_line(&e->w, line);
         rtt_write(&e->w, "%s\n", line->name->text);
 

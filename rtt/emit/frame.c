@@ -83,10 +83,16 @@ static void emit_specifiers(rtt_emitter *e, const rtt_symbol *symbol)
             rtt_emit(e, child);
             at = child->end - 1;
             child = child->next;
-        } else if (e->hoisting && value && rtt_word_at(e->definition, at) == WORD_AUTO_TYPE) {
-            rtt_write(&e->w, " __typeof__((void)0, ");
-            rtt_emit_operand(e, value);
-            rtt_write(&e->w, ")");
+        } else if (at == symbol->auto_at && value) {
+            bool is_c23 = rtt_word_at(e->definition, at) == WORD_AUTO;
+
+            if (e->hoisting) {
+                rtt_write(&e->w, is_c23 ? " TENON_AUTO(" : " __typeof__((void)0, ");
+                rtt_emit_operand(e, value);
+                rtt_write(&e->w, ")");
+            } else {
+                rtt_emit_token(e, at);
+            }
         } else if (!is_left_out(e, symbol, at)) {
             rtt_emit_token(e, at);
         }
@@ -188,18 +194,68 @@ static void emit_bookkeeping(rtt_emitter *e)
         rtt_write(&e->w, "    struct descrip _few[TENON_FEW_ARGUMENTS];\n");
 }
 
-void rtt_emit_frame(rtt_emitter *e)
+static bool sets_layout(const rtt_definition *function)
+{
+    for (size_t i = 0; i < function->passed_lines.count; i++) {
+        const rtt_passed_line *line = &function->passed_lines.items[i];
+
+        if (line->before > 0 && line->before < function->end &&
+            rtt_sets_layout(line->token.name->text))
+            return true;
+    }
+    return false;
+}
+
+/* Any `#pragma pack` of the function's is repeated among these, and undone after them. */
+static void emit_hoisted_declarations(rtt_emitter *e)
 {
     const rtt_definition *function = e->definition;
-    bool may_be_overaligned = false;
+    bool repeats_pragmas = function->hoists_types && sets_layout(function);
 
-    e->hoisting = true;
+    if (repeats_pragmas)
+        rtt_write(&e->w, "TENON_SAVE_LAYOUT\n");
+    else
+        e->next_passed_line = function->passed_lines.count;
     for (size_t i = 0; i < function->hoistable.count; i++)
         if (function->hoistable.items[i]->hoisted)
             emit_hoisted(e, function->hoistable.items[i]);
+    if (repeats_pragmas) {
+        rtt_emit_passed_lines(e, function->end - 1);
+        rtt_write(&e->w, " TENON_RESTORE_LAYOUT\n");
+    }
+    e->next_passed_line = function->passed_lines.count;
+}
+
+static void refuse_unseen_macros(rtt_emitter *e)
+{
+    const rtt_definition *function = e->definition;
+
+    for (size_t i = 0; i < function->unseen.count; i++) {
+        const rtt_token *name = rtt_token_at(function, function->unseen.items[i]);
+
+        rtt_end_line(&e->w);
+        rtt_write(&e->w, "#ifdef %s\n", name->name->text);
+        rtt_start_line(&e->w, name);
+        rtt_write(&e->w,
+                  "#error \"rtt has to see the macro %s: give it the C compiler's -I options\"\n"
+                  "#endif\n",
+                  name->name->text);
+        e->w.file = NULL;
+    }
+}
+
+void rtt_emit_frame(rtt_emitter *e)
+{
+    const rtt_definition *function = e->definition;
+    size_t next_passed_line = e->next_passed_line;
+
+    if (function->suspensions.count > 0 || function->cleanup)
+        refuse_unseen_macros(e);
+    e->hoisting = true;
+    emit_hoisted_declarations(e);
 
     rtt_start_line(&e->w, rtt_token_at(function, function->name));
-    rtt_write(&e->w, "struct rtt_frame_%s {\n", definition_name(e));
+    rtt_write(&e->w, "TENON_NATURAL_LAYOUT struct rtt_frame_%s {\n", definition_name(e));
     emit_bookkeeping(e);
     for (size_t i = 0; i < function->members.count; i++) {
         const rtt_symbol *member = function->members.items[i];
@@ -211,18 +267,11 @@ void rtt_emit_frame(rtt_emitter *e)
         rtt_emit_typed(e, member, member->member);
         e->w.detached = false;
         rtt_write(&e->w, ";\n");
-        may_be_overaligned |= !member->parameter && member->storage == RTT_IN_FRAME;
     }
-    for (size_t i = 0; i < function->literals.count; i++) {
-        if (function->literals.items[i]->hoisted) {
+    for (size_t i = 0; i < function->literals.count; i++)
+        if (function->literals.items[i]->hoisted)
             emit_literal_member(e, function->literals.items[i]);
-            may_be_overaligned = true;
-        }
-    }
-    rtt_write(&e->w, "};\n");
-    if (may_be_overaligned && function->suspensions.count > 0) {
-        rtt_start_line(&e->w, rtt_token_at(function, function->name));
-        rtt_write(&e->w, "TENON_CHECK_ALIGNMENT(struct rtt_frame_%s);\n", definition_name(e));
-    }
+    rtt_write(&e->w, "}; TENON_RESTORE_LAYOUT\n");
+    e->next_passed_line = next_passed_line;
     e->hoisting = false;
 }

@@ -140,7 +140,8 @@ void rtt_emit_function_entry(rtt_emitter *e)
     rtt_write(&e->w, "TENON_HIDDEN tenon_function rtt_function_%s = {\n", name);
     emit_identity(e);
     if (function->suspensions.count > 0)
-        rtt_write(&e->w, "    .start = rtt_start_%s, .frame_size = sizeof(struct rtt_frame_%s),\n",
+        rtt_write(&e->w,
+                  "    .start = rtt_start_%s, .frame_size = TENON_FRAME_SIZE(rtt_frame_%s),\n",
                   name, name);
     else
         rtt_write(&e->w, "    .call = rtt_%s_%s,\n", function->framed ? "start" : "run", name);

@@ -43,6 +43,8 @@ static void emit_result(rtt_emitter *e, const rtt_node *node)
         rtt_emit_saves(e, node);
     rtt_write(&e->w, " ");
     rtt_emit_give(e, "_result", node->body);
+    if (node->copies_text)
+        rtt_write(&e->w, " tenon_unshare(_result);");
     if (node->kind == RTT_RETURN) {
         rtt_write(&e->w, " TENON_RETURN; }");
         return;

@@ -50,6 +50,12 @@ static bool declares_in_parentheses(rtt_parser *p, int after)
     return false;
 }
 
+static bool at_type_on_its_own_line(rtt_parser *p)
+{
+    return (peek_identifier(p, 1) || rtt_is_specifier_word(peek_word(p, 1))) &&
+           rtt_at_plain_name(p);
+}
+
 bool rtt_at_declaration(rtt_parser *p)
 {
     rtt_word word = peek_word(p, 0);
@@ -69,9 +75,12 @@ bool rtt_at_declaration(rtt_parser *p)
     if (symbol && !rtt_is_api(symbol))
         return false;
     if (peek_kind(p, 1) != '(')
-        return declarator_follows(p, 1, false);
+        return declarator_follows(p, 1, false) || at_type_on_its_own_line(p);
 
     int after = rtt_skip_group(p, 1);
+    if (peek_kind(p, after) == '=' && rtt_at_plain_name(p))
+        rtt_fail(p->unit, peek(p, 0), "if '%s' is a type, say so with '-t %s'",
+                 peek(p, 0)->name->text, peek(p, 0)->name->text);
     if (symbol && symbol->kind != RTT_API_MACRO)
         return false;
     return declarator_follows(p, after, true) || (!symbol && declares_in_parentheses(p, after));

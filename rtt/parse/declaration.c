@@ -9,7 +9,7 @@ typedef struct declarator {
     derivation derived;
     int derivations;
     int const_at;
-    bool is_volatile, unsized, variable_length;
+    bool is_volatile, unsized, variable_length, may_vary;
     rtt_symbols parameters; /* of a function */
     bool names_only;        /* they may be those of an old-style definition */
 } declarator;
@@ -72,6 +72,20 @@ static bool size_varies(rtt_parser *p, int first)
     return false;
 }
 
+/* Whether such a size calls, or reads what may be a variable, in a header. */
+static bool size_may_vary(rtt_parser *p, int first)
+{
+    for (int at = first; at < p->at; at++) {
+        const rtt_slot *slot = &p->definition.slots[at];
+
+        if (slot->token.kind == RTT_IDENTIFIER && !slot->token.name->keyword &&
+            (!slot->symbol || rtt_is_api(slot->symbol)) &&
+            (token_at(p, at + 1)->kind == '(' || !rtt_looks_like_macro(&slot->token)))
+            return true;
+    }
+    return false;
+}
+
 static void parse_suffixes(rtt_parser *p, rtt_node *node, declarator *out)
 {
     for (;;) {
@@ -85,6 +99,7 @@ static void parse_suffixes(rtt_parser *p, rtt_node *node, declarator *out)
             out->unsized |= out->derived == PLAIN && peek_kind(p, 1) == ']';
             rtt_scan_group(p, node);
             out->variable_length |= p->scope > 0 && size_varies(p, first);
+            out->may_vary |= p->scope > 0 && size_may_vary(p, first);
         } else {
             return;
         }
@@ -107,10 +122,10 @@ static void parse_declarator(rtt_parser *p, rtt_node *node, declarator *out, rtt
     int const_at = 0;
 
     for (;;) {
-        rtt_word word = peek_word(p, 0);
-
         if (rtt_parse_attribute(p, node, type))
             continue;
+
+        rtt_word word = peek_word(p, 0);
         if (peek_kind(p, 0) == '*') {
             out->derivations++;
             is_pointer = true;
@@ -163,6 +178,7 @@ static void parse_trailers(rtt_parser *p, rtt_node *node, const declarator *decl
              at_old_style_parameters(p, declared) || (peek_starts_line(p, 0) && p->scope > 0)))
             return;
         type->never_returns |= peek_word(p, 0) == WORD_NORETURN;
+        type->has_attribute |= peek_word(p, 0) == WORD_NONE;
         p->at++;
         if (peek_kind(p, 0) == '(')
             rtt_scan_group(p, node);
@@ -211,8 +227,15 @@ static rtt_symbol *declare(rtt_parser *p, const rtt_specifiers *type, const decl
         symbol->shape = RTT_SCALAR;
         symbol->const_at = declared->const_at;
     }
-    if (symbol->kind == RTT_TYPE && symbol->const_at)
-        symbol->shape = RTT_OPAQUE; /* The `const` could not be left out of a declaration. */
+
+    /* An attribute may make a vector of a scalar, and a type's `const` could not be left out of a
+     * declaration. */
+    if (symbol->kind == RTT_TYPE && (symbol->const_at || type->has_attribute))
+        symbol->shape = RTT_OPAQUE;
+    if (symbol->shape == RTT_SCALAR && type->has_attribute && declared->derived == PLAIN)
+        symbol->shape = RTT_OPAQUE;
+    symbol->auto_at = type->auto_at;
+    symbol->may_vary = declared->may_vary || type->may_vary;
     symbol->tended = type->is_tended;
     symbol->holds_text = type->is_char && declared->derivations == 1;
     symbol->unsized = declared->unsized;

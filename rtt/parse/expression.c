@@ -47,22 +47,28 @@ void rtt_scan_group(rtt_parser *p, rtt_node *parent)
     scan_group(p, parent, true);
 }
 
-/* Whether a compound literal, whose `{` is next, may be used by address. A type's name may be an
- * array's, and so may a member. */
+/* Whether the type that ends just before `close` is plainly not an array. */
+static bool is_no_array(const rtt_parser *p, int close)
+{
+    const rtt_slot *last = &p->definition.slots[close - 1];
+
+    return last->token.kind == '*' || last->token.name->keyword == WORD_ARITHMETIC ||
+           rtt_word_at(&p->definition, close - 2) == WORD_STRUCT ||
+           (last->symbol && last->symbol->shape != RTT_OPAQUE);
+}
+
+/* Whether a compound literal's `{` is next, and more than its value may be used. */
 static bool at_addressed_literal(rtt_parser *p, int opener)
 {
-    rtt_word before = opener > 0 ? rtt_word_at(&p->definition, opener - 1) : WORD_NONE;
-    const rtt_slot *last = &p->definition.slots[p->at - 2];
-
     if (p->context.code != RTT_IN_FUNCTION || peek_kind(p, 0) != '{' ||
-        rtt_is_statement_word(before))
+        rtt_is_statement_word(rtt_word_at(&p->definition, opener - 1)))
         return false;
-    if (previous_kind(p, opener) == '&' || last->token.kind == ']' || last->token.kind == ')')
-        return true;
-    if (p->at == opener + 3 && (!last->symbol || last->symbol->shape == RTT_OPAQUE) &&
-        !last->token.name->keyword)
-        return true;
-    return peek_kind(p, rtt_skip_group(p, 0)) == '.';
+
+    rtt_word before = rtt_word_at(&p->definition, opener - 1);
+    int after = peek_kind(p, rtt_skip_group(p, 0));
+    bool is_copied = previous_kind(p, opener) == '=' || before == WORD_SUSPEND;
+
+    return !(is_copied && is_no_array(p, p->at - 1) && after != '.' && after != '[');
 }
 
 static void scan_parenthesised(rtt_parser *p, rtt_node *parent)
@@ -189,6 +195,40 @@ static bool is_a_headers_own(rtt_parser *p)
            !binding->used_by_header;
 }
 
+/* Whether a setjmp is made each time that control passes the statement that it stands in. */
+static bool is_unconditional(const rtt_parser *p, int at)
+{
+    int first = at, depth = 0;
+
+    for (int kind; (kind = previous_kind(p, first)) != ';' && kind != '{' && kind != '}'; first--)
+        depth += rtt_depth_change(kind);
+    for (int i = first; i < at; i++)
+        if (rtt_is_statement_word(rtt_word_at(&p->definition, i)) && (i > first || depth == 0))
+            return false;
+    return rtt_word_at(&p->definition, first) != WORD_ELSE;
+}
+
+/* Notes what a call means for the C stack, which a suspension gives up. */
+static void note_call(rtt_parser *p, int at, const rtt_symbol *symbol, bool is_member)
+{
+    rtt_definition *definition = &p->definition;
+    rtt_word word = rtt_word_at(definition, at);
+
+    if (p->context.code != RTT_IN_FUNCTION || rtt_is_api(symbol) || rtt_is_reserved_word(word))
+        return;
+    if (word == WORD_ALLOCA && !symbol && !is_member) {
+        vector_push(&p->scratch, &definition->allocas, at);
+    } else if (word == WORD_SETJMP) {
+        rtt_node *call = begin_node(p, RTT_C);
+
+        call->first = at;
+        call->target = is_unconditional(p, at) ? p->context.block : NULL;
+        vector_push(&p->scratch, &definition->setjmps, call);
+    } else {
+        vector_push(&p->scratch, &definition->calls, at);
+    }
+}
+
 /* Scans a name, with its arguments if it is called. Returns whether that is surely an operand. */
 static bool scan_name(rtt_parser *p, rtt_node *parent, unsigned stops)
 {
@@ -227,10 +267,7 @@ static bool scan_name(rtt_parser *p, rtt_node *parent, unsigned stops)
         scan_offsetof(p, parent);
         return true;
     }
-    if (word == WORD_ALLOCA && !symbol && !is_member)
-        vector_push(&p->scratch, &p->definition.allocas, at);
-    if (word == WORD_SETJMP)
-        vector_push(&p->scratch, &p->definition.setjmps, at);
+    note_call(p, at, symbol, is_member);
     if (!rtt_is_reserved_word(word) && !(symbol && symbol->kind == RTT_API_MACRO))
         p->definition.makes_calls = true;
     scan_group(p, parent, !symbol && !rtt_is_reserved_word(word) && p->after_foreign);
@@ -275,7 +312,7 @@ void rtt_scan_expression(rtt_parser *p, rtt_node *parent, unsigned stops)
                 return;
             if (rtt_is_statement_word(peek_word(p, 0)))
                 return;
-            if (!follows_selector(p) && rtt_expose_macro(p, false))
+            if (!follows_selector(p) && rtt_expose_macro(p, RTT_IN_EXPRESSION))
                 continue;
             after_operand = scan_name(p, parent, stops);
             continue;

@@ -1,8 +1,8 @@
 /* The macros of C headers, in a function that has a frame and in `unlocked`.
  *
- * A macro that declares a variable, opens a block or a loop, names a local or jumps out of a region
- * hides what rtt has to know, so rtt expands that call itself. Any other is left to the C compiler,
- * whose options may change what it means. */
+ * A macro that declares or qualifies a variable, keeps anything on the C stack, opens a block or a
+ * loop, names a local or jumps hides what rtt has to know, so rtt expands that call itself. Any
+ * other is left to the C compiler, whose options may change what it means. */
 #include "rtt/parse/parser.h"
 
 bool rtt_may_need_frame(rtt_parser *p)
@@ -48,30 +48,60 @@ static bool hides_a_name(const rtt_tokens *expansion, bool is_given_local)
     return false;
 }
 
-/* Whether the token at `i`, which is a `{`, may follow the type of a literal that has an address.
- */
-static bool opens_addressed_literal(const rtt_token *tokens, size_t i)
+/* Whether the `{` at `i` follows a parenthesis that is not a statement's condition. */
+static bool opens_literal(const rtt_token *tokens, size_t i)
 {
-    if (i < 3 || tokens[--i].kind != ')')
+    int depth = 0;
+
+    if (i == 0 || tokens[i - 1].kind != ')')
         return false;
-    if (tokens[i - 1].kind == ']')
-        return true;
-    while (i > 1 && tokens[i].kind != '(')
-        i--;
-    return tokens[i - 1].kind == '&';
+    do
+        depth += rtt_depth_change(tokens[--i].kind);
+    while (i > 0 && depth < 0);
+
+    rtt_word before = i > 0 ? tokens[i - 1].name->keyword : WORD_NONE;
+    return before != WORD_IF && before != WORD_WHILE && before != WORD_FOR && before != WORD_SWITCH;
 }
 
-/* Whether the macro makes nameless memory on the stack, or may jump out of a region. */
+/* Whether the macro keeps something nameless on the C stack, jumps, or changes a layout. */
 static bool hides_an_effect(const rtt_parser *p, const rtt_tokens *expansion)
 {
     for (size_t i = 0; i < expansion->count; i++) {
         const rtt_token *token = &expansion->items[i];
         rtt_word word = token->name->keyword;
 
-        if (token->flags & RTT_FROM_HEADER &&
-            (word == WORD_ALLOCA ||
-             (p->context.region && (word == WORD_GOTO || word == WORD_RETURN)) ||
-             (token->kind == '{' && opens_addressed_literal(expansion->items, i))))
+        if (token->kind == RTT_PASSTHRU ||
+            (token->flags & RTT_FROM_HEADER &&
+             (word == WORD_ALLOCA || word == WORD_SETJMP || word == WORD_GOTO ||
+              (p->context.region && word == WORD_RETURN) ||
+              (token->kind == '{' && opens_literal(expansion->items, i)))))
+            return true;
+    }
+    return false;
+}
+
+/* Whether the macro is less or more than one operand: it may apply `&` to what follows it, or stand
+ * for several elements of an initialiser. */
+static bool is_fragment(const rtt_tokens *expansion)
+{
+    int depth = 0;
+
+    for (size_t i = 0; i < expansion->count; i++) {
+        depth += rtt_depth_change(expansion->items[i].kind);
+        if (depth == 0 && expansion->items[i].kind == ',')
+            return true;
+    }
+    return depth != 0 || (expansion->count > 0 && vector_last(expansion).kind == '&');
+}
+
+/* Whether the macro says more about a declaration than what its type or its name is called. */
+static bool is_more_than_names(const rtt_tokens *expansion)
+{
+    for (size_t i = 0; i < expansion->count; i++) {
+        rtt_word word = expansion->items[i].name->keyword;
+
+        if (expansion->items[i].kind != RTT_IDENTIFIER || rtt_is_storage_word(word) ||
+            word == WORD_AUTO_TYPE || word == WORD_CONST || word == WORD_VOLATILE)
             return true;
     }
     return false;
@@ -110,9 +140,21 @@ static bool is_self_contained(const rtt_tokens *expansion, bool is_ended)
     return depth == 0;
 }
 
-static void warn_if_unknown(rtt_parser *p, const char *failure)
+/* Without the macros, a name that stands where one could hide storage is left for the C compiler to
+ * refuse, if it does turn out to be one. */
+static void note_unseen(rtt_parser *p, rtt_position position, const char *failure)
 {
-    if (p->warned_of_macros || !rtt_looks_like_macro(peek(p, 0)))
+    rtt_definition *definition = &p->definition;
+    int before = p->at;
+
+    while (rtt_kind_at(definition, --before) == '(')
+        continue;
+    if (((position != RTT_IN_EXPRESSION && peek_kind(p, 1) != '=') || peek_kind(p, 1) == '(' ||
+         rtt_kind_at(definition, before) == '&') &&
+        !rtt_is_standard_macro(p->preprocessor, peek(p, 0)->name) &&
+        !(definition->unseen.count > 0 && vector_last(&definition->unseen) == p->at))
+        vector_push(&p->scratch, &definition->unseen, p->at);
+    if (position != RTT_AT_STATEMENT || p->warned_of_macros || !rtt_looks_like_macro(peek(p, 0)))
         return;
     p->warned_of_macros = true;
     rtt_warning(p->unit, peek(p, 0),
@@ -120,15 +162,42 @@ static void warn_if_unknown(rtt_parser *p, const char *failure)
                 peek(p, 0)->name->text, failure);
 }
 
-bool rtt_expose_macro(rtt_parser *p, bool starts_statement)
+static bool at_foreign_name(rtt_parser *p)
 {
-    if (!p->exposes_macros || !peek_identifier(p, 0) || peek_symbol(p, 0) ||
-        peek(p, 0)->flags & RTT_NEVER_EXPAND || rtt_at_rtl_statement(p))
+    rtt_word word = peek_word(p, 0);
+
+    return p->exposes_macros && peek_identifier(p, 0) && !peek_symbol(p, 0) &&
+           word != WORD_ALLOCA && word != WORD_SETJMP && !peek(p, 0)->name->is_left_to_compiler &&
+           !rtt_at_rtl_statement(p);
+}
+
+bool rtt_at_plain_name(rtt_parser *p)
+{
+    return at_foreign_name(p) && peek_word(p, 0) == WORD_NONE &&
+           !rtt_learn_header_macros(p->preprocessor) &&
+           !rtt_is_header_macro(p->preprocessor, peek(p, 0)->name);
+}
+
+static bool must_be_seen(rtt_parser *p, rtt_position position, const rtt_tokens *expansion,
+                         int length)
+{
+    if (hides_an_effect(p, expansion))
+        return true;
+    if (position == RTT_IN_EXPRESSION)
+        return is_fragment(expansion);
+    if (position == RTT_IN_DECLARATION)
+        return is_more_than_names(expansion);
+    return !is_self_contained(expansion, peek_kind(p, length) == ';');
+}
+
+bool rtt_expose_macro(rtt_parser *p, rtt_position position)
+{
+    if (!at_foreign_name(p) || peek(p, 0)->flags & RTT_NEVER_EXPAND)
         return false;
 
     const char *failure = rtt_learn_header_macros(p->preprocessor);
-    if (failure && starts_statement)
-        warn_if_unknown(p, failure);
+    if (failure)
+        note_unseen(p, position, failure);
     if (failure || !rtt_is_header_macro(p->preprocessor, peek(p, 0)->name))
         return false;
 
@@ -148,8 +217,7 @@ bool rtt_expose_macro(rtt_parser *p, bool starts_statement)
     /* A macro that wants arguments and has none, or that names itself, is C's to deal with. */
     if (expansion.count > 0 && expansion.items[0].name == call->name)
         return false;
-    if (!hides_a_name(&expansion, is_given_local) && !hides_an_effect(p, &expansion) &&
-        (!starts_statement || is_self_contained(&expansion, peek_kind(p, length) == ';')))
+    if (!hides_a_name(&expansion, is_given_local) && !must_be_seen(p, position, &expansion, length))
         return false;
     rtt_replace_tokens(p, length, &expansion);
     p->definition.has_foreign_names = p->definition.makes_calls = true;

@@ -194,8 +194,13 @@ void rtt_define_names_for_header(rtt_parser *p, const rtt_token *line, const cha
 
 /* header_macros.c. If a header's macro is next and rtt must see into it, it is expanded in place.
  */
+typedef enum rtt_position { RTT_IN_EXPRESSION, RTT_IN_DECLARATION, RTT_AT_STATEMENT } rtt_position;
+
 bool rtt_may_need_frame(rtt_parser *p);
-bool rtt_expose_macro(rtt_parser *p, bool starts_statement);
+bool rtt_expose_macro(rtt_parser *p, rtt_position position);
+
+/* Whether the C preprocessor has said that the next name is not a macro. */
+bool rtt_at_plain_name(rtt_parser *p);
 
 /* expression.c. An expression ends at a closing bracket, a `;`, or one of the marks in `stops`. */
 enum { STOP_COMMA = 1, STOP_COLON = 2, STOP_APPLY = 4, STOP_OF = 8, STOP_ARGUMENTS = 16 };
@@ -219,9 +224,9 @@ typedef enum rtt_place { RTT_AT_FILE, RTT_IN_BLOCK, RTT_IN_STRUCT, RTT_IN_PROTOT
 typedef struct rtt_specifiers {
     rtt_word storage;
     rtt_shape shape;
-    int const_at, tended_at;
+    int const_at, tended_at, auto_at;
     bool has_type, is_char, is_tended, is_volatile;
-    bool variable_length, has_destructor, never_returns;
+    bool variable_length, may_vary, has_attribute, has_destructor, never_returns;
 } rtt_specifiers;
 
 void rtt_parse_specifiers(rtt_parser *p, rtt_node *parent, rtt_place place, rtt_specifiers *out);

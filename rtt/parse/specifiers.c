@@ -23,6 +23,8 @@ bool rtt_parse_attribute(rtt_parser *p, rtt_node *parent, rtt_specifiers *out)
 {
     int first = p->at;
 
+    while (rtt_expose_macro(p, RTT_IN_DECLARATION))
+        continue;
     if (peek_kind(p, 0) == '[' && peek_kind(p, 1) == '[') {
         p->at += rtt_skip_group(p, 0);
     } else if (accept_word(p, WORD_ATTRIBUTE)) {
@@ -32,6 +34,7 @@ bool rtt_parse_attribute(rtt_parser *p, rtt_node *parent, rtt_specifiers *out)
     } else {
         return false;
     }
+    out->has_attribute = true;
     out->never_returns |= mentions_attribute(p, first, "noreturn");
     out->has_destructor |= mentions_attribute(p, first, "cleanup");
     return true;
@@ -57,7 +60,7 @@ void rtt_parse_members(rtt_parser *p, rtt_node *parent)
     int opener = rtt_open(p, '{', "'{'");
 
     for (;;) {
-        rtt_expose_macro(p, true);
+        rtt_expose_macro(p, RTT_AT_STATEMENT);
         if (peek_kind(p, 0) == '}' || peek_kind(p, 0) == RTT_END || rtt_at_rtl_definition(p, 0) ||
             (peek_word(p, 0) == WORD_CLEANUP && peek_kind(p, 1) == '{'))
             break;
@@ -113,8 +116,8 @@ void rtt_parse_tag(rtt_parser *p, rtt_node *parent, rtt_specifiers *out)
         parse_enumerators(p, node);
     else
         rtt_parse_members(p, node);
-    while (peek_word(p, 0) == WORD_ATTRIBUTE)
-        rtt_parse_attribute(p, node, out);
+    while (peek_kind(p, 0) != '[' && rtt_parse_attribute(p, node, out))
+        continue;
     add_child(parent, end_node(p, node));
     p->definition.hoistable.count = outer_hoistables; /* Those inside it go wherever it does. */
     if (p->scope > 0)
@@ -160,6 +163,7 @@ static void parse_type_name(rtt_parser *p, rtt_node *parent, rtt_specifiers *out
         p->definition.slots[p->at].symbol = symbol;
         out->shape = symbol->shape;
         out->variable_length |= symbol->variable_length;
+        out->may_vary |= symbol->may_vary;
     }
     p->at++;
 
@@ -178,7 +182,7 @@ static bool at_tended(rtt_parser *p, const rtt_specifiers *so_far)
 
 static void parse_type_operator(rtt_parser *p, rtt_node *parent, rtt_specifiers *out)
 {
-    out->is_volatile = true; /* It may be, which is all that matters. */
+    out->is_volatile = out->may_vary = true; /* It may be, which is all that matters. */
     p->at++;
     if (peek_kind(p, 0) == '(') {
         out->has_type = true;
@@ -195,6 +199,8 @@ static void parse_keyword(rtt_parser *p, rtt_specifiers *out)
         out->storage = word;
     if (word == WORD_CONST)
         out->const_at = p->at;
+    if (word == WORD_AUTO || word == WORD_AUTO_TYPE)
+        out->auto_at = p->at;
     if (word == WORD_ARITHMETIC) {
         out->shape = RTT_SCALAR;
         out->is_char |= strcmp(peek(p, 0)->name->text, "char") == 0;
@@ -205,13 +211,23 @@ static void parse_keyword(rtt_parser *p, rtt_specifiers *out)
     p->at++;
 }
 
+/* A declaration has no type in C23's `auto i = 0`, and in old C's `register i`. */
+static bool at_first_type_name(rtt_parser *p, rtt_place place)
+{
+    int next = peek_kind(p, 1);
+    bool ends_declarator = next == '=' || next == ';' || next == ',';
+
+    return peek_identifier(p, 0) && !rtt_at_rtl_definition(p, 0) &&
+           !(place == RTT_IN_BLOCK && ends_declarator);
+}
+
 void rtt_parse_specifiers(rtt_parser *p, rtt_node *parent, rtt_place place, rtt_specifiers *out)
 {
     for (;;) {
-        rtt_word word = peek_word(p, 0);
-
         if (rtt_parse_attribute(p, parent, out))
             continue;
+
+        rtt_word word = peek_word(p, 0);
         if (word == WORD_STRUCT || word == WORD_ENUM) {
             rtt_parse_tag(p, parent, out);
         } else if (word == WORD_TYPEOF || word == WORD_ATOMIC) {
@@ -222,10 +238,12 @@ void rtt_parse_specifiers(rtt_parser *p, rtt_node *parent, rtt_place place, rtt_
             out->is_tended = true;
             out->tended_at = p->at++;
         } else if (out->has_type ? rtt_at_macro_specifier(p, place)
-                                 : peek_identifier(p, 0) && !rtt_at_rtl_definition(p, 0)) {
+                                 : at_first_type_name(p, place)) {
             parse_type_name(p, parent, out);
         } else {
-            return;
+            break;
         }
     }
+    if (out->has_type && rtt_word_at(&p->definition, out->auto_at) == WORD_AUTO)
+        out->auto_at = 0;
 }

@@ -30,7 +30,7 @@ static rtt_node *parse_if(rtt_parser *p)
     while (accept_word(p, WORD_IF)) {
         add_child(node, parse_condition(p));
         add_child(node, rtt_parse_statement(p));
-        rtt_expose_macro(p, true);
+        rtt_expose_macro(p, RTT_AT_STATEMENT);
         if (!accept_word(p, WORD_ELSE))
             return end_node(p, node);
     }
@@ -64,7 +64,7 @@ static void parse_for_head(rtt_parser *p, rtt_node *loop)
 {
     int opener = rtt_open(p, '(', "'(' after 'for'");
 
-    rtt_expose_macro(p, true);
+    rtt_expose_macro(p, RTT_AT_STATEMENT);
     if (rtt_at_declaration(p)) {
         loop->subject = add_child(loop, rtt_parse_declaration(p, RTT_IN_BLOCK));
     } else {
@@ -295,7 +295,7 @@ static rtt_node *parse_any_statement(rtt_parser *p)
 
 rtt_node *rtt_parse_statement(rtt_parser *p)
 {
-    rtt_expose_macro(p, true);
+    rtt_expose_macro(p, RTT_AT_STATEMENT);
     if (peek_kind(p, 0) == '{')
         return rtt_parse_block(p);
 
@@ -327,8 +327,9 @@ rtt_node *rtt_parse_block_items(rtt_parser *p)
     int opener = rtt_open(p, '{', "'{'");
 
     p->context.block = block;
+    block->is_body = !outer;
     for (;;) {
-        if (rtt_expose_macro(p, true))
+        if (rtt_expose_macro(p, RTT_AT_STATEMENT))
             continue;
         if (at_end_of_block(p))
             break;

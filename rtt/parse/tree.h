@@ -48,6 +48,7 @@ struct rtt_symbol {
     /* Its declaration. Positions are indexes of the definition's tokens. */
     int at;
     int const_at; /* the `const` that qualifies the variable itself, or 0 */
+    int auto_at;  /* the `auto` or `__auto_type` that stands for its type, or 0 */
     rtt_node *declaration, *declarator;
     rtt_shape shape;
     bool tended;
@@ -55,6 +56,7 @@ struct rtt_symbol {
     bool in_declare;
     bool unsized;         /* an array that its initialiser sizes */
     bool variable_length; /* or otherwise variably modified */
+    bool may_vary;        /* its size depends on a name that rtt does not know */
     bool has_destructor;  /* GNU C's cleanup attribute */
     bool never_returns;
     bool maybe_foreign; /* an API name that a C header may have made a macro of */
@@ -142,6 +144,7 @@ struct rtt_node {
     rtt_node *region; /* the innermost construct around it that a goto may not enter */
     bool stops;       /* a call that never returns, or a loop whose test never fails */
     bool tests_last;  /* do ... while */
+    bool is_body;     /* a block that no other is around */
     bool is_case;     /* a label of a switch */
     bool has_default;
     bool breaks; /* some `break` leaves it */
@@ -150,6 +153,7 @@ struct rtt_node {
     bool broken, continued;
     bool hoisted;          /* to file level; or, of a compound literal, to the frame */
     int retry_error;       /* of a test that is left to a retry of the call, or 0 */
+    bool copies_text;      /* of a result: the function may go on to change its bytes */
     rtt_symbol **meanings; /* at a suspension: of each parameter, or NULL where paths disagree */
     rtt_saved *saved;
 };
@@ -225,7 +229,10 @@ typedef struct rtt_definition {
     rtt_nodes hoistable;        /* tag bodies, and declarations of types and statics, as they end */
     rtt_nodes values, subjects; /* the latter are what tests and type_case look at */
     rtt_nodes literals;
-    VECTOR(int) allocas, setjmps; /* where they are called */
+    rtt_nodes setjmps;   /* `target` is the block whose rest cannot run without it, or NULL */
+    VECTOR(int) allocas; /* where C stack is taken that only the C function's return gives back */
+    VECTOR(int) calls;   /* where a function is called that is not the API's */
+    VECTOR(int) unseen;  /* names that may be macros which rtt could not ask about */
     int iterator_count, pin_count;
     rtt_symbols maybe_foreign;
     bool makes_calls;

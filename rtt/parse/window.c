@@ -27,13 +27,26 @@ void rtt_open_window(rtt_parser *p)
     arena_defer(lasting, free_scratch, &p->scratch);
 }
 
-/* Lines for the C compiler may stand between any two tokens, so they are kept to one side. */
+/* Lines for the C compiler may stand between any two tokens, so they are kept to one side, in
+ * order. */
+static void insert_line(rtt_parser *p, const rtt_token *line, int before)
+{
+    size_t i = p->definition.passed_lines.count;
+
+    vector_push(p->unit->arena, &p->definition.passed_lines, {0});
+
+    rtt_passed_line *lines = p->definition.passed_lines.items;
+    for (; i > 0 && lines[i - 1].before > before; i--)
+        lines[i] = lines[i - 1];
+    lines[i] = (rtt_passed_line){*line, before};
+}
+
 void rtt_keep_line(rtt_parser *p, const rtt_token *at, const char *line)
 {
     rtt_token token = *at;
 
     token.name = rtt_intern_text(p->unit, line);
-    vector_push(p->unit->arena, &p->definition.passed_lines, {token, p->count});
+    insert_line(p, &token, p->count);
 }
 
 static void make_room(rtt_parser *p, int count)
@@ -66,19 +79,25 @@ void rtt_read_tokens(rtt_parser *p, int count)
 void rtt_replace_tokens(rtt_parser *p, int count, const rtt_tokens *tokens)
 {
     rtt_definition *definition = &p->definition;
-    int growth = (int)tokens->count - count, rest = p->at + count;
+    int growth = -count, rest = p->at + count, at = p->at;
 
+    for (size_t i = 0; i < tokens->count; i++)
+        growth += tokens->items[i].kind != RTT_PASSTHRU;
     make_room(p, p->count + growth);
     memmove(definition->slots + rest + growth, definition->slots + rest,
             (size_t)(p->count - rest) * sizeof(rtt_slot));
-    for (size_t i = 0; i < tokens->count; i++)
-        definition->slots[p->at + (int)i] = (rtt_slot){.token = tokens->items[i]};
     p->count += growth;
     for (size_t i = 0; i < definition->passed_lines.count; i++) {
         int *before = &definition->passed_lines.items[i].before;
 
         if (*before > p->at)
             *before = *before >= rest ? *before + growth : p->at;
+    }
+    for (size_t i = 0; i < tokens->count; i++) {
+        if (tokens->items[i].kind == RTT_PASSTHRU)
+            insert_line(p, &tokens->items[i], at);
+        else
+            definition->slots[at++] = (rtt_slot){.token = tokens->items[i]};
     }
 }
 

@@ -3,7 +3,7 @@
 
 static const char *const spellings[] = {
     [WORD_TYPEDEF] = "typedef",
-    [WORD_STATIC] = "static _Thread_local __thread",
+    [WORD_STATIC] = "static _Thread_local thread_local __thread",
     [WORD_EXTERN] = "extern",
     [WORD_AUTO] = "auto",
     [WORD_REGISTER] = "register",
@@ -19,7 +19,7 @@ static const char *const spellings[] = {
     [WORD_AUTO_TYPE] = "__auto_type",
     [WORD_STRUCT] = "struct union",
     [WORD_ENUM] = "enum",
-    [WORD_TYPEOF] = "typeof __typeof __typeof__",
+    [WORD_TYPEOF] = "typeof __typeof __typeof__ typeof_unqual __typeof_unqual__ _BitInt",
     [WORD_ATTRIBUTE] = "__attribute__ __attribute __declspec _Alignas alignas",
     [WORD_IF] = "if",
     [WORD_ELSE] = "else",
@@ -37,10 +37,12 @@ static const char *const spellings[] = {
     [WORD_ASM] = "asm __asm __asm__",
     [WORD_STATIC_ASSERT] = "_Static_assert static_assert",
     [WORD_LOCAL_LABEL] = "__label__",
-    [WORD_BUILTIN] = "_Generic __builtin_expect TENON_LIKELY TENON_UNLIKELY",
+    [WORD_BUILTIN] = "__builtin_expect TENON_LIKELY TENON_UNLIKELY",
+    [WORD_SELECTION] = "_Generic __builtin_choose_expr",
     [WORD_OFFSETOF] = "offsetof __builtin_offsetof",
-    [WORD_ALLOCA] = "alloca __builtin_alloca strdupa strndupa",
-    [WORD_SETJMP] = "setjmp _setjmp sigsetjmp",
+    [WORD_ALLOCA] = ("alloca _alloca _malloca strdupa strndupa __builtin_alloca "
+                     "__builtin_alloca_with_align __builtin_alloca_with_align_and_max"),
+    [WORD_SETJMP] = "setjmp _setjmp _setjmpex sigsetjmp __sigsetjmp __builtin_setjmp",
     [WORD_NEVER_RETURNS] = ("fatalerr ffatalerr syserr tenon_fatalerr tenon_ffatalerr tenon_syserr "
                             "c_exit exit _exit _Exit quick_exit abort longjmp siglongjmp "
                             "__builtin_unreachable __builtin_trap"),

@@ -47,7 +47,8 @@ typedef enum rtt_word {
     WORD_ASM,
     WORD_STATIC_ASSERT,
     WORD_LOCAL_LABEL,
-    WORD_BUILTIN, /* takes arguments as a function does, but calls nothing */
+    WORD_BUILTIN,   /* takes arguments as a function does, but calls nothing */
+    WORD_SELECTION, /* likewise, and is one of them, which may be an lvalue */
     WORD_OFFSETOF,
 
     /* From here on, a word may also be an identifier. */

@@ -69,19 +69,14 @@ static const char *complaint(rtt_preprocessor *pp, const struct process *process
 }
 
 /* Returns the list of macros, or NULL having stored the cause. */
-static const char *list_macros(rtt_preprocessor *pp, const char *extra, const char **failure)
+static const char *list_macros_after(rtt_preprocessor *pp, const char *lines, const char **failure)
 {
-    struct buffer input = {.arena = pp->arena};
-
-    buffer_printf(&input, "#if __has_include(<tenon/rtl.h>)\n#include <tenon/rtl.h>\n#endif\n%s%s",
-                  buffer_text(&pp->compiler.directives), extra);
-    for (int i = 0; i < pp->compiler.open_conditionals; i++)
-        buffer_puts(&input, "#endif\n");
-
+    const char *input = arena_printf(
+        pp->arena, "#if __has_include(<tenon/rtl.h>)\n#include <tenon/rtl.h>\n#endif\n%s", lines);
     struct process process = {
         .argv = command_line(pp),
-        .input = input.bytes,
-        .input_length = input.length,
+        .input = input,
+        .input_length = strlen(input),
         .capture_output = true,
         .capture_errors = true,
     };
@@ -94,16 +89,22 @@ static const char *list_macros(rtt_preprocessor *pp, const char *extra, const ch
     return process.status ? NULL : process.output;
 }
 
-bool pp_consult_compiler(rtt_preprocessor *pp)
+/* The same, after the lines that have been passed through and then `extra`. */
+static const char *list_macros(rtt_preprocessor *pp, const char *extra, const char **failure)
 {
-    pp_compiler *compiler = &pp->compiler;
+    struct buffer lines = {.arena = pp->arena};
 
-    if (compiler->is_current)
-        return !compiler->failure;
-    compiler->is_current = true;
-    compiler->macros = (struct map){.arena = pp->arena};
+    buffer_printf(&lines, "%s%s", buffer_text(&pp->compiler.directives), extra);
+    for (int i = 0; i < pp->compiler.open_conditionals; i++)
+        buffer_puts(&lines, "#endif\n");
+    return list_macros_after(pp, buffer_text(&lines), failure);
+}
 
-    const char *line = list_macros(pp, "", &compiler->failure);
+/* `line` is the first of a list, or NULL. */
+static struct map index_macros(rtt_preprocessor *pp, const char *line)
+{
+    struct map macros = {.arena = pp->arena};
+
     for (size_t length; line && *line; line += length + strspn(line + length, "\r\n")) {
         length = strcspn(line, "\r\n");
         if (strncmp(line, define, strlen(define)) != 0)
@@ -112,9 +113,28 @@ bool pp_consult_compiler(rtt_preprocessor *pp)
         const char *name = line + strlen(define);
         listed_macro *listed = arena_new(pp->arena, listed_macro);
         *listed = (listed_macro){line + 1, length - 1, NULL};
-        map_insert(&compiler->macros, name, strcspn(name, " (\r\n"))->value = listed;
+        map_insert(&macros, name, strcspn(name, " (\r\n"))->value = listed;
     }
+    return macros;
+}
+
+bool pp_consult_compiler(rtt_preprocessor *pp)
+{
+    pp_compiler *compiler = &pp->compiler;
+
+    if (!compiler->is_current)
+        compiler->macros = index_macros(pp, list_macros(pp, "", &compiler->failure));
+    compiler->is_current = true;
     return !compiler->failure;
+}
+
+bool rtt_is_standard_macro(rtt_preprocessor *pp, const rtt_name *name)
+{
+    const char *failure;
+
+    if (!pp->compiler.standard_macros.arena)
+        pp->compiler.standard_macros = index_macros(pp, list_macros_after(pp, "", &failure));
+    return map_get(&pp->compiler.standard_macros, name->text) != NULL;
 }
 
 pp_macro *pp_compiler_macro(rtt_preprocessor *pp, const rtt_name *name)

@@ -23,12 +23,18 @@ void rtt_expand_header_macros(rtt_preprocessor *pp, const rtt_token *tokens, siz
     pp_expand_all(pp, tokens, count, expanded);
     pp->sees_c_macros = pp->expands_for_parser = false;
 
-    /* A _Pragma("...") in a macro only quietens warnings about it. */
+    /* Any other _Pragma("...") in a macro only tunes the warnings or the code for it. */
     for (size_t i = 0; i < expanded->count; i++) {
-        if (strcmp(expanded->items[i].name->text, "_Pragma") == 0)
+        rtt_token token = expanded->items[i];
+
+        if (strcmp(token.name->text, "_Pragma") == 0 && i + 3 < expanded->count &&
+            token.kind == RTT_IDENTIFIER && expanded->items[i + 2].kind == RTT_STRING) {
+            token.kind = RTT_PASSTHRU;
+            token.name = pp_pragma_line(pp, &expanded->items[i + 2]);
             i += 3;
-        else
-            vector_push(arena, expansion, expanded->items[i]);
+        }
+        if (token.kind != RTT_PASSTHRU || rtt_sets_layout(token.name->text))
+            vector_push(arena, expansion, token);
     }
     pp_release_list(pp, expanded);
 }

@@ -72,6 +72,11 @@ static void compute_time(rtt_preprocessor *pp, rtt_token *token)
             arena_printf(pp->arena, "\"%02d:%02d:%02d\"", now.tm_hour, now.tm_min, now.tm_sec));
 }
 
+rtt_name *pp_pragma_line(rtt_preprocessor *pp, const rtt_token *string)
+{
+    return rtt_intern_text(pp->unit, arena_printf(pp->arena, "#pragma %s", pp_unquote(pp, string)));
+}
+
 /* _Pragma("text") becomes the line `#pragma text`. */
 static void compute_pragma(rtt_preprocessor *pp, rtt_token *token)
 {
@@ -89,8 +94,7 @@ static void compute_pragma(rtt_preprocessor *pp, rtt_token *token)
     if (open.kind != '(' || text.kind != RTT_STRING || close.kind != ')')
         rtt_fail(pp->unit, token, "expected _Pragma(\"TEXT\")");
     token->kind = RTT_PASSTHRU;
-    token->name =
-        rtt_intern_text(pp->unit, arena_printf(pp->arena, "#pragma %s", pp_unquote(pp, &text)));
+    token->name = pp_pragma_line(pp, &text);
 }
 
 /* Becomes `static`, in place of any storage class that the next declaration has, even by a macro.

@@ -23,6 +23,9 @@ void rtt_next_token(rtt_preprocessor *preprocessor, rtt_token *token);
 /* Asks the C compiler for the macros that it has by now. Returns NULL, or why it cannot say. */
 const char *rtt_learn_header_macros(rtt_preprocessor *preprocessor);
 
+/* Whether a name is a macro of Tenon's headers or of the system's that they include. */
+bool rtt_is_standard_macro(rtt_preprocessor *preprocessor, const rtt_name *name);
+
 /* These two use what was learnt. */
 bool rtt_is_header_macro(rtt_preprocessor *preprocessor, const rtt_name *name);
 void rtt_expand_header_macros(rtt_preprocessor *preprocessor, const rtt_token *tokens, size_t count,

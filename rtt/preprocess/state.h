@@ -113,6 +113,7 @@ typedef struct {
 
     bool is_current; /* `macros` and `failure` reflect all of `directives` */
     struct map macros;
+    struct map standard_macros; /* those that it has before any line is passed */
     const char *failure;
     struct map answers;
 } pp_compiler;
@@ -218,6 +219,7 @@ bool pp_ask_compiler(rtt_preprocessor *pp, const rtt_token *at, const char *cond
 
 /* predefined.c */
 void pp_define_computed_macros(rtt_preprocessor *pp);
+rtt_name *pp_pragma_line(rtt_preprocessor *pp, const rtt_token *string);
 const struct source *pp_prelude(rtt_preprocessor *pp);
 
 #endif

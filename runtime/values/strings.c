@@ -33,7 +33,9 @@ void tenon_give_c_string(dptr result, const char *s)
         tenon_errorf("NULL was returned as a C_string");
         tenon_throw();
     }
-    tenon_give_string(result, (word)strlen(s), s);
+
+    /* Even in the heap, a C string is its holder's to write. */
+    tenon_bytes2string(s, (word)strlen(s), result);
 }
 
 void tenon_cstrs2string(char *const *strings, const char *separator, dptr out)

@@ -126,9 +126,15 @@ static void what_cannot_outlive_a_suspend_says_so(void **state)
                             "a variable-length array cannot live across a suspend"),
                     "t.r:2:1: note: the suspend is here");
     refused(BODY("char *p = strcpy(alloca(4), \"a\"); suspend x; g(p);"), "memory on the C stack");
-    assert_contains(translate(BODY("if (setjmp(b)) fail; while (g()) suspend x;")).messages,
-                    "warning: nothing can jump back here after a suspend");
-    accepted(BODY("while (g()) { if (setjmp(b)) fail; suspend x; }"));
+    refused(BODY("if (setjmp(b)) fail; while (g()) suspend x;"), "a setjmp cannot live");
+    refused(BODY("for (;;) { if (n++) setjmp(b); g(); suspend x; }"), "a setjmp cannot live");
+    refused(BODY("for (;;) { if (setjmp(b)) fail; suspend x; g(); }"), "a setjmp cannot live");
+    accepted(BODY("for (;;) { if (setjmp(b)) fail; if (!g()) break; suspend x; }"));
+    accepted(BODY("if (setjmp(b)) fail; g(); suspend x; setjmp(b); g();"));
+    accepted(BODY("if (setjmp(b)) fail; g(); for (;;) suspend x;"));
+    refused(BODY("for (;;) { suspend x; p = alloca(4); }"), "memory on the C stack");
+    refused(BODY("again: suspend x; p = strdupa(p); goto again;"), "memory on the C stack");
+    accepted(BODY("suspend x; g(alloca(4));"));
     refused(BODY("char *p = (char *)alloca(4); suspend x; g(p);"), "memory on the C stack");
     refused(BODY("int n __attribute__((cleanup(g))); suspend x;"), "a cleanup attribute");
     refused(BODY("g(1 + ({ suspend x; 1; }));"), "inside a statement expression");

@@ -1,4 +1,7 @@
-/* What a subcommand of `tenon` is, and what it is given. */
+/* What a subcommand of `tenon` is, and what it is given.
+ *
+ * A subcommand never exits. It returns its status, or leaves through cli_fail() or cli_misuse(),
+ * and either way main() frees its arena, which runs whatever was deferred there. */
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 

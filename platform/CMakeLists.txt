@@ -1,5 +1,5 @@
 # One interface, with a folder of implementations for each family of systems. Paths are UTF-8.
-add_library(tenon_platform STATIC compiler.c guard.c interrupt.c path.c read.c replace.c run.c)
+add_library(tenon_platform STATIC compiler.c file.c guard.c interrupt.c path.c run.c)
 
 if(WIN32)
     add_subdirectory(windows)

@@ -5,7 +5,6 @@ add_library(icon_codegen OBJECT
     control.c
     emit.c
     expressions.c
-    loops.c
     members.c
     operators.c
     procedures.c

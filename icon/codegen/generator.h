@@ -249,7 +249,7 @@ join gen_begin_join(generator *g, context c);
 void gen_alternative(generator *g, join *j, icon_node *node, label fail);
 result gen_end_join(generator *g, join *j);
 
-/* control.c, loops.c and procedures.c */
+/* control.c and procedures.c */
 
 result gen_control(generator *g, icon_node *node, context c);
 result gen_scan(generator *g, result subject, icon_node *body, context c);
@@ -257,8 +257,7 @@ result gen_scan(generator *g, result subject, icon_node *body, context c);
 /* Exchanges the scanning environment with the one that was current in scan `outer`, or outside any
  * if that is NULL. */
 void gen_swap_scans(generator *g, const scan *outer);
-result gen_loop(generator *g, icon_node *node, context c);
-result gen_loop_exit(generator *g, icon_node *node, context c);
+
 result gen_return(generator *g, icon_node *node, context c);
 
 /* Suspends with `r`, and falls through when resumed. */

@@ -44,9 +44,6 @@ const char *icon_describe_procedure(icon_program *program, const icon_procedure 
 /* classes.c; returns whether the class is linked */
 bool icon_complete_class(icon_program *program, icon_class *type);
 
-/* linearise.c; sets `order` from the parents' orders, unless they conflict */
-bool icon_linearise(struct arena *arena, icon_class *type);
-
 static inline bool icon_is_library(const icon_global *global)
 {
     return global->unit->origin == ICON_FROM_LIBRARY;

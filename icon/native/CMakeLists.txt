@@ -5,8 +5,8 @@ set(rtl_sources
     channels.r classes.r descriptors.r environment.r file_stream.r files.r internal.r loading.r
     math.r process.r program.r ram_stream.r read.r sockets.r text.r write.r)
 set(c_sources
-    buffer_devices.c channel.c channel_input.c channel_output.c constants.c debts.c
-    descriptor_device.c methods.c standard_device.c)
+    buffer_devices.c channel.c constants.c
+    descriptor_device.c methods.c standard_device.c writeback.c)
 
 if(WIN32)
     include_directories(windows)

@@ -50,7 +50,7 @@ struct channel {
 
     struct descrip name; /* For a report of lost output. */
     struct descrip loss; /* Why output was lost, until the program has been told; or &null. */
-    size_t debt;         /* 1 + its place among the channels that owe a flush or a report, or 0. */
+    size_t dirty_index;  /* 1 + its place among the dirty channels, or 0 if it is clean. */
 };
 
 static inline size_t window_length(const struct window *window)

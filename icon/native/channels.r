@@ -1,7 +1,7 @@
 /* What the library's stream classes do to their channels, apart from reading. */
 #include "native.ri"
 
-#include <native/debts.h>
+#include <native/writeback.h>
 #include <native/devices.h>
 #include <native/methods.h>
 #include <runtime/values/image.h>
@@ -30,7 +30,7 @@ function io_buffer_channel(other)
             channel = channel_new(&layer_device, &below->name);
             channel->below = below;
         } else {
-            limit_kept_debts();
+            limit_pinned();
             tenon_image(&other, &name);
             channel = channel_new(&icon_stream_device, &name);
         }

@@ -57,7 +57,7 @@ int call_method(const struct descrip *stream, const char *name, const struct des
     return tenon_call_value(&method, argument ? 2 : 1, arguments, result);
 }
 
-int hand_over(const char *name, struct descrip first, const struct descrip *rest, int count,
+int tail_call(const char *name, struct descrip first, const struct descrip *rest, int count,
               dptr result)
 {
     struct descrip procedure, arguments;

@@ -24,7 +24,7 @@ int call_method(const struct descrip *stream, const char *name, const struct des
 /* Gives the running native call to the Icon procedure with that full name, which takes `first` and
  * then `rest`. The native passes the status on at once: Error may be a request to the machine,
  * which makes the call in its place, so that the procedure is free to switch co-expressions. */
-int hand_over(const char *name, struct descrip first, const struct descrip *rest, int count,
+int tail_call(const char *name, struct descrip first, const struct descrip *rest, int count,
               dptr result);
 
 #endif

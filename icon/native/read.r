@@ -26,7 +26,7 @@ static int read_line(const struct descrip *stream, const char *otherwise, dptr l
     int status;
 
     if (!channel)
-        return hand_over(otherwise, *stream, stream, 0, line);
+        return tail_call(otherwise, *stream, stream, 0, line);
     status = channel_read_line(channel, line);
     return status == Succeeded && is:null(*line) ? end_of_file() : status;
 }
@@ -38,7 +38,7 @@ static int read_text(const struct descrip *stream, word length, const char *othe
 
     if (!channel) {
         MakeInt(length, text);
-        return hand_over(otherwise, *stream, text, 1, text);
+        return tail_call(otherwise, *stream, text, 1, text);
     }
     status = channel_read_exactly(channel, (size_t)length, text);
     return status == Succeeded && StrLen(*text) == 0 ? end_of_file() : status;

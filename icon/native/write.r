@@ -57,7 +57,7 @@ static int write_values(int descriptor, const struct descrip *values, int count,
             if (i > 0)
                 status = finish(channel, end_line);
             if (status == Succeeded && !next)
-                return hand_over(otherwise, end_line ? yesdesc : nulldesc, values + i, count - i,
+                return tail_call(otherwise, end_line ? yesdesc : nulldesc, values + i, count - i,
                                  &ignored);
             channel = next;
         } else if (!is:null(values[i]))
@@ -100,7 +100,7 @@ function io_Stream_##name(self, values[count])
                 Try(put_value(channel, &values[i]));
             Try(finish(channel, end_line));
         } else
-            Try(hand_over("io.stream_" #name, self, values, count, &ignored));
+            Try(tail_call("io.stream_" #name, self, values, count, &ignored));
         return self;
     }
 end

@@ -1,17 +1,11 @@
 add_library(icon_syntax STATIC
     ast.c
     characters.c
-    conditionals.c
     context.c
-    directives.c
     lexer.c
     literals.c
-    parse_class.c
-    parse_control.c
-    parse_operands.c
-    parse_operators.c
-    parse_procedure.c
-    parse_unit.c
+    parse_declarations.c
+    parse_expressions.c
     parser.c
     preprocess.c
     report.c

@@ -1,4 +1,7 @@
-/* What every pass over a program shares: its memory, its names and its diagnostics. */
+/* What every pass over a program shares: its memory, its names and its diagnostics.
+ *
+ * The passes are preprocess.c, lexer.c and the parser. None touches the runtime or knows of any
+ * other file's declarations. Each spelling has one icon_name, so names are compared as pointers. */
 #ifndef TENON_ICON_CONTEXT_H
 #define TENON_ICON_CONTEXT_H
 

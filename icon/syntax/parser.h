@@ -45,32 +45,9 @@ icon_node *icon_new_node(struct parser *parser, icon_node_kind kind, icon_place 
                          icon_node *first, icon_node *second);
 _Noreturn void icon_refuse_depth(struct parser *parser, icon_place place);
 
-/* parse_operators.c */
+/* parse_expressions.c */
 icon_node *icon_parse_expression(struct parser *parser);
-icon_node *icon_parse_optional(struct parser *parser); /* ICON_EMPTY if there is none */
-
-/* parse_operands.c */
-icon_node *icon_parse_operand(struct parser *parser);
 void icon_parse_sequence(struct parser *parser); /* adds one or more children */
-
-/* parse_control.c */
-icon_node *icon_parse_control(struct parser *parser);
-icon_node *icon_parse_created(struct parser *parser, icon_place place,
-                              icon_node *(*rule)(struct parser *));
-
-/* parse_procedure.c */
-icon_procedure *icon_parse_procedure(struct parser *parser, icon_global *global,
-                                     icon_member *member);
-
-/* parse_class.c */
-icon_class *icon_parse_class(struct parser *parser, icon_global *global);
-unsigned icon_parse_modifiers(struct parser *parser);
-const char *icon_modifier_word(unsigned modifiers); /* for the lowest bit that is set */
-
-/* parse_unit.c */
-icon_reference icon_parse_reference(struct parser *parser, const char *expected);
-icon_global *icon_add_global(struct parser *parser, icon_global_kind kind, icon_name *name,
-                             icon_place place);
 
 static inline const icon_token *current(const struct parser *parser)
 {

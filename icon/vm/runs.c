@@ -291,18 +291,18 @@ icon_op *icon_leave_with_error(void)
 
 bool icon_cuts_off_callback(const icon_coexpr *target)
 {
-    const icon_coexpr *owner = icon_vm.run->owner, *at = icon_vm.current, *lagging = at;
+    const icon_coexpr *owner = icon_vm.run->owner, *at = icon_vm.current, *tortoise = at;
     bool passed = false;
 
     if (icon_vm.run->is_program || owner == icon_vm.main)
         return false;
 
-    /* Activators may form a cycle, in which a pointer at half the speed gets caught up with. */
+    /* Activators may form a cycle, which Floyd's method finds. */
     for (bool odd = false; at != target; odd = !odd) {
         passed |= at == owner;
         at = at->activator;
-        lagging = odd ? lagging->activator : lagging;
-        if (at == lagging && at != target)
+        tortoise = odd ? tortoise->activator : tortoise;
+        if (at == tortoise && at != target)
             return owner->dead;
     }
     return passed || owner->dead;

@@ -1,4 +1,8 @@
-/* Grows stacks, and shows the collector what is on them. */
+/* Grows stacks, and shows the collector what is on them.
+ *
+ * A local always holds a value. A temporary may hold anything, so it is only a possible pointer,
+ * and only those below the `live_slots` of the frame's `pc` are looked at. So `pc` must be stored
+ * before anything that may collect. */
 #include "vm/stack.h"
 
 icon_frame icon_no_child;

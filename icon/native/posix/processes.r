@@ -1,7 +1,7 @@
 /* The parts of posix.System that only POSIX has. */
 #include "../native.ri"
 
-#include <native/debts.h>
+#include <native/writeback.h>
 #include <native/streams.h>
 
 #begdef Identity(name)
@@ -20,7 +20,7 @@ function posix_System_fork()
     body {
         pid_t child;
 
-        flush_kept_debts();
+        flush_pinned();
         icon_flush_output();
         Ensure((child = fork()) >= 0);
         return C_integer child;

@@ -1,16 +1,16 @@
 /* Sees to it that buffered output is written, or its loss reported, however a stream ends. */
-#include "debts.h"
+#include "writeback.h"
 
 #include "devices.h"
 #include "runtime/call/errors.h"
 #include "runtime/heap/heap.h"
 #include "streams.h"
 
-enum { MOST_KEPT_DEBTS = 32 };
+enum { MOST_PINNED = 32 };
 
-/* The collector does not look here, so being in debt does not keep a channel alive. */
-static struct channel **debtors;
-static size_t n_debtors, debtors_capacity;
+/* The collector does not look here, so being dirty does not keep a channel alive. */
+static struct channel **dirty;
+static size_t n_dirty, dirty_capacity;
 static bool output_was_lost;
 
 static bool calls_icon(const struct channel *channel)
@@ -18,47 +18,47 @@ static bool calls_icon(const struct channel *channel)
     return channel->device == &icon_stream_device;
 }
 
-static void mark_kept_debtors(void)
+static void trace_pinned(void)
 {
-    for (size_t i = 0; i < n_debtors; i++)
-        if (calls_icon(debtors[i]))
-            tenon_mark_block(tenon_handle_of(debtors[i]));
+    for (size_t i = 0; i < n_dirty; i++)
+        if (calls_icon(dirty[i]))
+            tenon_mark_block(tenon_handle_of(dirty[i]));
 }
 
 /* For a plugin that calls exit(). */
 static void flush_at_exit(void)
 {
-    if (n_debtors > 0)
+    if (n_dirty > 0)
         icon_flush_output();
 }
 
-void incur_debt(struct channel *channel)
+void mark_dirty(struct channel *channel)
 {
-    static tenon_tracer tracer = {.trace = mark_kept_debtors};
+    static tenon_tracer tracer = {.trace = trace_pinned};
 
-    if (channel->debt)
+    if (channel->dirty_index)
         return;
-    if (n_debtors == debtors_capacity) {
-        size_t capacity = Max(16, 2 * debtors_capacity);
+    if (n_dirty == dirty_capacity) {
+        size_t capacity = Max(16, 2 * dirty_capacity);
 
-        debtors = tenon_safe_realloc(debtors, capacity * sizeof *debtors);
-        if (debtors_capacity == 0) {
+        dirty = tenon_safe_realloc(dirty, capacity * sizeof *dirty);
+        if (dirty_capacity == 0) {
             tenon_add_tracer(&tracer);
             atexit(flush_at_exit);
         }
-        debtors_capacity = capacity;
+        dirty_capacity = capacity;
     }
-    debtors[n_debtors++] = channel;
-    channel->debt = n_debtors;
+    dirty[n_dirty++] = channel;
+    channel->dirty_index = n_dirty;
 }
 
-void forgive_debt(struct channel *channel)
+void mark_clean(struct channel *channel)
 {
-    if (!channel->debt)
+    if (!channel->dirty_index)
         return;
-    debtors[channel->debt - 1] = debtors[--n_debtors];
-    debtors[channel->debt - 1]->debt = channel->debt;
-    channel->debt = 0;
+    dirty[channel->dirty_index - 1] = dirty[--n_dirty];
+    dirty[channel->dirty_index - 1]->dirty_index = channel->dirty_index;
+    channel->dirty_index = 0;
 }
 
 static void report_loss(const struct descrip *name, const struct descrip *reason)
@@ -79,11 +79,11 @@ static int flush_quietly(struct channel *channel, dptr reason)
     return status;
 }
 
-void settle_debt(struct channel *channel)
+void write_back(struct channel *channel)
 {
     struct descrip reason;
 
-    if (!channel->debt)
+    if (!channel->dirty_index)
         return;
     if (flush_quietly(channel, &reason) != tenon_Succeeded && !channel->reader_is_gone)
         channel->loss = reason;
@@ -91,18 +91,18 @@ void settle_debt(struct channel *channel)
         report_loss(&channel->name, &channel->loss);
     channel->loss = tenon_nulldesc;
     channel->output.start = channel->output.end = 0;
-    forgive_debt(channel);
+    mark_clean(channel);
 }
 
-/* A flush can remove debtors and, through a user's stream, add them. */
-static void flush_debtors(bool (*wanted)(const struct channel *, const struct channel *),
-                          const struct channel *other)
+/* A flush can make channels clean and, through a user's stream, dirty. */
+static void flush_dirty(bool (*wanted)(const struct channel *, const struct channel *),
+                        const struct channel *other)
 {
     struct descrip reason;
 
-    for (size_t i = n_debtors; i-- > 0;)
-        if (i < n_debtors && wanted(debtors[i], other))
-            flush_quietly(debtors[i], &reason);
+    for (size_t i = n_dirty; i-- > 0;)
+        if (i < n_dirty && wanted(dirty[i], other))
+            flush_quietly(dirty[i], &reason);
 }
 
 static bool is_above(const struct channel *channel, const struct channel *below)
@@ -110,45 +110,45 @@ static bool is_above(const struct channel *channel, const struct channel *below)
     return below ? channel->below == below : channel->below != NULL;
 }
 
-static bool is_kept(const struct channel *channel, const struct channel *unused)
+static bool is_pinned(const struct channel *channel, const struct channel *unused)
 {
     (void)unused;
     return calls_icon(channel);
 }
 
-void settle_debts_above(const struct channel *channel)
+void write_back_above(const struct channel *channel)
 {
-    flush_debtors(is_above, channel);
+    flush_dirty(is_above, channel);
 }
 
-void flush_kept_debts(void)
+void flush_pinned(void)
 {
-    flush_debtors(is_kept, NULL);
+    flush_dirty(is_pinned, NULL);
 }
 
-void limit_kept_debts(void)
+void limit_pinned(void)
 {
-    size_t kept = 0;
+    size_t pinned = 0;
 
-    for (size_t i = 0; i < n_debtors; i++)
-        kept += calls_icon(debtors[i]);
-    if (kept > MOST_KEPT_DEBTS)
-        flush_kept_debts();
+    for (size_t i = 0; i < n_dirty; i++)
+        pinned += calls_icon(dirty[i]);
+    if (pinned > MOST_PINNED)
+        flush_pinned();
 }
 
 void icon_flush_output(void)
 {
-    flush_debtors(is_above, NULL);
+    flush_dirty(is_above, NULL);
     flush_standard_streams();
 }
 
 /* Those that call Icon go first, since they may write to the others. */
-static struct channel *next_to_settle(void)
+static struct channel *next_to_write_back(void)
 {
-    for (size_t i = n_debtors; i-- > 0;)
-        if (calls_icon(debtors[i]))
-            return debtors[i];
-    return n_debtors > 0 ? debtors[0] : NULL;
+    for (size_t i = n_dirty; i-- > 0;)
+        if (calls_icon(dirty[i]))
+            return dirty[i];
+    return n_dirty > 0 ? dirty[0] : NULL;
 }
 
 int icon_finish_streams(int status)
@@ -156,8 +156,8 @@ int icon_finish_streams(int status)
     struct descrip name, reason;
     int cause;
 
-    for (struct channel *channel; (channel = next_to_settle());)
-        settle_debt(channel);
+    for (struct channel *channel; (channel = next_to_write_back());)
+        write_back(channel);
     cause = flush_standard_streams();
     if (cause != 0 && cause != EPIPE) {
         errno = cause;

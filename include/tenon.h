@@ -289,7 +289,8 @@ TENON_API void tenon_ref_release(tenon_ref *ref);
  * place the error of a call that the callback made. */
 typedef struct tenon_callback {
     /* Gives TENON_LAST, TENON_FAILED or TENON_ERROR; or, if it has more results to come,
-     * TENON_RESULT, with whatever `resume` will need in `*iteration`. */
+     * TENON_RESULT, with whatever `resume` will need in `*iteration`. A generator that turns out to
+     * be empty gives TENON_FAILED, and sets `*iteration` to anything but NULL. */
     tenon_status (*call)(void *data, const tenon_value *args, int argc, tenon_value *result,
                          void **iteration);
 

@@ -88,12 +88,16 @@ static tenon_status call_python(void *callable, const tenon_value *args, int arg
 
     PyObject *returned = call_with(callable, args, argc);
 
-    if (!returned || !PyIter_Check(returned))
+    if (!returned || !PyIter_Check(returned)) {
         status = give(returned, TENON_LAST, result);
-    else if ((status = give(PyIter_Next(returned), TENON_RESULT, result)) == TENON_RESULT)
-        *iteration = returned;
-    else
-        Py_DECREF(returned);
+    } else {
+        PyObject *first = PyIter_Next(returned);
+
+        if (first || !PyErr_Occurred())
+            *iteration = returned;
+        if ((status = give(first, TENON_RESULT, result)) != TENON_RESULT)
+            Py_DECREF(returned);
+    }
     end_visit(&visit);
     return status;
 }

@@ -1,6 +1,7 @@
 /* Tells the library's own streams from users', and calls the methods of either. */
 #include "methods.h"
 
+#include "runtime/call/procs.h"
 #include "runtime/values/lists.h"
 #include "vm/host.h"
 
@@ -54,7 +55,7 @@ int call_method(const struct descrip *stream, const char *name, const struct des
 
     CMakeStr(name, &key);
     MakeDesc(D_Proc, tenon_find_member(ObjectBlk(*stream).class, &key)->method, &method);
-    return tenon_call_value(&method, argument ? 2 : 1, arguments, result);
+    return call_bounded(&method, argument ? 2 : 1, arguments, result);
 }
 
 int tail_call(const char *name, struct descrip first, const struct descrip *rest, int count,
@@ -68,7 +69,7 @@ int tail_call(const char *name, struct descrip first, const struct descrip *rest
     MakeDesc(D_List, tenon_list_of(rest, count), &arguments);
     tenon_list_push(&arguments, &first);
     if (!icon_machine_is_caller())
-        return tenon_call_value(&procedure, count + 1, ListBlk(arguments).slots, result);
+        return call_bounded(&procedure, count + 1, ListBlk(arguments).slots, result);
     icon_request_apply(&procedure, &arguments);
     return tenon_Error;
 }

@@ -195,25 +195,108 @@ tenon_status refuse_to_run(const tenon_generator *generator)
     return TENON_ERROR;
 }
 
-tenon_status call_through_generator(struct descrip callable, const struct descrip *args, int argc,
-                                    dptr result)
+/* Decides the outcome of a call, given that of its first stretch. It may take more results. */
+typedef tenon_status finisher(tenon_generator *generator, tenon_status status, dptr result);
+
+static TENON_ALWAYS_INLINE tenon_status call_and_finish(struct descrip callable,
+                                                        const struct descrip *args, int argc,
+                                                        dptr result, finisher *finish)
 {
     tenon_generator *generator = new_generator(callable, args, argc);
     struct catcher catcher;
+    struct descrip value; /* On the stack, since the rest of the call may collect. */
 
     if (!generator)
         return TENON_ERROR;
     generator->tracked = true;
+    generator->frame.resume = NULL;
+
+    tenon_status status = finish(generator, take_next_result(&catcher, generator, &value), &value);
+
+    if (generator->state != GENERATOR_DONE && !stop_generator(generator))
+        status = TENON_ERROR;
+    if (status == TENON_RESULT)
+        tenon_copy(result, &value);
+    spare_generator = generator;
+    return status;
+}
+
+static tenon_status keep_first(tenon_generator *generator, tenon_status status, dptr result)
+{
+    (void)generator, (void)result;
+    return status;
+}
+
+tenon_status call_through_generator(struct descrip callable, const struct descrip *args, int argc,
+                                    dptr result)
+{
+    return call_and_finish(callable, args, argc, result, keep_first);
+}
+
+/* Resumes a call that is being run to its end. Running out of results is TENON_LAST here, so that
+ * TENON_FAILED can be a failure with a reason, which says that the work was not all done. */
+static tenon_status carry_on(tenon_generator *generator, dptr result)
+{
+    struct descrip reason = tenon_reason;
+    struct catcher catcher;
+
+    StrLen(tenon_reason) = 0;
 
     tenon_status status = take_next_result(&catcher, generator, result);
 
-    if (generator->state != GENERATOR_DONE) {
-        tenon_copy(&generator->latest, result); /* The cleanup may collect. */
-        if (!stop_generator(generator))
-            status = TENON_ERROR;
+    if (status == TENON_FAILED && StrLen(tenon_reason) > 0)
+        return status;
+    tenon_reason = reason;
+    return status == TENON_FAILED ? TENON_LAST : status;
+}
+
+/* A pure function leaves nothing half done, so it need not be finished. */
+static tenon_status insist_on_one(tenon_generator *generator, tenon_status status, dptr result)
+{
+    struct b_proc *callee = generator->frame.callee;
+    struct descrip second, offender;
+
+    (void)result;
+    if (generator->state == GENERATOR_DONE || callee->function->flags & TENON_PURE)
+        return status;
+    if ((status = carry_on(generator, &second)) != TENON_RESULT)
+        return status == TENON_LAST ? TENON_RESULT : status;
+    MakeDesc(D_Proc, callee, &offender);
+    tenon_set_error(205, &offender);
+    LitStr("the callback suspended and then gave a second result, where only one is wanted",
+           &tenon_pending.detail);
+    return TENON_ERROR;
+}
+
+struct gathering {
+    tenon_generator *generator;
+    tenon_status status;
+    dptr result;
+};
+
+static void gather(void *data)
+{
+    struct gathering *gathering = data;
+    struct descrip list;
+
+    tenon_create_list(0, &list);
+    while (gathering->status == TENON_RESULT) {
+        tenon_list_put(&list, gathering->result);
+        gathering->status = carry_on(gathering->generator, gathering->result);
     }
-    spare_generator = generator;
-    return status;
+    *gathering->result = list;
+}
+
+static tenon_status gather_all(tenon_generator *generator, tenon_status status, dptr result)
+{
+    bool is_empty = status == TENON_FAILED && generator->frame.resume;
+    struct gathering gathering = {generator, is_empty ? TENON_LAST : status, result};
+
+    if (generator->state == GENERATOR_DONE && !is_empty)
+        return status;
+    if (!tenon_protect(gather, &gathering))
+        return TENON_ERROR;
+    return gathering.status == TENON_LAST ? TENON_RESULT : gathering.status;
 }
 
 static int plugin_status(tenon_status status)
@@ -223,15 +306,34 @@ static int plugin_status(tenon_status status)
                                     : tenon_Error;
 }
 
-/* Native code can only recurse through these two, so they are where the stack is checked. */
+/* Native code can only recurse through the rest, so they are where the stack is checked. */
 
-int tenon_call_value(const struct descrip *callable, int argc, const struct descrip *args, dptr out)
+static TENON_ALWAYS_INLINE int call_back(const struct descrip *callable, int argc,
+                                         const struct descrip *args, dptr out, finisher *finish)
 {
     struct catcher catcher;
 
     if (!has_stack())
         return tenon_Error;
-    return plugin_status(take_first_result(&catcher, *callable, args, argc, out));
+    return plugin_status(is_plain(*callable)
+                             ? take_first_result(&catcher, *callable, args, argc, out)
+                             : call_and_finish(*callable, args, argc, out, finish));
+}
+
+int tenon_call_value(const struct descrip *callable, int argc, const struct descrip *args, dptr out)
+{
+    return call_back(callable, argc, args, out, insist_on_one);
+}
+
+int tenon_call_to_end(const struct descrip *callable, int argc, const struct descrip *args,
+                      dptr out)
+{
+    return call_back(callable, argc, args, out, gather_all);
+}
+
+int call_bounded(const struct descrip *callable, int argc, const struct descrip *args, dptr out)
+{
+    return call_back(callable, argc, args, out, keep_first);
 }
 
 int tenon_next_result(tenon_generator *iterator, dptr out)

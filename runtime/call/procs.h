@@ -14,6 +14,9 @@ void tenon_trace_proc(void *proc);
 /* `proc` with `self`, an object or handle, bound as its first argument. */
 void tenon_new_methp(const struct descrip *self, struct b_proc *proc, dptr out);
 
+/* tenon_call_value() by Icon's rule for a bounded expression: it abandons a call that suspends. */
+int call_bounded(const struct descrip *callable, int argc, const struct descrip *args, dptr out);
+
 /* Starts a generator in storage of `callee->function->frame_size` bytes. */
 static TENON_ALWAYS_INLINE tenon_outcome tenon_start_frame(tenon_frame *frame,
                                                            struct b_proc *callee,

@@ -76,10 +76,11 @@ static tenon_outcome start_iteration(tenon_frame *frame, const struct descrip *a
 
     tenon_outcome outcome = call_host(frame->callee, args, argc, result, &self->iteration);
 
-    if (outcome.status == TENON_RESULT) {
+    /* An iteration that is over at once has generated nothing, which is more than just failing. */
+    if (outcome.status == TENON_RESULT || self->iteration)
         frame->resume = resume_iteration;
+    if (outcome.status == TENON_RESULT)
         frame->cleanup = close_iteration;
-    }
     return outcome;
 }
 

@@ -7,6 +7,7 @@ import hashlib
 import io
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sysconfig
@@ -17,6 +18,7 @@ from pathlib import Path
 import bundle
 
 SOURCE = Path(__file__).resolve().parents[2]
+NAME = "tenon-rtl"  # On PyPI, "tenon" is an unrelated package.
 COMMANDS = ("tenon", "rtt", "oit")
 TAG = "cp311-abi3-" + re.sub(r"\W", "_", sysconfig.get_platform())
 
@@ -29,11 +31,11 @@ def project(field: str) -> str:
 
 
 def release() -> str:
-    return f"tenon-{project('VERSION')}"
+    return f"{NAME.replace('-', '_')}-{project('VERSION')}"
 
 
 def metadata() -> str:
-    return (f"Metadata-Version: 2.1\nName: tenon\nVersion: {project('VERSION')}\n"
+    return (f"Metadata-Version: 2.2\nName: {NAME}\nVersion: {project('VERSION')}\n"
             f"Summary: {project('DESCRIPTION')}\nLicense: MIT\nRequires-Python: >=3.11\n")
 
 
@@ -42,12 +44,24 @@ def require(*programs: str) -> None:
         raise SystemExit(f"Building Tenon needs {' and '.join(missing)}: see docs/install.md")
 
 
+def describe_python(folder: Path) -> None:
+    """Tells pkg-config of the Python that runs pip. Its own folder of descriptions will not do,
+    since a conda Python's would also put that environment's libraries in place of the system's."""
+    headers = Path(sysconfig.get_path("include"))
+    folder.mkdir(parents=True)
+    if (headers / "Python.h").exists():
+        (folder / "python3.pc").write_text(
+            f"Name: Python\nDescription: Headers\nVersion: {sysconfig.get_python_version()}\n"
+            f"Cflags: -I{shlex.quote(str(headers))}\n")
+
+
 def compile_tenon(build: Path) -> None:
-    # The headers of the Python that runs pip need not be the system's.
-    folders = [os.environ.get("PKG_CONFIG_PATH"), sysconfig.get_config_var("LIBPC")]
+    describe_python(build / "pkgconfig")
+    folders = [str(build / "pkgconfig"), os.environ.get("PKG_CONFIG_PATH")]
     environment = {"CMAKE_BUILD_TYPE": "Release", "CMAKE_BUILD_PARALLEL_LEVEL": str(os.cpu_count()),
                    **os.environ, "PKG_CONFIG_PATH": os.pathsep.join(filter(None, folders))}
-    subprocess.run(["cmake", "-S", SOURCE, "-B", build,
+    # With the link paths kept, the libraries that are bundled are the ones that were linked.
+    subprocess.run(["cmake", "-S", SOURCE, "-B", build, "-DCMAKE_INSTALL_RPATH_USE_LINK_PATH=ON",
                     f"-DCMAKE_BUILD_TYPE={environment['CMAKE_BUILD_TYPE']}"],
                    env=environment, check=True)
     subprocess.run(["cmake", "--build", build], env=environment, check=True)

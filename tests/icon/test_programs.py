@@ -22,7 +22,7 @@ def cases():
                                marks=marks)
 
 
-@pytest.mark.parametrize("program, env", cases())
+@pytest.mark.parametrize("program, env", list(cases()))
 def test_program_writes_what_its_comments_say(work, program, env):
     text = program.read_text()
     status = re.search(r"#status (\d+)", text)

@@ -5,7 +5,7 @@ import sys
 import tarfile
 
 import pytest
-from harness import BUILD, SOURCE
+from harness import BUILD, SOURCE, conda
 from installing import VERSION, WORDS, in_new_project, newcomer
 
 PIP = sys.executable, "-m", "pip", "--disable-pip-version-check", "--no-cache-dir"
@@ -50,18 +50,21 @@ def check_pip_installs(requirement, tmp_path, **environment):
     return work, next(venv.glob("lib/python*/site-packages/tenon"))
 
 
-def test_the_wheel_needs_only_libc_and_carries_its_licences(tmp_path):
-    newcomer(tmp_path).output(*PIP, "wheel", "--no-index", SOURCE,
-                              f"--config-settings=built={BUILD}")
-    wheel, = tmp_path.glob(f"tenon-{VERSION}-cp311-abi3-linux_*.whl")
-    work, package = check_pip_installs(wheel, tmp_path)
-
+def check_needs_only_libc(work, package):
     binaries = package / "_native.abi3.so", package / "lib/tenon_sqlite.so", *package.glob("bin/*")
     linked = set(re.findall(r"=> (.*?)(?: \(0x.*)?$", work.output("ldd", *binaries), re.MULTILINE))
     outside = {path.rpartition("/")[2] for path in linked if not path.startswith(str(package))}
     assert outside == {"libc.so.6", "libm.so.6"}
+    return {file.name for file in package.parent.glob("tenon_rtl-*.dist-info/licenses/*")}
 
-    licences = {file.name for file in package.parent.glob("tenon-*.dist-info/licenses/*")}
+
+def test_the_wheel_needs_only_libc_and_carries_its_licences(tmp_path):
+    newcomer(tmp_path).output(*PIP, "wheel", "--no-index", SOURCE,
+                              f"--config-settings=built={BUILD}")
+    wheel, = tmp_path.glob(f"tenon_rtl-{VERSION}-cp311-abi3-linux_*.whl")
+    work, package = check_pip_installs(wheel, tmp_path)
+
+    licences = check_needs_only_libc(work, package)
     assert {"LICENSE", "libtommath1"} <= licences
     assert len(licences) == 1 + len(list(package.glob("lib/libtenon-*")))
 
@@ -75,15 +78,26 @@ def test_pip_installs_from_a_git_url(repository, tmp_path):
                        CMAKE_BUILD_TYPE=UNOPTIMISED, CMAKE_GENERATOR="Ninja")
 
 
+@pytest.mark.newest
+@pytest.mark.parametrize("uses_its_libraries", [False, True])
+def test_a_conda_python_builds_a_wheel_that_stands_alone(uses_its_libraries, tmp_path):
+    found_first = {"PKG_CONFIG_PATH": str(conda("main") / "lib/pkgconfig")}
+    work, package = check_pip_installs(
+        SOURCE, tmp_path, CMAKE_BUILD_TYPE=UNOPTIMISED, CMAKE_GENERATOR="Ninja",
+        **found_first if uses_its_libraries else {})
+    licences = check_needs_only_libc(work, package)
+    assert ("libedit" if uses_its_libraries else "libedit2") in licences
+
+
 def test_the_source_archive_has_the_source_and_its_metadata(repository):
     work = newcomer(repository)
     work.output("git", "checkout", "--quiet", ".")
     name = work.output(sys.executable, "-c", "import backend; print(backend.build_sdist('.'))",
                        env={"PYTHONPATH": "packages/wheel"})
     with tarfile.open(repository / name.strip()) as archive:
-        assert f"tenon-{VERSION}/pyproject.toml" in archive.getnames()
-        assert f"Version: {VERSION}\n" in archive.extractfile(
-            f"tenon-{VERSION}/PKG-INFO").read().decode()
+        assert f"tenon_rtl-{VERSION}/pyproject.toml" in archive.getnames()
+        assert archive.extractfile(f"tenon_rtl-{VERSION}/PKG-INFO").read().decode().startswith(
+            f"Metadata-Version: 2.2\nName: tenon-rtl\nVersion: {VERSION}\n")
 
 
 def test_a_new_project_builds_with_tenon_fetched_from_a_git_url(project, repository):

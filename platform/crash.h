@@ -1,5 +1,5 @@
-/* Says what was running when a program crashes. For programs only: a library leaves its host's
- * signals alone. */
+/* The signals that would end a program. For programs only: a library leaves its host's signals
+ * alone. */
 #ifndef TENON_PLATFORM_CRASH_H
 #define TENON_PLATFORM_CRASH_H
 
@@ -7,6 +7,14 @@
  * "PROGRAM: fatal: stack overflow in function NAME" before it ends the process as usual.
  * `running` gives NAME, or NULL. It is called from a signal handler, so it may only read. */
 void platform_report_crashes(const char *program, const char *(*running)(void));
+
+/* After this, a signal that asks the process to end, such as Ctrl-C's, calls `notify` from its
+ * handler, and takes effect a second later. One that is handled or ignored already is left alone.
+ * On Windows it does nothing. */
+void platform_delay_termination(void (*notify)(void));
+
+/* If such a signal is waiting, calls `last_words` and then lets the signal end the process. */
+void platform_terminate_if_asked(void (*last_words)(void));
 
 /* After this, writing to a pipe that has closed fails with EPIPE instead of ending the process.
  * Child processes are not affected. */

@@ -46,7 +46,9 @@ static bool is_flooding(void)
         second = now;
         writes = 0;
     }
-    return ++writes > PROMPT_WRITES_A_SECOND;
+    if (++writes == PROMPT_WRITES_A_SECOND)
+        icon_flush_before_signals();
+    return writes > PROMPT_WRITES_A_SECOND;
 }
 
 static int send_to_stdout(struct channel *channel, const char *bytes, size_t length, size_t *sent)

@@ -5,6 +5,7 @@
 #include "runtime/call/errors.h"
 #include "runtime/heap/heap.h"
 #include "streams.h"
+#include "vm/host.h"
 
 enum { MOST_PINNED = 32 };
 
@@ -45,6 +46,7 @@ void mark_dirty(struct channel *channel)
         if (dirty_capacity == 0) {
             tenon_add_tracer(&tracer);
             atexit(flush_at_exit);
+            icon_flush_before_signals();
         }
         dirty_capacity = capacity;
     }

@@ -194,6 +194,7 @@ void icon_cancel_interrupt(void)
 icon_op *icon_take_interrupt(void)
 {
     set_handlers(false);
+    icon_end_if_signalled();
     tenon_errorf("Interrupted");
     tenon_pending.severity = TENON_FATAL;
     return icon_handle_error();

@@ -52,8 +52,12 @@ bool icon_machine_is_caller(void);
  * after the statement `close(f)`. */
 bool icon_failure_is_ignored(void);
 
-/* Whether Ctrl-C has asked the prompt's entry to stop, so that a wait should not be resumed. */
+/* Whether a signal has asked the program to stop, so that a wait should not be resumed. */
 bool icon_is_interrupted(void);
+
+/* Says that output is being held back. From now on, a signal that asks the program to end waits
+ * for the next instruction, where the streams are flushed. */
+void icon_flush_before_signals(void);
 
 /* Ends the program as its end would: streams are flushed, and cleanups run. */
 void icon_exit(int status) TENON_NORETURN;

@@ -127,6 +127,21 @@ static void finish_streams(void *status)
     *(int *)status = icon_vm.parts.finish_streams(*(int *)status);
 }
 
+static void finish_streams_only(void)
+{
+    attempt(finish_streams, &(int){EXIT_FAILURE});
+}
+
+void icon_flush_before_signals(void)
+{
+    platform_delay_termination(icon_interrupt);
+}
+
+void icon_end_if_signalled(void)
+{
+    platform_terminate_if_asked(finish_streams_only);
+}
+
 /* After exit(), the calls that led to it are among those that owe a cleanup. */
 static void run_cleanups(void *data)
 {
@@ -163,6 +178,7 @@ static int finish(int status)
 
     clean &= attempt(finish_streams, &status);
     clean &= attempt(run_cleanups, NULL);
+    icon_end_if_signalled();
     return clean || status ? status : EXIT_FAILURE;
 }
 

@@ -29,6 +29,9 @@ bool icon_run_procedure(icon_procedure *procedure);
 /* Ends the running procedure with an error. A signal handler may call it. */
 void icon_interrupt(void);
 
+/* If a signal is waiting to end the program, flushes the streams and lets it. */
+void icon_end_if_signalled(void);
+
 /* Flushes streams and runs the cleanups that are still owed. Gives the exit status. */
 int icon_finish(void);
 

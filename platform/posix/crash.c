@@ -73,6 +73,49 @@ void platform_report_crashes(const char *program, const char *(*running)(void))
     catch_if_unclaimed(SIGBUS, &action);
 }
 
+enum { GRACE_SECONDS = 1 };
+
+static volatile sig_atomic_t terminating;
+static void (*notify_of_termination)(void);
+
+static void terminate(int unused)
+{
+    (void)unused;
+    signal(terminating, SIG_DFL);
+    raise(terminating);
+}
+
+/* A second signal does not cut the grace short, since timeout(1) sends two. */
+static void begin_grace(int number)
+{
+    if (terminating)
+        return;
+    terminating = number;
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = terminate}, NULL);
+    alarm(GRACE_SECONDS);
+    notify_of_termination();
+}
+
+/* Without SA_RESTART, so that a wait for input ends. */
+void platform_delay_termination(void (*notify)(void))
+{
+    static const int requests[] = {SIGINT, SIGTERM, SIGHUP};
+
+    if (notify_of_termination)
+        return;
+    notify_of_termination = notify;
+    for (size_t i = 0; i < sizeof requests / sizeof *requests; i++)
+        catch_if_unclaimed(requests[i], &(struct sigaction){.sa_handler = begin_grace});
+}
+
+void platform_terminate_if_asked(void (*last_words)(void))
+{
+    if (terminating) {
+        last_words();
+        terminate(0);
+    }
+}
+
 static void do_nothing(int number)
 {
     (void)number;

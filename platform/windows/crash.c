@@ -58,6 +58,16 @@ void platform_report_crashes(const char *program, const char *(*running)(void))
     SetUnhandledExceptionFilter(report);
 }
 
+void platform_delay_termination(void (*notify)(void))
+{
+    (void)notify;
+}
+
+void platform_terminate_if_asked(void (*last_words)(void))
+{
+    (void)last_words;
+}
+
 /* Windows has no SIGPIPE. */
 void platform_survive_closed_pipes(void)
 {

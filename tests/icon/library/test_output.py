@@ -2,7 +2,9 @@
 import os
 import pty
 import select
+import signal
 import subprocess
+import time
 
 import caps
 import pytest
@@ -15,6 +17,14 @@ end
 function complain(text)
     if !cnv:C_string(text) then runerr(103, text)
     body { fprintf(stderr, "%s\\n", text); return nulldesc; }
+end
+function stall()
+    body {
+        fclose(fopen("ready", "w"));
+        while (getpid())
+            pause();
+        fail;
+    }
 end
 function leave()
     body { exit(0); }
@@ -124,6 +134,36 @@ def test_unclosed_streams_are_flushed_at_every_exit(work, ending):
     """, APPENDER))
     for name in "file", "own", "piped":
         assert (work.path / name).read_text() == "kept\n"
+
+
+def ended_by(work, number, body):
+    """The output of a program that gets a signal once it has made the file `ready`."""
+    with start(work, body, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+               preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)) as child:
+        while not (work.path / "ready").exists():
+            assert child.poll() is None
+            time.sleep(0.01)
+        time.sleep(0.1)  # So that a wait has usually begun.
+        child.send_signal(number)
+        child.send_signal(number)  # As timeout(1) does.
+        assert child.wait(60) == -number
+        return child.stdout.read()
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("wait", ["repeat {}", "read()", "@create repeat i := repl(1, 9)"])
+@pytest.mark.posix
+def test_a_signal_to_end_loses_no_output(work, number, wait):
+    printed = ended_by(work, number, f"""
+        f := [open("file", "w"), open("ready.new", "w")]; write(f[1], "kept")
+        every write(1 to 500); Files.rename("ready.new", "ready"); {wait}; write("went on")""")
+    assert printed.split() == [b"%d" % n for n in range(1, 501)]
+    assert (work.path / "file").read_text() == "kept\n"
+
+
+@pytest.mark.posix
+def test_a_signal_ends_a_program_that_is_stuck_in_a_plugin(work, printer):
+    ended_by(work, signal.SIGTERM, f'write(f := open("file", "w"), 1); {printer}.stall()')
 
 
 def test_files_are_flushed_when_a_plugin_exits(work, printer):

@@ -2,7 +2,6 @@
 add_library(tenon_rtt STATIC
     driver/translate.c
     lex/lexer.c
-    lex/scan.c
     names.c
     options.c
     output.c

@@ -1,4 +1,8 @@
-/* What is worked out about a definition between parsing it and writing it. */
+/* What is worked out about a definition between parsing it and writing it.
+ *
+ * A definition that passes means, once written, what its C meant as it stood. So each analysis errs
+ * on the safe side: a variable is live, and its address escapes, unless that is ruled out, and what
+ * cannot be shown to survive a suspension is refused. */
 #ifndef RTT_CHECK_CHECK_H
 #define RTT_CHECK_CHECK_H
 

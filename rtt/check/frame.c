@@ -55,7 +55,7 @@ static bool outlives(const rtt_symbol *symbol, const rtt_node *suspension)
 /* Whether anything but its own name may lead to a variable, or to what it alone keeps alive. */
 static bool may_be_reached(const rtt_symbol *symbol)
 {
-    return symbol->shape == RTT_OPAQUE || symbol->needs_address || symbol->tended;
+    return symbol->shape == RTT_OPAQUE || symbol->escapes || symbol->tended;
 }
 
 /* What runs after the bodies: a cleanup, a callback that is closed, or a handle's own cleanup. */
@@ -71,9 +71,9 @@ static void plan_parameter(planner *plan, rtt_symbol *symbol)
     int index = symbol->parameter->index;
     bool is_resumed = symbol->last_use >= function->entry.first;
     bool stays_put =
-        symbol->needs_address || symbol->parameter->hidden || suspensions->count > MOST_SAVES;
+        symbol->escapes || symbol->parameter->hidden || suspensions->count > MOST_SAVES;
     bool is_reached =
-        symbol->needs_address ? has_epilogue(function) : symbol->tended && function->cleanup;
+        symbol->escapes ? has_epilogue(function) : symbol->tended && function->cleanup;
 
     if (symbol->used_by_cleanup ||
         (is_resumed && (is_reached || (stays_put && suspensions->count > 0)))) {
@@ -133,7 +133,7 @@ static void plan_local(planner *plan, rtt_symbol *symbol)
     } else if (cause && symbol->shadowed && symbol->shadowed->scope == symbol->scope) {
         rtt_refuse_to_keep(function, symbol->at, cause, "a variable that is declared twice",
                            "choose between them with #if, and not #passthru #if");
-    } else if (lasts || symbol->shape == RTT_OPAQUE || symbol->needs_address ||
+    } else if (lasts || symbol->shape == RTT_OPAQUE || symbol->escapes ||
                (count > MOST_SAVES && outlives(symbol, cause))) {
         add_member(plan, symbol, RTT_IN_FRAME);
     } else {

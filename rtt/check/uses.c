@@ -228,7 +228,7 @@ static void note_use(const scan *s, rtt_symbol *symbol, int at)
         symbol->live_until = until;
     if (at != symbol->at &&
         (address_is_taken(s, at) || is_passed_as_lvalue(s, at) || given_to_foreign_macro(s, at)))
-        symbol->needs_address = true;
+        symbol->escapes = true;
     if (symbol->parameter && at >= function->entry.first && may_be_changed(s, at))
         symbol->may_change = true;
 }

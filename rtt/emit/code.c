@@ -40,7 +40,7 @@ const char *rtt_spelling(const rtt_symbol *symbol)
     return symbol->spelling ? symbol->spelling : symbol->name->text;
 }
 
-static bool needs_stand_in(const rtt_symbol *symbol)
+static bool needs_placeholder(const rtt_symbol *symbol)
 {
     return symbol->scope > 0 && (symbol->declarator || symbol->parameter) &&
            (symbol->kind == RTT_VARIABLE ||
@@ -53,8 +53,8 @@ void rtt_emit_token(rtt_emitter *e, int at)
 
     if (e->next_passed_line < e->definition->passed_lines.count)
         rtt_emit_passed_lines(e, at);
-    if (e->hoisting && slot->symbol && slot->symbol->at != at && needs_stand_in(slot->symbol))
-        rtt_emit_stand_in(e, slot->symbol, at);
+    if (e->hoisting && slot->symbol && slot->symbol->at != at && needs_placeholder(slot->symbol))
+        rtt_emit_placeholder(e, slot->symbol, at);
     else
         rtt_write_token(&e->w, &slot->token, slot->symbol ? slot->symbol->spelling : NULL);
 }

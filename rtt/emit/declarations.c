@@ -78,7 +78,7 @@ static void emit_follow_up(rtt_emitter *e, const rtt_symbol *variable)
         rtt_write(&e->w, " TENON_TEND(%s);", name);
     else if (needs_zeroing(variable))
         rtt_write(&e->w, " TENON_ZERO(%s);", name);
-    else if (variable->has_stand_in)
+    else if (variable->has_placeholder)
         rtt_write(&e->w, " (void)sizeof %s;", name);
 }
 

@@ -1,5 +1,9 @@
 /* What the files that write C share.
  *
+ * They decide nothing: where each variable lives is settled by the checks. The author's tokens are
+ * written in order, each on the line where it stood, so the C compiler's messages and a debugger's
+ * stops name the source. Only what the frame's type needs is also written ahead, at file level.
+ *
  * Names that rtt makes at file level begin with `rtt_`, and those inside a function with `_`. */
 #ifndef RTT_EMIT_EMITTER_H
 #define RTT_EMIT_EMITTER_H
@@ -15,7 +19,7 @@ typedef struct rtt_emitter {
 
     /* While a function's text is written at file level, where its locals do not exist. */
     bool hoisting;
-    int stand_ins;
+    int placeholders;
 
     struct buffer functions, handles; /* the entries of the manifest's two lists */
 } rtt_emitter;
@@ -54,7 +58,7 @@ bool rtt_declaration_grows(const rtt_emitter *e, const rtt_node *declaration);
 
 /* frame.c */
 void rtt_emit_frame(rtt_emitter *e);
-void rtt_emit_stand_in(rtt_emitter *e, rtt_symbol *symbol, int at);
+void rtt_emit_placeholder(rtt_emitter *e, rtt_symbol *symbol, int at);
 void rtt_emit_typed(rtt_emitter *e, const rtt_symbol *symbol, const char *name);
 
 /* function.c */

@@ -3,8 +3,8 @@
 
 #include "rtt/emit/emitter.h"
 
-/* Each stand-in repeats a declaration, which may need stand-ins of its own. */
-enum { MOST_STAND_INS = 1000 };
+/* Each placeholder repeats a declaration, which may need placeholders of its own. */
+enum { MOST_PLACEHOLDERS = 1000 };
 
 static int end_of_element(const rtt_definition *definition, int at, int end)
 {
@@ -130,13 +130,13 @@ void rtt_emit_typed(rtt_emitter *e, const rtt_symbol *symbol, const char *name)
 
 /* At file level a local can only be the operand of sizeof or typeof, so any lvalue of its type will
  * do in its place. */
-void rtt_emit_stand_in(rtt_emitter *e, rtt_symbol *symbol, int at)
+void rtt_emit_placeholder(rtt_emitter *e, rtt_symbol *symbol, int at)
 {
-    symbol->has_stand_in = true;
-    if (++e->stand_ins > MOST_STAND_INS)
+    symbol->has_placeholder = true;
+    if (++e->placeholders > MOST_PLACEHOLDERS)
         rtt_fail(e->unit, rtt_token_at(e->definition, at),
                  "the types of this function's locals refer to other locals more than %d times",
-                 MOST_STAND_INS);
+                 MOST_PLACEHOLDERS);
     rtt_emit_at(e, at);
     rtt_write(&e->w, "(*(");
     e->w.held++;

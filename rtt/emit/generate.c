@@ -62,7 +62,7 @@ static void emit_definition(rtt_emitter *e)
     const rtt_definition *definition = e->definition;
 
     e->next_passed_line = 0;
-    e->stand_ins = 0;
+    e->placeholders = 0;
     rtt_emit_passed_lines(e, 0);
     emit_uncertain_names(e);
     emit_forward_declarations(e);

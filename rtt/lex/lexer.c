@@ -1,11 +1,177 @@
-/* Walks a source's text, keeping count of lines. Plain words and lone punctuators, which are most
- * tokens, are recognised here; scan.c knows every shape. */
+/* Splits source text into C's preprocessing tokens.
+ *
+ * Every byte of a source is white space, comment or part of exactly one token, so lexing fails only
+ * on a comment that never ends. A token's offset and line are those of the file as it was saved,
+ * though the text that is scanned has its line splices taken out. That text ends with a NUL, which
+ * starts no token and continues none, so no loop here tests for the end. */
 #include "rtt/lex/lexer.h"
 
 #include <string.h>
 
-#include "rtt/lex/scan.h"
 #include "support/vector.h"
+
+static bool is_digit(char byte)
+{
+    return byte >= '0' && byte <= '9';
+}
+
+/* Stores the code point at `text` and returns its length in bytes, or 0 if it is not UTF-8. */
+static int decode_character(const char *text, uint32_t *code_point)
+{
+    unsigned char lead = text[0];
+    int length = lead < 0x80 ? 1 : lead < 0xC2 ? 0 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+
+    if (lead > 0xF4)
+        return 0;
+    *code_point = length == 1 ? lead : lead & (0x7F >> length);
+    for (int i = 1; i < length; i++) {
+        if ((text[i] & 0xC0) != 0x80)
+            return 0;
+        *code_point = *code_point << 6 | (text[i] & 0x3F);
+    }
+    return length;
+}
+
+/* Letters of other alphabets may be in names. The blocks left out hold what gets pasted from a web
+ * page or a word processor: quotes, dashes, spaces and signs that pass for ASCII. */
+static bool is_foreign_letter(uint32_t c)
+{
+    return c >= 0xC0 && c != 0xD7 && c != 0xF7 && !(c >= 0x2000 && c <= 0x303F) &&
+           !(c >= 0xFE00 && c <= 0xFFFF);
+}
+
+/* The length of the identifier character at `text`, or 0. */
+static int word_character(const char *text)
+{
+    char byte = *text;
+    uint32_t code_point = 0;
+
+    if (((byte | 32) >= 'a' && (byte | 32) <= 'z') || is_digit(byte) || byte == '_' || byte == '$')
+        return 1;
+    if (byte == '\\' && (text[1] | 32) == 'u')
+        return 2;
+
+    int length = decode_character(text, &code_point);
+    return length > 1 && is_foreign_letter(code_point) ? length : 0;
+}
+
+static const char *scan_number(const char *at)
+{
+    for (;;) {
+        int length = *at == '.' ? 1 : word_character(at);
+
+        if (length == 0)
+            return at;
+        if (((*at | 32) == 'e' || (*at | 32) == 'p') && (at[1] == '+' || at[1] == '-'))
+            length = 2;
+        at += length;
+    }
+}
+
+/* Returns NULL if the line ends first. */
+static const char *scan_quoted(const char *at, uint8_t *kind)
+{
+    char quote = *at++;
+
+    for (; *at != quote; at++) {
+        at += *at == '\\';
+        if (*at == '\n' || *at == '\0')
+            return NULL;
+    }
+    *kind = quote == '"' ? RTT_STRING : RTT_CHARACTER;
+    return at + 1;
+}
+
+static const char *scan_word(const char *text, uint8_t *kind)
+{
+    const char *at = text;
+
+    for (int length; (length = word_character(at));)
+        at += length;
+    *kind = RTT_IDENTIFIER;
+    if (*at != '"' && *at != '\'')
+        return at;
+
+    bool is_prefix = at - text == 1 ? strchr("LuU", *text) != NULL
+                                    : at - text == 2 && text[0] == 'u' && text[1] == '8';
+    const char *end = is_prefix ? scan_quoted(at, kind) : NULL;
+    return end ? end : at;
+}
+
+/* Longest first. */
+static const struct {
+    char text[5];
+    uint8_t kind;
+} long_punctuators[] = {
+    {"%:%:", RTT_PASTE},
+    {"<<=", RTT_COMPOUND_ASSIGN},
+    {">>=", RTT_COMPOUND_ASSIGN},
+    {"...", RTT_ELLIPSIS},
+    {"->", RTT_ARROW},
+    {"==", RTT_EQUAL},
+    {"++", RTT_INCREMENT},
+    {"--", RTT_DECREMENT},
+    {"!=", RTT_NOT_EQUAL},
+    {"&&", RTT_AND},
+    {"||", RTT_OR},
+    {"<=", RTT_LESS_EQUAL},
+    {">=", RTT_GREATER_EQUAL},
+    {"<<", RTT_SHIFT_LEFT},
+    {">>", RTT_SHIFT_RIGHT},
+    {"+=", RTT_COMPOUND_ASSIGN},
+    {"-=", RTT_COMPOUND_ASSIGN},
+    {"*=", RTT_COMPOUND_ASSIGN},
+    {"/=", RTT_COMPOUND_ASSIGN},
+    {"%=", RTT_COMPOUND_ASSIGN},
+    {"&=", RTT_COMPOUND_ASSIGN},
+    {"|=", RTT_COMPOUND_ASSIGN},
+    {"^=", RTT_COMPOUND_ASSIGN},
+    {"##", RTT_PASTE},
+    {"<:", '['},
+    {":>", ']'},
+    {"<%", '{'},
+    {"%>", '}'},
+    {"%:", '#'},
+};
+
+static const char *scan_punctuator(const char *text, uint8_t *kind)
+{
+    for (size_t i = 0; i < sizeof long_punctuators / sizeof *long_punctuators; i++) {
+        const char *candidate = long_punctuators[i].text;
+        size_t length = 0;
+
+        while (candidate[length] && candidate[length] == text[length])
+            length++;
+        if (!candidate[length]) {
+            *kind = long_punctuators[i].kind;
+            return text + length;
+        }
+    }
+    *kind = *text;
+    return text + 1;
+}
+
+/* Stores the kind of the token at `text`, and returns its end. */
+static const char *scan_token(const char *text, uint8_t *kind)
+{
+    if (is_digit(*text) || (*text == '.' && is_digit(text[1]))) {
+        *kind = RTT_NUMBER;
+        return scan_number(text);
+    }
+    if (*text && strchr("-=+<>!&|*/%^.#:()[]{},;?~", *text))
+        return scan_punctuator(text, kind);
+    if (word_character(text))
+        return scan_word(text, kind);
+
+    const char *end = *text == '"' || *text == '\'' ? scan_quoted(text, kind) : NULL;
+    if (end)
+        return end;
+
+    uint32_t code_point;
+    int length = decode_character(text, &code_point);
+    *kind = RTT_STRAY;
+    return text + (length ? length : 1);
+}
 
 enum {
     BLANK = 1,
@@ -208,7 +374,7 @@ void rtt_lex(rtt_lexer *lexer, rtt_token *token)
     }
 
     token->kind = RTT_END;
-    lexer->next = start == lexer->end ? start : rtt_scan(start, &token->kind);
+    lexer->next = start == lexer->end ? start : scan_token(start, &token->kind);
     token->name = rtt_intern(lexer->unit, start, lexer->next - start);
 }
 
@@ -216,7 +382,7 @@ bool rtt_respell(rtt_unit *unit, rtt_token *token, const char *text, size_t leng
 {
     uint8_t kind;
 
-    if (rtt_scan(text, &kind) != text + length)
+    if (scan_token(text, &kind) != text + length)
         return false;
     token->kind = kind;
     token->name = rtt_intern(unit, text, length);
@@ -231,7 +397,7 @@ void rtt_refuse_stray(rtt_unit *unit, const rtt_token *token)
     if (*text == '"' || *text == '\'')
         rtt_fail(unit, token, "missing the closing %c of this %s", *text,
                  *text == '"' ? "string" : "character constant");
-    if (!rtt_decode_character(text, &code_point))
+    if (!decode_character(text, &code_point))
         rtt_fail(unit, token, "stray byte 0x%02X: the file is not UTF-8", (unsigned char)*text);
     if (code_point < ' ' || code_point == 0x7F)
         rtt_fail(unit, token, "stray control character U+%04X", (unsigned)code_point);

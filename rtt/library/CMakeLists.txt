@@ -4,7 +4,6 @@ target_sources(tenon_rtt PRIVATE
     cache.c
     comments.c
     declaration.c
-    declarator.c
     gather.c
     help.c
     index.c

@@ -2,7 +2,11 @@
  *
  * The sequence is the programs' text with each library spliced in where it is used. gather.c builds
  * it, bind.c and reach.c choose from it, order.c moves declarations ahead of their uses, and
- * write.c turns the result into text. */
+ * write.c turns the result into text.
+ *
+ * The output means what the whole sequence would, under every setting of its conditionals: a node
+ * is left out only if no branch can reach it, and is moved only if its meaning does not depend on
+ * where it stands. */
 #ifndef RTT_LIBRARY_GRAPH_H
 #define RTT_LIBRARY_GRAPH_H
 

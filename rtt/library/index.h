@@ -25,8 +25,9 @@ enum lib_role {
     ROLE_DOUBTFUL_USE, /* may be a local, so it is no reason to move a macro ahead of it */
     ROLE_LOCAL_USE,    /* a member or a local, which only a macro could change */
     /* The rest */
-    ROLE_SHAPER, /* if this is a macro, the item may declare something other than it seems to */
-    ROLE_FILE,   /* what an #include or #use names, with its quotes or brackets */
+    ROLE_POSSIBLE_MACRO, /* if this is a macro, the item may declare something other than it seems
+                            to */
+    ROLE_FILE,           /* what an #include or #use names, with its quotes or brackets */
 };
 
 /* What is known of a name. It hangs from rtt_name.meaning, in a table that no parser sees. */

@@ -5,9 +5,6 @@
 #include "rtt/unit.h"
 #include "support/vector.h"
 
-/* The text for rtt puts this word before each declaration that is to be made static. */
-#define RTT_PRIVATE_MARK "__tenon_private"
-
 typedef struct {
     string_vector programs;
     string_vector scanned; /* programs whose needs count, but which are compiled apart */

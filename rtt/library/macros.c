@@ -209,7 +209,7 @@ static bool is_shaped_by_macro(const lib_node *node)
         const lib_binding *binding = mention->symbol->binding;
 
         if (binding && binding->has_macro && !lib_is_macro_role(mention->role) &&
-            (lib_owns(mention) || mention->role == ROLE_SHAPER))
+            (lib_owns(mention) || mention->role == ROLE_POSSIBLE_MACRO))
             return true;
     }
     return false;

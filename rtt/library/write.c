@@ -7,6 +7,7 @@
 
 #include "platform/file.h"
 #include "rtt/library/graph.h"
+#include "rtt/preprocess/preprocess.h"
 #include "rtt/search.h"
 
 typedef struct {

@@ -1,4 +1,8 @@
-/* The parser, which gives a file's top-level definitions one at a time. */
+/* The parser, which gives a file's top-level definitions one at a time.
+ *
+ * It never needs a C header's declarations. Each identifier that it ties to a symbol means that
+ * symbol in C too, and what it takes for a scalar is one; all else is left opaque, and is copied.
+ */
 #ifndef RTT_PARSE_PARSE_H
 #define RTT_PARSE_PARSE_H
 

@@ -30,7 +30,7 @@ void rtt_close_scope(rtt_parser *p)
 
         /* A suspension here could not name the hidden variable to save it. */
         if (hidden && hidden->scope > 0 && symbol->end_suspension > symbol->first_suspension)
-            *(hidden->parameter ? &hidden->parameter->hidden : &hidden->needs_address) = true;
+            *(hidden->parameter ? &hidden->parameter->hidden : &hidden->escapes) = true;
     }
     p->scope--;
 }

@@ -77,10 +77,10 @@ struct rtt_symbol {
 
     /* Found by the checks. */
     int first_use, last_use, live_until;
-    bool needs_address; /* it cannot be saved and restored by name */
+    bool escapes; /* it cannot be saved and restored by name */
     bool used_by_cleanup;
-    bool may_change;   /* once the call has started */
-    bool has_stand_in; /* it is named in something that moves to file level */
+    bool may_change;      /* once the call has started */
+    bool has_placeholder; /* it is named in something that moves to file level */
     rtt_storage storage;
     const char *member; /* its name in the frame; of a handle type, its description's */
 };

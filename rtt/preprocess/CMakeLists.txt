@@ -1,13 +1,10 @@
 target_sources(tenon_rtt PRIVATE
     arithmetic.c
     compiler.c
-    condition.c
     conditional.c
     define.c
     directives.c
     expand.c
-    header_macros.c
-    header_reader.c
     include.c
     input.c
     passthru.c

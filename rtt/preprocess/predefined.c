@@ -3,7 +3,6 @@
 #include <string.h>
 #include <time.h>
 
-#include "rtt/library/link.h"
 #include "rtt/preprocess/state.h"
 
 static const unsigned char prelude[] = {

@@ -11,6 +11,9 @@
 enum { RTT_TOTAL_EXPANSION_LIMIT = 10000000 };
 #define RTT_TOO_MUCH_EXPANSION "macros expand to more than %d tokens in all"
 
+/* A word that makes the declaration after it static. Linking puts it before a library's. */
+#define RTT_PRIVATE_MARK "__tenon_private"
+
 typedef struct rtt_preprocessor rtt_preprocessor;
 
 /* Defines the predefined macros, obeys the unit's -D, -U, -h and -t, and starts on `source`. */

@@ -1,7 +1,10 @@
 /* What the parts of the preprocessor share.
  *
  * Tokens come from a stack of inputs: files, and above them the expansions being rescanned. A macro
- * is active, and so not expanded again, for as long as its expansion is on the stack. */
+ * is active, and so not expanded again, for as long as its expansion is on the stack.
+ *
+ * Each macro is expanded by rtt or by the C compiler, never by both. The compiler knows only what
+ * has been passed through to it, and rtt learns of the compiler's macros only by asking it. */
 #ifndef RTT_PREPROCESS_STATE_H
 #define RTT_PREPROCESS_STATE_H
 
@@ -197,14 +200,12 @@ pp_tokens *pp_substitute(rtt_preprocessor *pp, const pp_macro *macro, const rtt_
 void pp_obey_conditional(rtt_preprocessor *pp, pp_directive *directive);
 void pp_check_conditionals_closed(rtt_preprocessor *pp);
 
-/* condition.c, arithmetic.c */
-bool pp_test(rtt_preprocessor *pp, pp_directive *directive);
+/* arithmetic.c */
 bool pp_evaluate(rtt_preprocessor *pp, const rtt_token *directive, const pp_tokens *expression);
 
-/* include.c, header_reader.c */
+/* include.c */
 pp_file *pp_open_file(rtt_preprocessor *pp, const char *path, const rtt_token *at);
 void pp_include(rtt_preprocessor *pp, pp_directive *directive);
-bool pp_is_for_compiler(rtt_preprocessor *pp, pp_file *header);
 
 /* passthru.c */
 void pp_pass_line(rtt_preprocessor *pp, const rtt_token *at, const char *line);

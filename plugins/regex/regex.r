@@ -33,6 +33,38 @@ static PCRE2_SPTR bytes_of(const char *text, size_t length)
     return (PCRE2_SPTR)(length > 0 ? text : "");
 }
 
+/* The place after the first of `marks` in some text; NULL if there is none, or if `text` is. */
+static const char *after(const char *text, const char *end, const char *marks)
+{
+    for (; text && text < end; text++)
+        if (*text && strchr(marks, *text))
+            return text + 1;
+    return NULL;
+}
+
+/* PCRE2 skips places where it reckons that no match can start, and some releases skip true matches.
+ * This errs toward yes, which only costs time. */
+static bool may_skip_matches(const char *pattern, const char *end)
+{
+    char version[32];
+
+    pcre2_config(PCRE2_CONFIG_VERSION, version);
+
+    long minor = strtol(version + strlen("10."), NULL, 10);
+
+    /* As in (?:EU|USD)\d{4}. */
+    if (minor >= 45)
+        return minor <= 47 && after(pattern, end, "{") && after(pattern, end, "|?*,");
+
+    /* As in (?=1)\d*1. */
+    for (const char *mark = pattern; (mark = after(mark, end, "?")) && mark < end;)
+        if (*mark == '=')
+            return true;
+
+    /* As in (1|)b*1. */
+    return minor <= 42 && after(after(after(pattern, end, "|"), end, ")"), end, "*+");
+}
+
 /* Returns false with the error pending. */
 static bool compile_into(Regex regex, const char *pattern, size_t length, const char *flags)
 {
@@ -52,6 +84,8 @@ static bool compile_into(Regex regex, const char *pattern, size_t length, const 
     }
     for (; *flags; flags++)
         options |= meanings[strchr(letters, *flags) - letters];
+    if (length > 0 && may_skip_matches(pattern, pattern + length))
+        options |= PCRE2_NO_START_OPTIMIZE;
     regex->code = pcre2_compile(bytes_of(pattern, length), length,
                                 options | PCRE2_NEVER_BACKSLASH_C, &problem, &offset, NULL);
     if (!regex->code) {

@@ -30,6 +30,15 @@ def test_it_agrees_with_python(pattern):
             lambda match: str(len(match[0])), subject)
 
 
+@pytest.mark.parametrize("pattern, subject", [
+    (r"(?:EU|USD)\d{4}", "pay EU1234 USD1234"), (r"-?x\d{2}", "yx12 -x12"), (r"(?=1)\d*1", "1"),
+    (r"(?:https|ftp)\W{3}", "a ftp:// https://"), ("(1|)b*1", "1"), ("(?=b)a?b", "b")])
+@pytest.mark.parametrize("flags", ["", "b"])
+def test_no_match_is_skipped(pattern, subject, flags):
+    assert list(compile_(pattern, flags).find(subject)) == [
+        match[0] for match in re.finditer(pattern, subject)]
+
+
 def test_templates_are_filled_at_every_match():
     assert compile_(r"(\w+)=(\d+)?").replace("a=1 b=2 c=", "$2=$1") == "1=a 2=b =c"
     assert compile_("x*").replace("ab", "-") == "-a-b-"
@@ -72,6 +81,17 @@ def test_one_regex_serves_nested_searches():
     word = compile_(r"\w")
     assert [a + b for a in word.find("ab") for b in word.find("xy")] == ["ax", "ay", "bx", "by"]
     assert word.replace("a-b", lambda letter: word.replace("x" + letter, "$0$0")) == "xxaa-xxbb"
+
+
+def test_a_replacement_that_generates_is_finished_and_has_one_result():
+    finished = []
+
+    def letters(word):
+        yield from word.upper()
+        finished.append(word)
+    assert (compile_(r"\w+").replace("a b", letters), finished) == ("A B", ["a", "b"])
+    with pytest.raises(tenon.Error):
+        compile_(r"\w+").replace("ab", letters)
 
 
 def test_a_long_match_does_not_overflow():

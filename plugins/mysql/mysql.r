@@ -2,9 +2,59 @@
  * server is done without the runtime's lock. */
 #include <errmsg.h>
 #include <mysql.h>
-#include <strings.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
 
 #use "common.lib"
+
+/* The library would have the whole process ignore SIGPIPE, and its children too. */
+static void start_library(void)
+{
+    struct sigaction hosts;
+
+    sigaction(SIGPIPE, NULL, &hosts);
+    mysql_library_init(0, NULL, NULL);
+    sigaction(SIGPIPE, &hosts, NULL);
+}
+
+static sigset_t only_sigpipe(void)
+{
+    sigset_t set;
+
+    sigemptyset(&set);
+    sigaddset(&set, SIGPIPE);
+    return set;
+}
+
+/* Returns false if this thread had it blocked already. */
+static bool block_sigpipe(void)
+{
+    sigset_t set = only_sigpipe(), before;
+
+    pthread_sigmask(SIG_BLOCK, &set, &before);
+    return !sigismember(&before, SIGPIPE);
+}
+
+static void discard_and_unblock_sigpipe(void)
+{
+    sigset_t set = only_sigpipe(), pending;
+    int number;
+
+    if (sigpending(&pending) == 0 && sigismember(&pending, SIGPIPE))
+        sigwait(&set, &number);
+    pthread_sigmask(SIG_UNBLOCK, &set, NULL);
+}
+
+/* Goes round every use of the socket. The library's own writes raise no SIGPIPE, but those of its
+ * TLS library do, even while it reads. */
+#define Talk(connection, ...)                                     \
+    do {                                                          \
+        bool blocked = (connection)->uses_tls && block_sigpipe(); \
+        __VA_ARGS__;                                              \
+        if (blocked)                                              \
+            discard_and_unblock_sigpipe();                        \
+    } while (0)
 
 static void close_orphans(struct bytes *orphans)
 {
@@ -17,6 +67,7 @@ static void close_orphans(struct bytes *orphans)
 "A connection to a server."
 handle Connection {
     MYSQL *mysql; /* NULL once it has been cleaned up. */
+    bool uses_tls;
 
     /* The protocol carries one command at a time: from sending it, to the last row of its answer. */
     bool busy;
@@ -27,18 +78,33 @@ handle Connection {
     struct bytes orphans;
 }
     cleanup {
-        close_orphans(&self->orphans);
+        Talk(self, close_orphans(&self->orphans); mysql_close(self->mysql));
         free(self->orphans.start);
-        mysql_close(self->mysql);
         self->mysql = NULL;
     }
 end
+
+/* What a statement does. The protocol does not say, so this goes by its first word. */
+enum purpose { OTHER, QUERY, INSERT, CHANGE, PROGRAM };
+
+static enum purpose purpose_of(const char *sql)
+{
+    while (*(sql = skip_blank_sql(sql)) == '(' || *sql == '#')
+        sql += *sql == '(' ? 1 : strcspn(sql, "\n");
+    if (has_verb(sql, "begin")) /* NOT ATOMIC, or only a transaction. */
+        return has_verb(sql + strlen("begin"), "not") ? PROGRAM : OTHER;
+    return has_verb(sql, "select with")      ? QUERY
+           : has_verb(sql, "insert replace") ? INSERT
+           : has_verb(sql, "update delete")  ? CHANGE
+           : has_verb(sql, "call")           ? PROGRAM
+                                             : OTHER;
+}
 
 "A prepared statement."
 handle Statement {
     Connection connection;
     MYSQL_STMT *prepared;
-    bool only_reads;
+    enum purpose purpose;
 }
     cleanup {
         /* Closing it now would throw away the rows that the connection is in the middle of. */
@@ -46,7 +112,7 @@ handle Statement {
             MemProtect(append_bytes(&self->connection->orphans, (char *)&self->prepared,
                                     sizeof self->prepared));
         else if (self->prepared)
-            mysql_stmt_close(self->prepared);
+            Talk(self->connection, mysql_stmt_close(self->prepared));
     }
 end
 
@@ -64,10 +130,15 @@ struct cell {
 struct command {
     Connection connection; /* Set once the command has the connection. */
     MYSQL_STMT *prepared;
+    enum purpose purpose;
     bool owns_statement, executed;
-    MYSQL_BIND *bindings; /* For the values, and then for the columns. */
-    struct cell *cells;
+    bool owes_id;         /* It may have made an id, which the server's answer does not hold. */
+    word n_rows;          /* How many have been read. */
     unsigned n_columns;
+
+    /* For the values, and then for the columns. */
+    MYSQL_BIND *bindings;
+    struct cell *cells;
 };
 
 /* These return false with the error pending. */
@@ -93,52 +164,54 @@ static bool begin_command(struct command *command, Connection connection)
         errorf("The connection is busy: finish or close its rows first, or use another");
         return false;
     }
-    close_orphans(&connection->orphans);
+    Talk(connection, close_orphans(&connection->orphans));
     tenon_pin(connection);
     connection->busy = true;
     command->connection = connection;
     return true;
 }
 
-/* Reads whatever the server has still to send. Returns false if that ends in an error. */
-static bool drain(struct command *command)
+/* Drops the rest of a result, and takes in the next. Gives Succeeded, Failed if there is none, or
+ * Error, which it leaves to the caller to report. */
+static int next_set(struct command *command)
 {
     MYSQL_STMT *prepared = command->prepared;
-    bool failed = false;
+    bool more = false, failed = false;
 
     if (command->executed)
         unlocked {
-            mysql_stmt_free_result(prepared);
+            Talk(command->connection, {
+                mysql_stmt_free_result(prepared);
 
-            /* Freeing a result that has not been read would drop an error among its rows. */
-            while (!failed && mysql_stmt_more_results(prepared)) {
-                failed = mysql_stmt_next_result(prepared) != 0 || mysql_stmt_store_result(prepared);
-                if (!failed)
-                    mysql_stmt_free_result(prepared);
-            }
+                /* Freeing a result that has not been read would drop an error among its rows. */
+                more = mysql_stmt_more_results(prepared);
+                failed = more && (mysql_stmt_next_result(prepared) || mysql_stmt_store_result(prepared));
+            });
         }
-    command->executed = false;
-    return !failed;
+    command->executed = more && !failed;
+    return failed ? Error : more ? Succeeded : Failed;
+}
+
+/* Reads whatever the server has still to send. Returns false if that ends in an error. */
+static bool drain(struct command *command)
+{
+    int status;
+
+    while ((status = next_set(command)) == Succeeded)
+        continue;
+    return status == Failed;
 }
 
 static void end_command(struct command *command)
 {
     drain(command);
     if (command->owns_statement)
-        mysql_stmt_close(command->prepared);
+        Talk(command->connection, mysql_stmt_close(command->prepared));
     free(command->bindings);
     free(command->cells);
     if (command->connection)
         command->connection->busy = false;
     tenon_unpin(command->connection);
-}
-
-/* The protocol does not say, so this errs toward no. */
-static bool is_query(const char *sql)
-{
-    while (*(sql = skip_blank_sql(sql)) == '(')
-        sql++;
-    return strncasecmp(sql, "select", 6) == 0 || strncasecmp(sql, "with", 4) == 0;
 }
 
 static bool begin_with_sql(struct command *command, Connection connection, const char *sql)
@@ -150,13 +223,15 @@ static bool begin_with_sql(struct command *command, Connection connection, const
         return false;
     MemProtect(command->prepared = mysql_stmt_init(connection->mysql));
     command->owns_statement = true;
-    unlocked { failed = mysql_stmt_prepare(command->prepared, sql, length); }
+    command->purpose = purpose_of(sql);
+    unlocked { Talk(connection, failed = mysql_stmt_prepare(command->prepared, sql, length)); }
     return !failed || report(command);
 }
 
 static bool begin_with_statement(struct command *command, Statement statement)
 {
     command->prepared = statement->prepared;
+    command->purpose = statement->purpose;
     return begin_command(command, statement->connection);
 }
 
@@ -173,6 +248,30 @@ static MYSQL_BIND binding_for(dptr value)
                         .buffer_length = (unsigned long)StrLen(*value)};
 }
 
+/* Corrects the binding of an integer's digits. As a string, the server would do arithmetic on it in
+ * floating point. */
+static bool bind_wide_integer(MYSQL_BIND *binding, struct cell *room, dptr digits)
+{
+    enum { MOST_DIGITS = 65 }; /* Of a DECIMAL. */
+    bool is_negative = *StrLoc(*digits) == '-';
+
+    if (StrLen(*digits) - is_negative > MOST_DIGITS) {
+        errorf("The server cannot hold an integer of more than %d digits", MOST_DIGITS);
+        return false;
+    }
+
+    const char *text = buffstr(digits);
+
+    errno = 0;
+    room->integer = (long long)strtoull(text, NULL, 10);
+    if (is_negative || errno == ERANGE)
+        binding->buffer_type = MYSQL_TYPE_NEWDECIMAL;
+    else
+        *binding = (MYSQL_BIND){
+            .buffer_type = MYSQL_TYPE_LONGLONG, .buffer = &room->integer, .is_unsigned = true};
+    return true;
+}
+
 static bool execute(struct command *command, dptr values, int count)
 {
     int failed;
@@ -180,14 +279,19 @@ static bool execute(struct command *command, dptr values, int count)
     if (!count_matches((long)mysql_stmt_param_count(command->prepared), count))
         return false;
     command->bindings = safe_calloc((size_t)count + 1, sizeof *command->bindings);
+    command->cells = safe_calloc((size_t)count + 1, sizeof *command->cells);
     for (int i = 0; i < count; i++) {
+        bool is_wide = IsLrgint(values[i]);
+
         if (!to_sql_value(&values[i]))
             return false;
         command->bindings[i] = binding_for(&values[i]);
+        if (is_wide && !bind_wide_integer(&command->bindings[i], &command->cells[i], &values[i]))
+            return false;
     }
     if (mysql_stmt_bind_param(command->prepared, command->bindings))
         return report(command);
-    unlocked { failed = mysql_stmt_execute(command->prepared); }
+    unlocked { Talk(command->connection, failed = mysql_stmt_execute(command->prepared)); }
 
     /* The server has run it all the same, and its rows would block every later command. */
     bool is_stale = failed && mysql_stmt_errno(command->prepared) == CR_NEW_STMT_METADATA;
@@ -198,9 +302,16 @@ static bool execute(struct command *command, dptr values, int count)
                CR_NEW_STMT_METADATA);
         return false;
     }
-    if (!failed && mysql_stmt_insert_id(command->prepared) != 0)
+    if (failed)
+        return report(command);
+
+    /* An answer with rows has no id, and the library then repeats an earlier one. */
+    bool has_rows = mysql_stmt_field_count(command->prepared) > 0;
+
+    if (!has_rows && mysql_stmt_insert_id(command->prepared) != 0)
         command->connection->last_id = mysql_stmt_insert_id(command->prepared);
-    return !failed || report(command);
+    command->owes_id = command->purpose == PROGRAM || (command->purpose == INSERT && has_rows);
+    return true;
 }
 
 static enum enum_field_types type_to_fetch(enum enum_field_types column)
@@ -227,7 +338,7 @@ static bool bind_columns(struct command *command)
     unsigned count = command->n_columns = mysql_stmt_field_count(command->prepared);
     const MYSQL_FIELD *fields = mariadb_stmt_fetch_fields(command->prepared);
 
-    command->cells = safe_calloc(count + 1, sizeof *command->cells);
+    command->cells = safe_realloc(command->cells, (count + 1) * sizeof *command->cells);
     command->bindings = safe_realloc(command->bindings, (count + 1) * sizeof *command->bindings);
     for (unsigned i = 0; i < count; i++)
         command->bindings[i] = (MYSQL_BIND){
@@ -265,20 +376,64 @@ static bool read_cell(const struct command *command, unsigned column, dptr out)
     return true;
 }
 
-/* Gives Succeeded, Failed at the end, or Error. */
+/* Takes the id from the first row of INSERT ... RETURNING, if that has it. */
+static void note_returned_id(struct command *command)
+{
+    const MYSQL_FIELD *fields = mariadb_stmt_fetch_fields(command->prepared);
+
+    for (unsigned i = 0; i < command->n_columns; i++)
+        if (fields[i].flags & AUTO_INCREMENT_FLAG &&
+            command->bindings[i].buffer_type == MYSQL_TYPE_LONGLONG) {
+            command->connection->last_id = (unsigned long long)command->cells[i].integer;
+            command->owes_id = false;
+        }
+}
+
+static bool ask_for_id(struct command *command)
+{
+    Connection connection = command->connection;
+    MYSQL_RES *result = NULL;
+
+    unlocked {
+        Talk(connection, {
+            if (mysql_query(connection->mysql, "SELECT LAST_INSERT_ID() LIMIT 1") == 0)
+                result = mysql_store_result(connection->mysql);
+        });
+    }
+    if (!result)
+        return report(command);
+
+    MYSQL_ROW row = mysql_fetch_row(result);
+    unsigned long long id = row && row[0] ? strtoull(row[0], NULL, 10) : 0;
+
+    if (id != 0)
+        connection->last_id = id;
+    mysql_free_result(result);
+    return true;
+}
+
+/* Completes a command whose wanted rows have all been read. */
+static bool finish(struct command *command)
+{
+    return drain(command) ? !command->owes_id || ask_for_id(command) : report(command);
+}
+
+/* Gives Succeeded, Failed at the end of the result, or Error. */
 static int read_row(struct command *command, dptr row)
 {
     struct descrip value;
     int code = MYSQL_NO_DATA;
 
     if (command->n_columns > 0)
-        unlocked { code = mysql_stmt_fetch(command->prepared); }
-    if (code == MYSQL_NO_DATA && drain(command))
+        unlocked { Talk(command->connection, code = mysql_stmt_fetch(command->prepared)); }
+    if (code == MYSQL_NO_DATA)
         return Failed;
     if (code != 0 && code != MYSQL_DATA_TRUNCATED) {
         report(command);
         return Error;
     }
+    if (command->n_rows++ == 0 && command->purpose == INSERT)
+        note_returned_id(command);
     create_list(command->n_columns, row);
     for (unsigned i = 0; i < command->n_columns; i++) {
         if (!read_cell(command, i, &value))
@@ -288,6 +443,35 @@ static int read_row(struct command *command, dptr row)
     return Succeeded;
 }
 
+/* The same, but the end of the first result is the end of the command. */
+static int read_row_or_finish(struct command *command, dptr row)
+{
+    int status = read_row(command, row);
+
+    return status == Failed && !finish(command) ? Error : status;
+}
+
+/* Makes a list with the rows of each result, and completes the command. */
+static bool read_sets(struct command *command, dptr sets)
+{
+    struct descrip rows, row;
+    int status;
+
+    create_list(0, sets);
+    do {
+        if (!bind_columns(command))
+            return false;
+        create_list(0, &rows);
+        while ((status = read_row(command, &row)) == Succeeded)
+            list_put(&rows, &row);
+        if (status == Error)
+            return false;
+        if (command->n_columns > 0)
+            list_put(sets, &rows);
+    } while ((status = next_set(command)) == Succeeded);
+    return status == Error ? report(command) : finish(command);
+}
+
 static const char *or_default(const char *text)
 {
     return *text ? text : NULL;
@@ -295,29 +479,35 @@ static const char *or_default(const char *text)
 
 "Connects to a server, or fails. With `socket`, and no `host`, it is a local one. `tls` insists on "
 "encryption, and on a certificate that is valid for the host."
-function connect(C_string host = "", C_string user = "", C_string password = "",
+function connect(C_string host = "", C_string user = "", C_string password = NULL,
                  C_string database = "", C_integer port = 0, C_string socket = "",
                  flag tls = nulldesc)
     body {
+        static pthread_once_t once = PTHREAD_ONCE_INIT;
         Connection connection = new Connection;
-        my_bool secure = !is:null(tls);
+        my_bool secure = connection->uses_tls = !is:null(tls);
         unsigned no = 0;
         MYSQL *mysql, *connected;
 
         if (port < 0 || port > 65535)
             runerr(205, port);
+        pthread_once(&once, start_library);
         MemProtect(mysql = connection->mysql = mysql_init(NULL));
         mysql_options(mysql, MYSQL_SET_CHARSET_NAME, "utf8mb4");
         mysql_options(mysql, MYSQL_OPT_LOCAL_INFILE, &no); /* Or a server could read our files. */
         mysql_options(mysql, MYSQL_OPT_SSL_ENFORCE, &secure);
         mysql_options(mysql, MYSQL_OPT_SSL_VERIFY_SERVER_CERT, &secure);
         unlocked {
-            connected = mysql_real_connect(mysql, or_default(host), or_default(user), password,
-                                           or_default(database), (unsigned)port, or_default(socket),
-                                           CLIENT_MULTI_RESULTS);
+            Talk(connection, connected = mysql_real_connect(
+                                 mysql, or_default(host), or_default(user), password,
+                                 or_default(database), (unsigned)port, or_default(socket),
+                                 CLIENT_MULTI_RESULTS));
         }
-        if (connected)
+        if (connected) {
+            /* Or the host's children would hold its session open, and could use it. */
+            fcntl(mysql_get_socket(mysql), F_SETFD, FD_CLOEXEC);
             return handle(connection);
+        }
         whyf("%s (mysql=%u)", mysql_error(mysql), mysql_errno(mysql));
         close_handle(connection);
         fail;
@@ -334,7 +524,7 @@ function Connection_prepare(Connection self, C_string sql)
             runerr(0);
         statement->connection = self;
         statement->prepared = command.prepared;
-        statement->only_reads = is_query(sql);
+        statement->purpose = command.purpose;
         command.owns_statement = false;
         return handle(statement);
     }
@@ -352,32 +542,42 @@ end
         struct descrip row;
         int status;
 
-        if (!begun || !execute(&command, values, count))
-            runerr(0);
-        if (mysql_stmt_field_count(command.prepared) == 0 &&
-            !mysql_stmt_more_results(command.prepared))
-            return C_integer mysql_stmt_affected_rows(command.prepared);
-
         /* Rows that nobody wants can still end in an error. */
-        if (!bind_columns(&command))
+        if (!begun || !execute(&command, values, count) || !bind_columns(&command))
             runerr(0);
-        while ((status = read_row(&command, &row)) == Succeeded)
+        while ((status = read_row_or_finish(&command, &row)) == Succeeded)
             continue;
         if (status == Error)
             runerr(0);
-        return zerodesc;
+
+        /* The server's count comes only in a last result that has no columns. */
+        if (mysql_stmt_field_count(command.prepared) == 0)
+            return C_integer mysql_stmt_affected_rows(command.prepared);
+        return C_integer command.purpose == INSERT || command.purpose == CHANGE ? command.n_rows : 0;
     }
     cleanup { end_command(&command); }
 #enddef
 
-#begdef Rows(begun, only_reads)
+#begdef Rows(begun)
     declare { struct command command; }
     body {
         struct descrip row;
 
         if (!begun || !execute(&command, values, count) || !bind_columns(&command))
             runerr(0);
-        GenerateRows(read_row(&command, &row), row, only_reads)
+        GenerateRows(read_row_or_finish(&command, &row), row, command.purpose == QUERY)
+    }
+    cleanup { end_command(&command); }
+#enddef
+
+#begdef Results(begun)
+    declare { struct command command; }
+    body {
+        struct descrip sets;
+
+        if (!begun || !execute(&command, values, count) || !read_sets(&command, &sets))
+            runerr(0);
+        return sets;
     }
     cleanup { end_command(&command); }
 #enddef
@@ -389,7 +589,12 @@ end
 
 "Generates the rows of a query, as lists, while the server sends them."
 function Connection_rows(Connection self, C_string sql, values[count])
-    Rows(begin_with_sql(&command, self, sql), is_query(sql))
+    Rows(begin_with_sql(&command, self, sql))
+end
+
+"Runs a statement, such as a CALL. Returns a list with the rows of each of its result sets."
+function Connection_results(Connection self, C_string sql, values[count])
+    Results(begin_with_sql(&command, self, sql))
 end
 
 "Runs the statement with these values. Returns how many rows it changed."
@@ -399,5 +604,10 @@ end
 
 "Generates the statement's rows for these values, as lists, while the server sends them."
 function Statement_rows(Statement self, values[count])
-    Rows(begin_with_statement(&command, self), self->only_reads)
+    Rows(begin_with_statement(&command, self))
+end
+
+"Runs the statement with these values. Returns a list with the rows of each of its result sets."
+function Statement_results(Statement self, values[count])
+    Results(begin_with_statement(&command, self))
 end

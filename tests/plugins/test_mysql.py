@@ -1,8 +1,11 @@
 """The mysql plugin, against a real server."""
+import socket
+import struct
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from harness import SOURCE, python_host
+from harness import BUILD, SOURCE, python_host
 
 tenon = python_host()
 MANY = "select seq from seq_1_to_20000"
@@ -137,6 +140,103 @@ def test_a_server_that_goes_away_is_an_error_and_not_the_end(db, connect, finish
 def test_a_server_that_goes_away_between_results_is_an_error(db):
     with pytest.raises(tenon.Error, match="mysql="):
         list(db.rows("begin not atomic select 1; select 2; kill connection_id(); end"))
+
+
+@pytest.mark.parametrize("wide", [2 ** 63 + 10, 2 ** 64 - 2])
+def test_an_unsigned_integer_is_not_rounded(db, wide):
+    assert list(db.rows("select ?, ? - 1, ? - ?", wide, wide, wide, wide - 5)) == [[wide, wide - 1, 5]]
+    db.execute("create temporary table t(u bigint unsigned) select 1 u")
+    db.execute("update t set u = u + ?", wide)
+    assert list(db.rows("select u from t")) == [[wide + 1]]
+
+
+@pytest.mark.parametrize("wide", [2 ** 64, -2 ** 63 - 1, 10 ** 64 + 2, -10 ** 64])
+def test_a_wider_integer_is_a_decimal(db, wide):
+    assert list(db.rows("select ?, ? - 1", wide, wide)) == [[str(wide), str(wide - 1)]]
+    with pytest.raises(tenon.Error, match="65 digits"):
+        db.execute("do ?", wide * 10 ** 50)
+
+
+def test_returning_counts_its_rows_and_sets_the_last_id(db):
+    db.execute("create temporary table t(id serial, x int)")
+    for sql, count, last_id in [
+            ("insert into t values (null, 0)", 1, 1),
+            ("insert into t values (null, 0) returning id", 1, 2),
+            ("# two\n INSERT into t values (null, 0), (null, 0) returning x", 2, 3),
+            ("replace into t values (50, 0) returning *", 1, 50),
+            ("delete from t where id < 4 returning id", 3, 50), ("select * from t", 0, 50)]:
+        assert (db.execute(sql), db.last_id()) == (count, last_id), sql
+    assert (next(db.prepare("insert into t(x) values (?) returning x").rows(7)), db.last_id()) == (
+        [7], 51)
+
+
+def test_a_procedure_gives_all_its_results_its_count_and_its_id(db):
+    db.execute("create temporary table t(id serial)")
+    block = "begin not atomic select 1; select 'a', 2.5e0 union select 'bc', null; {} end"
+    statement = db.prepare(block.format("select * from t;"))
+    assert statement.results() == statement.results() == [[[1]], [["a", 2.5], ["bc", None]], []]
+    assert (db.results("do 1"), db.results("select ?", 1)) == ([], [[[1]]])
+    assert db.execute(block.format("insert into t values (), ();")) == 2
+    assert db.last_id() == 1
+    with pytest.raises(tenon.Error, match="mysql=1644"):
+        db.results(block.format("signal sqlstate '45000';"))
+
+
+@pytest.mark.parametrize("password, proof", [(None, 20), ("", 0), ("given", 20)])
+def test_the_default_password_is_the_client_librarys(monkeypatch, tmp_path, password, proof):
+    def length_of_proof():
+        greeting = (b"\x0a5.7.0\0\1\0\0\0abcdefgh\0" + struct.pack("<HBHHB", 0xA20F, 45, 2, 8, 21)
+                    + bytes(10) + b"ijklmnopqrst\0mysql_native_password\0")
+        with server.accept()[0] as client:
+            client.sendall(struct.pack("<I", len(greeting)) + greeting)
+            return client.recv(4096)[36:].partition(b"\0")[2][0]
+
+    monkeypatch.setenv("MYSQL_PWD", "dummy")
+    monkeypatch.chdir(tmp_path)  # The path of a socket must be short.
+    with socket.socket(socket.AF_UNIX) as server, ThreadPoolExecutor() as pool:
+        server.settimeout(60)
+        server.bind("mock")
+        server.listen()
+        sent = pool.submit(length_of_proof)
+        with pytest.raises(tenon.Failure):
+            tenon.load("mysql").connect(user="u", password=password, socket="mock")
+        assert sent.result() == proof
+
+
+def test_sigpipe_is_left_as_it_was_and_never_ends_the_host(work, mariadb_tls_socket):
+    work.write("lost.py", """if True:
+        import signal, sys, tenon
+        def signals():
+            return [line for line in open("/proc/self/status") if line[:6] in ("SigIgn", "SigBlk")]
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+        mysql = tenon.load("mysql")
+        before = signals()
+        for tls in True, False:
+            for use in "execute", "close":
+                db, killer = (mysql.connect(socket=sys.argv[1], tls=tls) for _ in range(2))
+                statement = db.prepare("select connection_id()")
+                [[number]] = statement.rows()
+                killer.execute(f"kill {number}")
+                while list(killer.rows("select 1 from information_schema.processlist where id = ?",
+                                       number)):
+                    pass
+                try:
+                    getattr(statement, use)()
+                    db.execute("do 1")
+                except tenon.Error:
+                    print("lost")
+                db.close()
+        assert signals() == before""")
+    assert work.output(sys.executable, "lost.py", mariadb_tls_socket, env={
+        "PYTHONPATH": str(BUILD / "lib/python"), "SSL_CERT_FILE": "cert.pem"}) == "lost\n" * 4
+
+
+def test_a_child_process_does_not_inherit_the_connection(work, connect):
+    def inherited():
+        return work.output("ls", "/proc/self/fd", close_fds=False)
+    before = inherited()
+    with connect():
+        assert inherited() == before
 
 
 def test_connecting_fails_with_a_reason(tmp_path, mariadb_socket):

@@ -58,10 +58,8 @@ static void discard_and_unblock_sigpipe(void)
 
 static void close_orphans(struct bytes *orphans)
 {
-    for (MYSQL_STMT *orphan; orphans->length > 0; mysql_stmt_close(orphan)) {
-        orphans->length -= sizeof orphan;
-        memcpy(&orphan, orphans->start + orphans->length, sizeof orphan);
-    }
+    while (orphans->length > 0)
+        mysql_stmt_close(pop_pointer(orphans));
 }
 
 "A connection to a server."
@@ -109,8 +107,7 @@ handle Statement {
     cleanup {
         /* Closing it now would throw away the rows that the connection is in the middle of. */
         if (self->prepared && self->connection->busy)
-            MemProtect(append_bytes(&self->connection->orphans, (char *)&self->prepared,
-                                    sizeof self->prepared));
+            push_pointer(&self->connection->orphans, self->prepared);
         else if (self->prepared)
             Talk(self->connection, mysql_stmt_close(self->prepared));
     }
@@ -132,8 +129,8 @@ struct command {
     MYSQL_STMT *prepared;
     enum purpose purpose;
     bool owns_statement, executed;
-    bool owes_id;         /* It may have made an id, which the server's answer does not hold. */
-    word n_rows;          /* How many have been read. */
+    bool owes_id; /* It may have made an id, which the server's answer does not hold. */
+    word n_rows;  /* How many have been read. */
     unsigned n_columns;
 
     /* For the values, and then for the columns. */
@@ -185,7 +182,8 @@ static int next_set(struct command *command)
 
                 /* Freeing a result that has not been read would drop an error among its rows. */
                 more = mysql_stmt_more_results(prepared);
-                failed = more && (mysql_stmt_next_result(prepared) || mysql_stmt_store_result(prepared));
+                failed = more && (mysql_stmt_next_result(prepared) != 0 ||
+                                  mysql_stmt_store_result(prepared) != 0);
             });
         }
     command->executed = more && !failed;
@@ -553,7 +551,9 @@ end
         /* The server's count comes only in a last result that has no columns. */
         if (mysql_stmt_field_count(command.prepared) == 0)
             return C_integer mysql_stmt_affected_rows(command.prepared);
-        return C_integer command.purpose == INSERT || command.purpose == CHANGE ? command.n_rows : 0;
+        if (command.purpose == INSERT || command.purpose == CHANGE)
+            return C_integer command.n_rows;
+        return zerodesc;
     }
     cleanup { end_command(&command); }
 #enddef

@@ -167,7 +167,9 @@ static inline int find_next(struct search *search)
 
     search->options = PCRE2_NO_UTF_CHECK | (must_move ? PCRE2_NOTEMPTY_ATSTART : 0);
     search->start = search->to;
-    if (!search->found && !(search->found = pcre2_match_data_create_from_pattern(search->code, NULL)))
+    if (!search->found)
+        search->found = pcre2_match_data_create_from_pattern(search->code, NULL);
+    if (!search->found)
         return PCRE2_ERROR_NOMEMORY;
     do
         code = pcre2_match(search->code, search->subject, search->length, search->start,
@@ -320,7 +322,8 @@ function Regex_replace(Regex self, string subject, replacement) returns text
         if (!computed && !check_template(self, replacement))
             runerr(0);
         EachMatch(self, subject, search) {
-            MemProtect(append_bytes(&out, StrLoc(subject) + search.start, search.from - search.start));
+            MemProtect(append_bytes(&out, StrLoc(subject) + search.start,
+                                    search.from - search.start));
             if (computed && !append_computed(&out, &search, &replacement))
                 runerr(0);
             if (!computed && (problem = append_template(&out, &search, StrLoc(replacement),

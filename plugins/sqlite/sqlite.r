@@ -14,6 +14,12 @@ static void forget_statements(sqlite3_stmt **idle)
     }
 }
 
+static void finalize_orphans(struct bytes *orphans)
+{
+    while (orphans->length > 0)
+        sqlite3_finalize(pop_pointer(orphans));
+}
+
 "A connection to a SQLite database."
 handle Database {
     sqlite3 *db;
@@ -28,6 +34,7 @@ handle Database {
     int uses;                 /* How many of those it is in. */
     int transactions;         /* How many calls of transaction() are under way. */
     bool waiting;             /* A thread is in the busy handler, so SQLite must be left alone. */
+    struct bytes orphans;     /* Statements that were abandoned meanwhile. */
 
     /* For authorize(). */
     uint64_t compilations;
@@ -36,6 +43,8 @@ handle Database {
 }
     cleanup {
         forget_statements(self->idle);
+        finalize_orphans(&self->orphans);
+        free(self->orphans.start);
         sqlite3_close_v2(self->db);
     }
 end
@@ -143,8 +152,12 @@ static void put_away(Database database, sqlite3_stmt **statement)
 
     if (!*statement)
         return;
-    while (database->waiting)
-        nap();
+    if (database->waiting) {
+        push_pointer(&database->orphans, *statement);
+        *statement = NULL;
+        return;
+    }
+    finalize_orphans(&database->orphans);
 
     /* SQLite prepares a statement again when it must, except that EXPLAIN and some pragmas are
      * worked out only once, and that a new table may hide one in an attached database. */
@@ -171,7 +184,7 @@ static bool has_statement(const char *sql)
 static bool to_value_for(sqlite3_stmt *statement, dptr value)
 {
     if (IsLrgint(*value) && !sqlite3_stmt_readonly(statement)) {
-        errorf("SQLite cannot store an integer beyond 64 bits: give it as a string, for a TEXT column");
+        errorf("SQLite cannot store an integer beyond 64 bits: put its digits in a TEXT column");
         return false;
     }
     return to_sql_value(value);
@@ -259,8 +272,8 @@ static inline void read_value(sqlite3_value *value, dptr out)
 
 /* SQLite calls this as it compiles a statement, for each thing that the statement's own text, its
  * views and its triggers do. A call of the hidden function is compiled as NULL. */
-static int authorize(void *data, int action, const char *table, const char *name, const char *schema,
-                     const char *trigger)
+static int authorize(void *data, int action, const char *table, const char *name,
+                     const char *schema, const char *trigger)
 {
     Database database = data;
 
@@ -434,11 +447,14 @@ static bool begin_transaction(Database database)
 {
     int code = sqlite3_exec(database->db, "BEGIN IMMEDIATE", NULL, NULL, NULL);
 
-    return code == SQLITE_READONLY ? run_sql(database, "BEGIN") : code == SQLITE_OK || report(database);
+    if (code == SQLITE_READONLY)
+        return run_sql(database, "BEGIN");
+    return code == SQLITE_OK || report(database);
 }
 
-"Calls `work(self)` in a transaction, which may be inside another, and returns its result, or a list "
-"of them if it generates. If it raises an error or fails, its changes are undone, and that is an error."
+"Calls `work(self)` in a transaction, which may be inside another, and returns its result, or a "
+"list of them if it generates. If it raises an error or fails, its changes are undone, and that is "
+"an error."
 function Database_transaction(Database self, callable work)
     declare { const char *undo; int depth; }
     body {
@@ -475,7 +491,10 @@ function Database_transaction(Database self, callable work)
     cleanup {
         /* SQLite has already rolled back after some errors, and then this does nothing. */
         if (undo)
-            sqlite3_exec(self->db, self->transactions == depth ? undo : "ROLLBACK", NULL, NULL, NULL);
+            sqlite3_exec(self->db, self->transactions == depth ? undo : "ROLLBACK", NULL, NULL,
+                         NULL);
+        if (!self->waiting)
+            finalize_orphans(&self->orphans);
         if (depth > 0) {
             self->transactions--;
             self->uses--;
@@ -554,6 +573,7 @@ struct sql_call {
 static void perform_sql_call(void *data)
 {
     struct sql_call *call = data;
+    dptr callable = &call->definition->callable;
     struct descrip args, value, result = nulldesc;
 
     if (!may_call(call->definition))
@@ -563,7 +583,7 @@ static void perform_sql_call(void *data)
         read_value(call->argv[i], &value);
         list_put(&args, &value);
     }
-    if (call_value(&call->definition->callable, call->argc, get_element(&args, 1), &result) == Error ||
+    if (call_value(callable, call->argc, get_element(&args, 1), &result) == Error ||
         !to_value_for(call->statement, &result))
         return;
     LitWhy(""); /* A failure here is NULL, and its reason is not the query's. */
@@ -596,7 +616,8 @@ static void call_sql_function(sqlite3_context *context, int argc, sqlite3_value 
 "`deterministic` is set, which promises that it has no side effects."
 function Database_define(Database self, C_string name, callable f, flag deterministic = nulldesc)
     body {
-        int flags = is:null(deterministic) ? SQLITE_DIRECTONLY : SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS;
+        int flags =
+            is:null(deterministic) ? SQLITE_DIRECTONLY : SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS;
         struct definition *definition;
         struct descrip key;
 

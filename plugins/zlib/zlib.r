@@ -14,8 +14,8 @@
 enum { ZLIB_FORMAT = MAX_WBITS, GZIP_FORMAT = MAX_WBITS + 16, EITHER_FORMAT = MAX_WBITS + 32 };
 enum { CHUNK = 64 << 10 };
 
-/* Runs one step over the input up to `end`, and appends at most CHUNK bytes. zlib counts in 32 bits,
- * so it is given a long input a piece at a time. */
+/* Runs one step over the input up to `end`, and appends at most CHUNK bytes. zlib counts in 32
+ * bits, so it is given a long input a piece at a time. */
 static int pump(z_stream *stream, int (*step)(z_stream *, int), const char *end, struct bytes *out,
                 int flush_at_end)
 {
@@ -227,7 +227,9 @@ static struct line trimmed(const struct bytes *text, size_t from, size_t to, boo
 {
     if (is_first && to - from >= 3 && memcmp(text->start + from, "\xEF\xBB\xBF", 3) == 0)
         from += 3;
-    return (struct line){text->start + from, to - from - (to > from && text->start[to - 1] == '\r')};
+    if (to > from && text->start[to - 1] == '\r')
+        to--;
+    return (struct line){text->start + from, to - from};
 }
 
 "Generates the lines of a .gz file, or of a plain one, without their line endings."

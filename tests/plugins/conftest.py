@@ -41,7 +41,7 @@ def mariadb_socket():
 @pytest.fixture
 def mariadb_tls_socket(work):
     """Its certificate is cert.pem, in the workspace."""
-    work.output("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=localhost",
-                "-keyout", "key.pem", "-out", "cert.pem")
+    work.output("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj",
+                "/CN=localhost", "-keyout", "key.pem", "-out", "cert.pem")
     with mariadb(f"--ssl-cert={work.path}/cert.pem", f"--ssl-key={work.path}/key.pem") as socket:
         yield socket

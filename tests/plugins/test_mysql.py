@@ -144,7 +144,8 @@ def test_a_server_that_goes_away_between_results_is_an_error(db):
 
 @pytest.mark.parametrize("wide", [2 ** 63 + 10, 2 ** 64 - 2])
 def test_an_unsigned_integer_is_not_rounded(db, wide):
-    assert list(db.rows("select ?, ? - 1, ? - ?", wide, wide, wide, wide - 5)) == [[wide, wide - 1, 5]]
+    assert list(db.rows("select ?, ? - 1, ? - ?", wide, wide, wide, wide - 5)) == [
+        [wide, wide - 1, 5]]
     db.execute("create temporary table t(u bigint unsigned) select 1 u")
     db.execute("update t set u = u + ?", wide)
     assert list(db.rows("select u from t")) == [[wide + 1]]

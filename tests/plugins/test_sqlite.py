@@ -159,6 +159,19 @@ def test_waiting_for_a_lock_lets_its_holder_finish(db, tmp_path):
         assert waiter.result() == 1
 
 
+def test_a_query_may_be_abandoned_while_its_connection_waits_for_a_lock(db, other):
+    rows = db.rows("values (1), (2)")
+    next(rows)
+    other.execute("begin immediate")
+    with ThreadPoolExecutor() as pool:
+        waiter = pool.submit(db.execute, "insert into t values (3)")
+        time.sleep(0.1)
+        rows.close()
+        other.rollback()
+        assert waiter.result() == 1
+    db.execute("drop table t")
+
+
 def test_another_threads_work_is_not_undone_with_a_transaction(db):
     writer = threading.Thread(target=db.execute, args=["insert into t values (3)"])
 
@@ -238,7 +251,8 @@ def test_a_transaction_that_suspends_in_icon_is_not_committed_half_way(work):
         procedure main()
            local db
            db := Proc.load(Files.find_native_lib("sqlite"), "open")(":memory:")
-           db.execute("create table account(id, money); insert into account values (1, 100), (2, 0)")
+           db.execute("create table account(id, money)")
+           db.execute("insert into account values (1, 100), (2, 0)")
            db.transaction(transfer)
            every write(db.rows("select money from account")[1])
         end""")

@@ -17,6 +17,7 @@
 #include <stdbool.h>
 
 #include <tenon/function.h>
+#include <tenon/host_handles.h>
 
 #ifdef __cplusplus
 extern "C" {

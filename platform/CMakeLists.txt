@@ -12,6 +12,7 @@ else()
         posix/library.c
         posix/machine.c
         posix/memory.c
+        posix/monitor.c
         posix/locale.c
         posix/path.c
         posix/process.c

@@ -85,9 +85,15 @@ struct b_handle {
     word id;
     struct b_class *class;
     int closed;
-    int pins; /* Calls that are using the body. The cleanup of a closed handle waits for them. */
+
+    /* Calls that are using the body. The cleanup of a closed handle waits for them. It is always
+     * negative in a counted handle, which keeps that number elsewhere. */
+    int pins;
     _Alignas(16) char body[];
 };
+
+/* The most that a handle's fields may ask to be aligned to. */
+enum { TENON_HANDLE_ALIGNMENT = 64 };
 
 /* A host that needs more makes this the first member of a block of its own. */
 struct b_proc {

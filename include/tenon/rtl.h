@@ -105,6 +105,9 @@ typedef char *C_string;
         if (_frame->_resume_at && !tenon_pins_are_open(_frame->_pins, ElemCount(_frame->_pins))) \
             TENON_RAISE;                                                                         \
     } while (0)
+#define TENON_HOLD_ARGUMENT(d, function) \
+    if (tenon_must_hold(d, _callee))     \
+    return tenon_call_holding_counted(_callee, _args, _argc, _result, function)
 
 /* Variables. */
 #define TENON_ARGUMENT(i, name) \

@@ -112,6 +112,15 @@ struct tenon_cursor {
     word order, end;
 };
 
+/* How a call wants a counted handle; or, once it has it, what it must give back. */
+typedef unsigned tenon_use;
+enum { TENON_EXCLUSIVE = 1, TENON_SHARED_USE = 2 };
+
+typedef struct tenon_handle_use {
+    void *body; /* Or NULL. */
+    tenon_use use;
+} tenon_handle_use;
+
 struct rangeset;
 typedef struct tenon_generator tenon_generator;
 typedef struct tenon_parked tenon_parked;

@@ -9,6 +9,7 @@ target_sources(tenon_platform PRIVATE
     locale.c
     machine.c
     memory.c
+    monitor.c
     path.c
     process.c
     symbol.c

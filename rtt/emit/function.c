@@ -191,6 +191,11 @@ static void emit_arguments(rtt_emitter *e)
     const rtt_definition *function = e->definition;
 
     take_arguments(e);
+    for (size_t i = 0; i < function->parameters.count && function->pin_count == 0; i++)
+        if (function->parameters.items[i]->pin)
+            rtt_write(&e->w, " TENON_HOLD_ARGUMENT(%s, rtt_%s_%s);",
+                      descriptor_of(function->parameters.items[i]),
+                      function->framed ? "start" : "run", definition_name(e));
     for (size_t i = 0; i < function->parameters.count; i++)
         if (function->parameters.items[i]->test || function->parameters.items[i]->fallback)
             convert_in_header(e, function->parameters.items[i]);
@@ -256,6 +261,9 @@ static void pin_handles(rtt_emitter *e)
             rtt_write(&e->w, " tenon_pin_in(&_frame->_pins[%d], %s);", test->parameter->pin - 1,
                       rtt_spelling(test->symbol));
     }
+    if (function->pin_count > 0)
+        rtt_write(&e->w, " if (!tenon_hold_open(_frame->_pins, %d)) TENON_RAISE;",
+                  function->pin_count);
 }
 
 static void emit_start(rtt_emitter *e)
@@ -341,6 +349,8 @@ static void emit_cleanup(rtt_emitter *e)
     if (function->iterator_count > 0)
         rtt_write(&e->w, " tenon_end_iterations(_frame->_iterators, %d);",
                   function->iterator_count);
+    if (function->cleanup && function->pin_count > 0)
+        rtt_write(&e->w, " tenon_hold_pins(_frame->_pins, %d);", function->pin_count);
     if (function->cleanup)
         rtt_emit(e, function->cleanup);
     if (function->pin_count > 0)
@@ -349,13 +359,14 @@ static void emit_cleanup(rtt_emitter *e)
 
     start_line(e, function->name, "");
     rtt_write(&e->w, "static tenon_outcome rtt_resume_%s(TENON_RESUME) { ", name);
-    if (function->cleanup || function->iterator_count > 0)
+    if (function->pin_count == 0)
         rtt_write(&e->w, "return tenon_guarded(_header, rtt_run_%s, _result); }", name);
     else
         rtt_write(&e->w,
                   "TENON_FRAME(rtt_frame_%s); "
-                  "return tenon_pinned(_header, rtt_run_%s, _result, _frame->_pins, %d); }",
-                  name, name, function->pin_count);
+                  "return tenon_%s(_header, rtt_run_%s, _result, _frame->_pins, %d); }",
+                  name, function->cleanup || function->iterator_count ? "guarded_pins" : "pinned",
+                  name, function->pin_count);
 }
 
 void rtt_emit_function(rtt_emitter *e)

@@ -108,7 +108,7 @@ void rtt_emit_test(rtt_emitter *e, const rtt_node *test)
     else
         emit_conversion(e, test);
     if (pins)
-        rtt_write(&e->w, " && tenon_pin_in(&_frame->_pins[%d], %s))", parameter->pin - 1,
+        rtt_write(&e->w, " && tenon_pin_and_hold(&_frame->_pins[%d], %s))", parameter->pin - 1,
                   rtt_spelling(test->symbol));
 }
 

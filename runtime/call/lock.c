@@ -263,3 +263,13 @@ void tenon_relock(tenon_parked *parked)
     free(parked);
     errno = number;
 }
+
+void wait_unlocked(void (*wait)(void *data), void *data)
+{
+    tenon_parked *parked = depth() > 0 ? tenon_unlock() : NULL;
+    struct wait spell = parked ? (struct wait){NULL, NULL} : begin_wait();
+
+    wait(data);
+    end_wait(spell);
+    tenon_relock(parked);
+}

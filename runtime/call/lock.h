@@ -22,6 +22,9 @@ bool enter_slowly(bool may_wait, const char *frame);
 void leave_slowly(void);
 #pragma GCC visibility pop
 
+/* Runs `wait` without the runtime's lock, if this thread has it, and without the host's. */
+void wait_unlocked(void (*wait)(void *data), void *data);
+
 /* From a call with true until its match with false, tenon_unlock() lets no other thread in. */
 void tenon_keep_lock(bool keep);
 
@@ -34,7 +37,7 @@ static TENON_ALWAYS_INLINE bool enter_outermost(void)
     atomic_store_explicit(&favourite_depth, 1, memory_order_relaxed);
     atomic_signal_fence(memory_order_seq_cst);
     if (TENON_UNLIKELY(atomic_load_explicit(&lock_is_shared, memory_order_relaxed) ||
-                       tenon_finalizers_due)) {
+                       atomic_load_explicit(&tenon_finalizers_due, memory_order_relaxed))) {
         atomic_store_explicit(&favourite_depth, 0, memory_order_release);
         return false;
     }

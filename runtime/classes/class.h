@@ -45,6 +45,7 @@ struct b_class {
     struct tenon_member_index *index;
 
     const tenon_handle_type *handle_type; /* NULL unless the instances are handles. */
+    bool is_counted; /* They are counted handles. It is set before there are any. */
 
     /* What calling the class calls; its `owner` is the class. If NULL, a call just makes an object.
      */
@@ -75,6 +76,9 @@ static inline struct b_object *tenon_new_object(struct b_class *class)
         tenon_make(D_Null, 0, &object->fields[i]);
     return object;
 }
+
+/* The trace function of every handle. */
+void trace_handle(void *block);
 
 /* Makes the class of a handle type, with its `close` method and room for `max_methods` more, and
  * stores it in `type->runtime_class`. */

@@ -1,14 +1,15 @@
 /* Handles: native objects whose cleanup runs once, when they are closed or collected.
  *
  * `closed` goes from OPEN to CLOSED at once, so that no new call can use the body, and on to
- * CLEANED when no call that was already using it remains. */
+ * CLEANED when no call that was already using it remains. The runtime's lock guards all that, but
+ * for counted handles, which are left to counted.c and uses.c. */
 #include "runtime/call/errors.h"
 #include "runtime/call/procs.h"
-#include "runtime/classes/class.h"
+#include "runtime/classes/counted.h"
 
 enum { OPEN, CLOSED, CLEANED };
 
-static void trace_handle(void *block)
+void trace_handle(void *block)
 {
     const struct b_handle *handle = block;
 
@@ -20,17 +21,51 @@ static void finalize_handle(void *block)
     tenon_close_handle(((struct b_handle *)block)->body);
 }
 
+static const tenon_shape handle_shape = {trace_handle, finalize_handle};
+
+/* What comes before a handle in its block, if that is needed to align the body. */
+enum { PADDING = TENON_HANDLE_ALIGNMENT - sizeof(struct b_handle) };
+
+static void trace_padded_handle(void *block)
+{
+    trace_handle((char *)block + PADDING);
+}
+
+/* A type's size is a multiple of its alignment, and a cell is aligned as its size is. */
+static struct b_handle *allocate_handle(size_t size)
+{
+    static const tenon_shape padded_shape = {.trace = trace_padded_handle};
+
+    if (size % TENON_HANDLE_ALIGNMENT != 0)
+        return tenon_allocate(&handle_shape, sizeof(struct b_handle) + size);
+    return (void *)((char *)tenon_allocate(&padded_shape, TENON_HANDLE_ALIGNMENT + size) + PADDING);
+}
+
+static void *new_adopted_handle(const tenon_handle_type *type)
+{
+    void *body = tenon_new_counted(type);
+
+    MemProtect(body);
+
+    bool is_adopted = tenon_protect(tenon_adopt, body);
+
+    tenon_release(body);
+    if (!is_adopted)
+        tenon_throw();
+    return body;
+}
+
 void *tenon_new_handle(const tenon_handle_type *type)
 {
-    static const tenon_shape shape = {trace_handle, finalize_handle};
-
-    if (type->cleanup)
+    if (type->cleanup || type->runtime_class->is_counted)
         tenon_expect_resource();
+    if (type->runtime_class->is_counted)
+        return new_adopted_handle(type);
 
-    struct b_handle *handle = tenon_allocate(&shape, sizeof *handle + type->size);
+    struct b_handle *handle = allocate_handle(type->size);
 
-    *handle =
-        (struct b_handle){&shape, ++type->runtime_class->instances, type->runtime_class, OPEN, 0};
+    *handle = (struct b_handle){&handle_shape, ++type->runtime_class->instances,
+                                type->runtime_class, OPEN, 0};
     memset(handle->body, 0, type->size);
     if (type->cleanup)
         tenon_track(handle);
@@ -42,6 +77,10 @@ void tenon_close_handle(void *body)
     struct b_handle *handle = tenon_handle_of(body);
     const tenon_handle_type *type = handle->class->handle_type;
 
+    if (tenon_is_counted(body)) {
+        close_counted(counted_of(body), true);
+        return;
+    }
     if (handle->closed == CLEANED)
         return;
     handle->closed = handle->pins > 0 ? CLOSED : CLEANED;
@@ -72,7 +111,10 @@ static tenon_outcome close_method(struct b_proc *callee, const struct descrip *a
         tenon_refuse_handle(self, type);
         return TENON_OUTCOME(TENON_ERROR);
     }
-    tenon_close_handle(HandleBlk(self).body);
+    if (!tenon_is_counted_value(self))
+        tenon_close_handle(HandleBlk(self).body);
+    else if (!close_counted(counted_of(HandleBlk(self).body), true))
+        return TENON_OUTCOME(TENON_ERROR);
     *result = self;
     return TENON_OUTCOME(TENON_LAST);
 }

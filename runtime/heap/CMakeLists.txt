@@ -1,4 +1,5 @@
 target_sources(tenon_core PRIVATE
+    adopted.c
     blocks.c
     collector.c
     finalize.c

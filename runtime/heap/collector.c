@@ -41,15 +41,18 @@ void collect(void)
     keep_string_run();
 
     bytes_scanned = 0;
+    mark_adopted_roots();
     mark_roots();
     mark_stacks();
     finish_marking();
+    note_unreachable_adopted();
     clear_dead_weakrefs();
     queue_finalizers();
 
     size_t live_before = block_space.live + string_space.live;
 
     block_space.live = string_space.live = 0;
+    sweep_adopted();
     sweep_blocks();
     sweep_strings();
     bytes_gained += Max(block_space.live + string_space.live, live_before) - live_before;

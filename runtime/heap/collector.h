@@ -36,6 +36,20 @@ void drop_string_run(void);
 void mark_roots(void);
 void mark_stacks(void);
 
+/* adopted.c: the extent covers all adopted handles, and is empty outside a collection. */
+extern TENON_HIDDEN struct tenon_extent adopted_extent;
+void mark_adopted_roots(void);
+void mark_adopted(const void *address);
+bool is_unmarked_adopted(const void *address);
+void trace_marked_adopted(void);
+void note_unreachable_adopted(void);
+void sweep_adopted(void);
+
+static inline bool may_be_adopted(const void *address)
+{
+    return TENON_UNLIKELY((uword)address - adopted_extent.start < adopted_extent.size);
+}
+
 /* mark.c */
 extern size_t bytes_scanned;
 void mark_string(const char *bytes, size_t length);
@@ -43,6 +57,7 @@ void mark_string(const char *bytes, size_t length);
 /* Marks the block that `address` is in, and returns its end; or NULL if there is no such block. */
 const char *mark_enclosing_block(const void *address);
 
+void push_untraced(const void *block);
 void finish_marking(void);
 bool is_marked(const void *block);
 

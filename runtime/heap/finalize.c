@@ -1,4 +1,6 @@
 /* What happens when a block dies: weak references to it are cleared, and its finaliser is run. */
+#include <tenon.h>
+
 #include "runtime/call/errors.h"
 #include "runtime/heap/collector.h"
 
@@ -10,7 +12,8 @@ static bool finalizing;
 
 enum { DUE = 1 };
 
-bool tenon_finalizers_due;
+atomic_bool tenon_finalizers_due;
+static _Atomic(tenon_task *) deferred;
 
 static bool is_due(const void *entry)
 {
@@ -81,6 +84,33 @@ static void finalize(void *block)
     (*(const tenon_shape **)block)->finalize(block);
 }
 
+static void run_task(void *task)
+{
+    ((tenon_task *)task)->run(task);
+}
+
+void tenon_defer(tenon_task *task)
+{
+    task->next = deferred;
+    while (!atomic_compare_exchange_weak(&deferred, &task->next, task))
+        continue;
+    tenon_finalizers_due = true;
+    if (tenon_try_enter()) {
+        tenon_run_finalizers();
+        tenon_leave();
+    }
+}
+
+/* Each may free its own memory, and defer others. */
+static void run_deferred(void)
+{
+    while (deferred)
+        for (tenon_task *task = atomic_exchange(&deferred, NULL), *next; task; task = next) {
+            next = task->next;
+            tenon_protect(run_task, task);
+        }
+}
+
 /* Newest first: a statement is usually younger than its connection, and must go before it. */
 void tenon_run_finalizers(void)
 {
@@ -99,8 +129,10 @@ void tenon_run_finalizers(void)
         if (is_due(entry)) {
             tracked.items[i] = NULL;
             tenon_protect(finalize, block_of(entry));
+            run_deferred();
         }
     }
+    run_deferred();
     finalizing = false;
     tenon_pending = error;
     tenon_reason = reason;

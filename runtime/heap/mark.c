@@ -11,7 +11,7 @@ size_t bytes_scanned;
 static struct pointers untraced;
 static bool untraced_overflowed;
 
-static TENON_NOINLINE void push_on_full_stack(const void *block)
+TENON_NOINLINE void push_untraced(const void *block)
 {
     if (make_room(&untraced))
         untraced.items[untraced.count++] = (void *)block;
@@ -27,7 +27,7 @@ static TENON_ALWAYS_INLINE void mark_cell(struct page *page, size_t index, const
     if (TENON_LIKELY(untraced.count < untraced.capacity))
         untraced.items[untraced.count++] = (void *)block;
     else
-        push_on_full_stack(block);
+        push_untraced(block);
 }
 
 static TENON_ALWAYS_INLINE void mark_block(const void *block)
@@ -36,6 +36,8 @@ static TENON_ALWAYS_INLINE void mark_block(const void *block)
         struct page *page = page_of(&block_space, block);
 
         mark_cell(page, cell_index(page, block), block);
+    } else if (may_be_adopted(block)) {
+        mark_adopted(block);
     }
 }
 
@@ -47,7 +49,7 @@ void tenon_mark_block(const void *block)
 bool is_marked(const void *block)
 {
     if (!space_holds(&block_space, block))
-        return true;
+        return !is_unmarked_adopted(block);
 
     const struct page *page = page_of(&block_space, block);
 
@@ -78,6 +80,8 @@ void mark_string(const char *bytes, size_t length)
         /* A string may point into the body of a handle, or the frame of a generator. */
         if (space_holds(&block_space, bytes))
             mark_enclosing_block(bytes);
+        else if (may_be_adopted(bytes))
+            mark_adopted(bytes);
         return;
     }
 
@@ -120,6 +124,8 @@ static const struct descrip *mark_target(const void *address)
         if (end && (uword)address % sizeof(word) == 0 &&
             (size_t)(end - (const char *)address) >= sizeof(struct descrip))
             return address;
+    } else if (may_be_adopted(address)) {
+        mark_adopted(address);
     }
     return NULL;
 }
@@ -145,6 +151,9 @@ UNCHECKED void tenon_mark_memory(const void *start, size_t size)
     for (size_t i = 0; i < size / sizeof *words; i++)
         if (space_holds(&block_space, words[i]) || space_holds(&string_space, words[i]))
             mark_possible_pointer(words[i]);
+    if (adopted_extent.size > 0)
+        for (size_t i = 0; i < size / sizeof *words; i++)
+            mark_adopted(words[i]);
 }
 
 static inline void trace(void *block)
@@ -234,6 +243,7 @@ static void trace_all_marked_blocks(void)
             if (bit_is_set(page->marked, i))
                 trace(page_start(&block_space, page) + i * page->cell_size);
     }
+    trace_marked_adopted();
 }
 
 void finish_marking(void)

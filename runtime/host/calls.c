@@ -3,6 +3,7 @@
 #include "runtime/call/errors.h"
 #include "runtime/call/generator.h"
 #include "runtime/call/lock.h"
+#include "runtime/classes/counted.h"
 #include "runtime/host/entry.h"
 
 /* The generators that hosts hold, newest first. */
@@ -224,6 +225,7 @@ static void close_everything(void *unused)
         generator = generator->link ? generator->next : held;
     }
     tenon_finalize_all();
+    close_all_counted();
 }
 
 void tenon_shutdown(void)

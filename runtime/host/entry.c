@@ -6,6 +6,7 @@
 #include "platform/process.h"
 #include "runtime/call/errors.h"
 #include "runtime/call/lock.h"
+#include "runtime/classes/counted.h"
 
 bool host_run(void (*body)(void *data), void *data)
 {
@@ -46,9 +47,13 @@ static void shut_down(void)
 {
     /* A forked child shares its parent's files and connections, and must not end them. A thread
      * that is still inside the runtime would make the exit wait, perhaps for ever. */
-    if (platform_process_id() == loading_process && tenon_try_enter()) {
+    if (platform_process_id() != loading_process)
+        return;
+    if (tenon_try_enter()) {
         tenon_shutdown();
         tenon_leave();
+    } else {
+        close_all_counted();
     }
 }
 

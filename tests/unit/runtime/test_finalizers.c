@@ -90,6 +90,27 @@ static void closing_waits_for_the_last_pin_and_happens_once(void **state)
     assert_int_equal(cleanups, 1);
 }
 
+static void a_body_is_aligned_for_its_fields_and_still_traced(void **state)
+{
+    static const size_t sizes[] = {32, 64, 96, 128, 576, 1056, 40000};
+    static tenon_handle_type types[ElemCount(sizes)];
+
+    (void)state;
+    for (size_t i = 0; i < ElemCount(sizes); i++) {
+        types[i] = (tenon_handle_type){.name = "Aligned", .size = sizes[i]};
+        tenon_new_handle_class(&types[i], 0);
+
+        struct resource *volatile resource = tenon_new_handle(&types[i]);
+
+        assert_int_equal((uword)resource % Min(sizes[i] & -sizes[i], 64), 0);
+        tenon_stress_heap(true);
+        tenon_cstr2string("label", &resource->label);
+        collect_thoroughly();
+        assert_text(resource->label, "label");
+        tenon_stress_heap(false);
+    }
+}
+
 static void an_error_in_a_cleanup_does_not_replace_the_pending_one(void **state)
 {
     (void)state;
@@ -108,6 +129,7 @@ int main(void)
         COUNTED(dropped_handles_are_cleaned_up_with_their_values_intact),
         COUNTED(shutdown_cleans_up_the_newest_first),
         COUNTED(closing_waits_for_the_last_pin_and_happens_once),
+        COUNTED(a_body_is_aligned_for_its_fields_and_still_traced),
         COUNTED(an_error_in_a_cleanup_does_not_replace_the_pending_one),
     };
 

@@ -18,3 +18,8 @@ foreach(test test_exhaustion test_sharing)
     add_dependencies(${test} owner)
     target_compile_definitions(${test} PRIVATE OWNER="$<TARGET_FILE:owner>")
 endforeach()
+
+tenon_add_plugin(account account.r)
+tenon_add_unit_test(test_counted SOURCES test_counted.c LIBRARIES tenon_internals Threads::Threads)
+add_dependencies(test_counted account)
+target_compile_definitions(test_counted PRIVATE OWNER="$<TARGET_FILE:account>")

@@ -1,0 +1,73 @@
+/* What the runtime keeps in front of a counted handle, for the files that count it (counted.c),
+ * lock it (uses.c) and show it to the collector (heap/adopted.c). */
+#ifndef RUNTIME_CLASSES_COUNTED_H
+#define RUNTIME_CLASSES_COUNTED_H
+
+#include <stdatomic.h>
+
+#include "runtime/call/lock.h"
+#include "runtime/classes/class.h"
+
+struct counted {
+    atomic_size_t references;
+    atomic_int pins;
+    void *memory;    /* What to free. */
+    tenon_task task; /* Its cleanup, while that waits for the runtime's lock. */
+
+    /* The monitor guards these. */
+    struct counted *older, *newer;
+    int waiting, waiting_to_write;
+
+    /* The runtime's lock guards these. */
+    bool is_marked;
+    bool is_reachable;   /* One of the heap's references is for values that may still be used. */
+    int heap_references; /* That one, and those whose finalizers are due. */
+    int depth;           /* Of the holder's calls. */
+
+    /* Each is set once. An abandoned handle has lost its last reference, and been given another
+     * that stands until the collector frees it. */
+    atomic_bool is_adopted, is_abandoned;
+
+    /* Every use reads these, so they share a cache line with the handle and not with the counts. */
+    _Atomic(struct stripe *) stripes;
+    atomic_uintptr_t holder; /* The thread whose ordinary function is using it, or 0. */
+    unsigned padding;
+    atomic_uint lock; /* tenon_lock_of(). */
+};
+
+_Static_assert(offsetof(struct counted, lock) + sizeof(unsigned) == sizeof(struct counted),
+               "the lock is the last word before the handle");
+
+static inline struct counted *counted_of(const void *body)
+{
+    return (struct counted *)tenon_handle_of(body) - 1;
+}
+
+static inline struct b_handle *handle_after(const struct counted *counted)
+{
+    return (struct b_handle *)(counted + 1);
+}
+
+/* heap/adopted.c */
+extern const tenon_shape adopted_shape;
+
+/* counted.c */
+
+/* Runs the cleanup that the caller has claimed. If that needs the runtime's lock, it either waits,
+ * and gives false for an error, or may be queued. */
+bool clean_counted(struct counted *counted, bool may_wait);
+
+void free_counted(struct counted *counted);
+
+/* Newest first, whoever holds them. It needs no lock. */
+void close_all_counted(void);
+
+/* uses.c */
+
+/* Closes the handle, and cleans it up unless that must be left to a user or a pin. */
+bool close_counted(struct counted *counted, bool may_wait);
+
+/* In the child of a fork, for the uses of threads that it does not have. */
+void forget_lost_uses(struct counted *counted);
+
+#endif

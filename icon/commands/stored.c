@@ -1,4 +1,7 @@
-/* Writes and reads stored programs and units. */
+/* Writes and reads stored programs and units.
+ *
+ * They hold source text and never instructions, so the machine can change freely while every later
+ * release still runs them. The text has been preprocessed, and needs no other file. */
 #include "commands/stored.h"
 
 #include <errno.h>

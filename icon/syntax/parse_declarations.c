@@ -225,6 +225,7 @@ static const struct {
 
 enum { MODIFIER_COUNT = sizeof modifier_words / sizeof *modifier_words };
 
+/* For the lowest bit that is set. */
 static const char *modifier_word(unsigned modifiers)
 {
     return modifier_words[__builtin_ctz(modifiers)].word;

@@ -10,14 +10,13 @@
 #include "support/spelling.h"
 #include "syntax/literals.h"
 
+typedef icon_node *grammar_rule(struct parser *parser);
+
 static icon_node *parse_optional(struct parser *parser);
 static icon_node *parse_control(struct parser *parser);
-static icon_node *parse_created(struct parser *parser, icon_place place,
-                                icon_node *(*rule)(struct parser *));
+static icon_node *parse_created(struct parser *parser, icon_place place, grammar_rule *rule);
 
 /* Operands: names, literals and brackets, with their calls, subscripts and fields. */
-
-typedef icon_node *grammar_rule(struct parser *parser);
 
 static void parse_list(struct parser *parser, grammar_rule *element, int closer, icon_place opening)
 {
@@ -343,6 +342,7 @@ icon_node *icon_parse_expression(struct parser *parser)
     return parse_from(parser, LEVEL_AND);
 }
 
+/* ICON_EMPTY if there is none. */
 static icon_node *parse_optional(struct parser *parser)
 {
     if (current(parser)->begins_expression)
@@ -471,8 +471,7 @@ static icon_node *parse_procedure_exit(struct parser *parser, icon_node_kind kin
     return icon_new_node(parser, kind, place, parse_trailing(parser), NULL);
 }
 
-static icon_node *parse_created(struct parser *parser, icon_place place,
-                                icon_node *(*rule)(struct parser *))
+static icon_node *parse_created(struct parser *parser, icon_place place, grammar_rule *rule)
 {
     int loops = parser->loops;
     bool in_create = parser->in_create;

@@ -1,4 +1,7 @@
-/* What `x.name` means, and who may use it. */
+/* What `x.name` means, and who may use it.
+ *
+ * Access depends only on the procedure that asks and on the type of `x`, and a site lies in one
+ * procedure. So it is checked when a cache is filled, and a hit needs no check. */
 #include "vm/fields.h"
 
 #include "runtime/values/records.h"

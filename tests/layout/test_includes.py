@@ -13,7 +13,7 @@ DIRECTIVE = re.compile(r'^[ \t]*#[ \t]*(?:passthru[ \t]*#)?(?:include|use)[ \t]*
 SEARCHED = [".", "include", "icon", "plugins"]
 
 # Includes that the table forbids, until their owners have removed them.
-EXCEPTIONS = re.compile(r"runtime/ffi/")
+EXCEPTIONS = re.compile("runtime/ffi/")
 
 
 def read_table(text):

@@ -63,6 +63,8 @@ static result gen_loop(generator *g, icon_node *node, context c)
     return gen_end_join(g, &breaks);
 }
 
+/* NOLINTBEGIN(clang-analyzer-core.NullDereference): the parser allows these only in a loop. */
+
 /* The value of a `break` is evaluated as if it stood in the loop's place. */
 static void leave(generator *g, icon_node *value)
 {
@@ -91,6 +93,8 @@ static result gen_loop_exit(generator *g, icon_node *node, context c)
     }
     return gen_null(c.fail);
 }
+
+/* NOLINTEND(clang-analyzer-core.NullDereference) */
 
 /* The other control structures. */
 

@@ -627,6 +627,7 @@ static const char *process_line(icon_preprocessor *preprocessor, const char *sta
 
 static void preprocess_input(icon_preprocessor *preprocessor, const struct source *source)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): check_read() has refused NULL. */
     const char *path = path_absolute(preprocessor->arena, source->name);
     struct input input = {.includer = preprocessor->input,
                           .depth = preprocessor->input ? preprocessor->input->depth + 1 : 0,

@@ -310,7 +310,7 @@ function open(C_string path, flag readonly = nulldesc)
     }
 end
 
-/* After any other kind of statement, SQLite's count is an earlier one's, or a virtual table's own. */
+/* After other kinds of statement, SQLite's count is an earlier one's, or a virtual table's own. */
 static sqlite3_int64 rows_changed_by(sqlite3_stmt *statement)
 {
     bool counts = !sqlite3_stmt_readonly(statement) &&

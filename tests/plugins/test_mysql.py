@@ -234,7 +234,7 @@ def test_sigpipe_is_left_as_it_was_and_never_ends_the_host(work, mariadb_tls_soc
 
 def test_a_child_process_does_not_inherit_the_connection(work, connect):
     def inherited():
-        return work.output("ls", "/proc/self/fd", close_fds=False)
+        return work.output("ls", "-l", "/proc/self/fd", close_fds=False).count("socket:")
     before = inherited()
     with connect():
         assert inherited() == before

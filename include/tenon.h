@@ -39,7 +39,8 @@ TENON_API void tenon_leave(void);
 
 /* For a host that has a global lock of its own, which would otherwise deadlock with Tenon's. Any
  * thread calls `begin` before it waits for the runtime or runs a plugin's `unlocked` region, and
- * gives the result to `end` once it has the runtime again. A process has one such pair. */
+ * gives the result to `end` afterwards, unless it is NULL. `begin` must not wait. A process has
+ * one such pair. */
 typedef struct tenon_waiting {
     void *(*begin)(void);
     void (*end)(void *begun);
@@ -48,12 +49,20 @@ typedef struct tenon_waiting {
 /* `waiting` must last as long as the process. */
 TENON_API void tenon_on_waiting(const tenon_waiting *waiting);
 
+/* For a host to put around code that it does not control, such as a callback's. The first releases
+ * the lock, if this thread has it, and the second takes it back, with the latest error and reason.
+ * In between, the host may wait for any thread, or switch fibers, even ones that copy stacks.
+ * Values in locals stay alive, from here to a kilobyte above the outermost entry to Tenon. */
+typedef struct tenon_parked tenon_parked;
+TENON_API tenon_parked *tenon_pause(void);
+TENON_API void tenon_unpause(tenon_parked *parked);
+
 /* Collects garbage now, and runs the cleanups of the handles and generators that it finds. */
 TENON_API void tenon_collect_garbage(void);
 
 /* For a host whose own collector is what releases references and closes generators, to ask each
- * time that it wraps one. If true, file descriptors are running short, and it should run that
- * collector and then tenon_collect_garbage(). */
+ * time that it wraps one. If true, memory or file descriptors are running short, and it should run
+ * that collector and then tenon_collect_garbage(). */
 TENON_API bool tenon_host_should_collect(void);
 
 /* For such a host, if its collector is paced by memory: the bytes that the heap has grown by and
@@ -283,6 +292,15 @@ TENON_API tenon_value tenon_ref_value(const tenon_ref *ref);
 /* Accepts NULL. It never waits for the lock, since a host's finalizers run anywhere. */
 TENON_API void tenon_ref_release(tenon_ref *ref);
 
+/* The same, for a host that keeps values in locals only while it has the lock. If nothing else has
+ * the value, it is cleaned up promptly: at once, unless the lock is busy or such collections are
+ * taking a tenth of the time, and then by a later call. */
+TENON_API void tenon_ref_drop(tenon_ref *ref);
+
+/* Is as prompt about the values that such a host has made since it took the lock, once it leaves.
+ * Call it after making a callback. */
+TENON_API void tenon_drop_on_leaving(void);
+
 /* A host's own functions, as values that a plugin can call. */
 
 /* Each of these runs with the lock held, may use this header freely, and must return: a host whose
@@ -344,6 +362,9 @@ TENON_API bool tenon_stop(tenon_generator *generator);
 
 /* Stops the call, and releases it even if that gives false. Accepts NULL. */
 TENON_API bool tenon_close(tenon_generator *generator);
+
+/* tenon_close() for a finalizer. It never waits for the lock, and ignores any error. */
+TENON_API void tenon_drop(tenon_generator *generator);
 
 /* tenon_close(), then tenon_start(), which is several times as fast if `generator` has finished.
  * It gives NULL if either of those fails, and `generator` is closed all the same. */

@@ -19,6 +19,7 @@ else()
         posix/symbol.c
         posix/terminal.c
         posix/thread.c
+        posix/usage.c
     )
     target_link_libraries(tenon_platform PUBLIC ${CMAKE_DL_LIBS})
 endif()

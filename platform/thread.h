@@ -17,6 +17,9 @@ void platform_lock(void);
 bool platform_try_lock(void);
 void platform_unlock(void);
 
+/* Unlocks it in a forked child, whichever thread had it. */
+void platform_renew_lock(void);
+
 /* Sleeps for about a millisecond. */
 void platform_nap(void);
 

@@ -27,6 +27,11 @@ void platform_unlock(void)
     pthread_mutex_unlock(&mutex);
 }
 
+void platform_renew_lock(void)
+{
+    pthread_mutex_init(&mutex, NULL);
+}
+
 void platform_nap(void)
 {
     nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);

@@ -15,6 +15,7 @@ target_sources(tenon_platform PRIVATE
     symbol.c
     terminal.c
     thread.c
+    usage.c
     win32.c
 )
 

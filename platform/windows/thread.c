@@ -20,6 +20,11 @@ void platform_unlock(void)
     ReleaseSRWLockExclusive(&mutex);
 }
 
+void platform_renew_lock(void)
+{
+    InitializeSRWLock(&mutex);
+}
+
 void platform_nap(void)
 {
     Sleep(1);

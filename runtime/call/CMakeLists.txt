@@ -1,8 +1,10 @@
 target_sources(tenon_core PRIVATE
+    deferred.c
     error_texts.c
     errors.c
     generator.c
     lock.c
+    parking.c
     procs.c
     start.c
     unwind.c

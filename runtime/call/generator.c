@@ -100,6 +100,7 @@ static void allocate_and_prepare(void *data)
     start->generator = tenon_allocate(&generator_shape, size);
     start->generator->size = size;
     start->generator->link = NULL;
+    start->generator->outlived_drop = false;
     prepare_generator(start->generator, callee, first, start->args, start->argc);
 }
 

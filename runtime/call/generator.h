@@ -3,6 +3,7 @@
 #ifndef RUNTIME_CALL_GENERATOR_H
 #define RUNTIME_CALL_GENERATOR_H
 
+#include "runtime/call/deferred.h"
 #include "runtime/call/procs.h"
 #include "runtime/call/unwind.h"
 
@@ -24,6 +25,8 @@ struct tenon_generator {
 
     tenon_generator **link, *next; /* In the list of those that hosts hold. */
     bool tracked; /* Someone is sure to close it: a host, its one caller, or else the collector. */
+    bool outlived_drop; /* It may be all that keeps something which the host has dropped. */
+    struct tenon_task drop;
 
     _Alignas(TENON_FRAME_ALIGNMENT) tenon_frame frame;
 };

@@ -1,48 +1,84 @@
-/* The slow paths of the runtime's lock, and giving it up in the middle of a call. */
+/* The slow paths of the runtime's lock: granting and revoking its bias, waiting for it, and keeping
+ * it usable across a fork. */
 #include "runtime/call/lock.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <tenon.h>
 
+#include "runtime/call/deferred.h"
 #include "runtime/call/start.h"
-#include "runtime/call/unwind.h"
 
-PLATFORM_THREAD_LOCAL bool is_favourite;
-atomic_bool lock_is_shared;
-atomic_int favourite_depth;
+atomic_uintptr_t lock_word = BIAS_REVOKED;
+PLATFORM_THREAD_LOCAL struct bias *own_bias;
 
-static PLATFORM_THREAD_LOCAL int mutex_depth; /* The same count, for any other thread. */
+static PLATFORM_THREAD_LOCAL int mutex_depth; /* The depth of a thread that has no bias. */
 
-static bool started; /* Guarded by the mutex, which the next two functions need. */
+/* The mutex guards these, and the functions down to take_mutex() need it. */
+static bool started;
+static struct bias *biases, *owner;
 
-static void guard_forks(void);
-
-static bool start_as_favourite(void)
+/* A new thread may have the address of one that has ended, and then takes over its record. */
+static struct bias *find_bias(const void *thread)
 {
-    entry_frame = __builtin_dwarf_cfa();
-    if (!start_runtime())
-        return false;
-    started = true;
-    guard_forks();
-    is_favourite = platform_can_fence_all_threads();
-    atomic_store(&lock_is_shared, !is_favourite);
-    atomic_store(&favourite_depth, is_favourite);
-    return true;
+    struct bias *bias = biases;
+
+    while (bias && bias->thread != thread)
+        bias = bias->next;
+    if (!bias && (bias = calloc(1, sizeof *bias))) {
+        bias->thread = thread;
+        bias->next = biases;
+        biases = bias;
+    }
+    return bias;
 }
 
-static bool outwait_favourite(bool wait)
+static void grant_bias(void)
 {
-    if (!atomic_load_explicit(&lock_is_shared, memory_order_relaxed)) {
-        atomic_store(&lock_is_shared, true);
+    if (!platform_can_fence_all_threads() || !(owner = own_bias = find_bias(&mutex_depth)))
+        return;
+    set_depth_of(owner, 1);
+    for (uintptr_t old = lock_word; !atomic_compare_exchange_weak(
+             &lock_word, &old, (uintptr_t)owner | (old & SAFE_POINT_WANTED));)
+        continue;
+}
+
+static bool revoke_bias(bool wait)
+{
+    if (!(atomic_fetch_or(&lock_word, BIAS_REVOKED) & BIAS_REVOKED))
         platform_fence_all_threads();
-    }
-    /* The favourite does not signal its leaving, which is what makes that cheap. */
-    while (atomic_load_explicit(&favourite_depth, memory_order_acquire) > 0) {
+
+    /* The owner does not signal its leaving, which is what makes that cheap. */
+    while (atomic_load_explicit(&owner->depth, memory_order_acquire) > 0) {
         if (!wait)
             return false;
         platform_nap();
     }
+    owner = NULL;
+    return true;
+}
+
+/* A revocation costs as much as taking the mutex some hundreds of times. */
+static void count_toward_bias(void)
+{
+    enum { STREAK_FOR_BIAS = 1 << 14 };
+    static const void *latest_thread;
+    static unsigned streak;
+
+    streak = latest_thread == &mutex_depth ? streak + 1 : 1;
+    latest_thread = &mutex_depth;
+    if (streak % STREAK_FOR_BIAS == 0)
+        grant_bias();
+}
+
+static void guard_forks(void);
+
+static bool start(void)
+{
+    entry_frame = __builtin_dwarf_cfa();
+    if (!(started = start_runtime()))
+        return false;
+    guard_forks();
+    grant_bias();
     return true;
 }
 
@@ -53,9 +89,11 @@ static bool take_mutex(bool wait)
     else if (!platform_try_lock())
         return false;
 
-    bool acquired = started ? outwait_favourite(wait) : start_as_favourite();
+    bool acquired = started ? !owner || revoke_bias(wait) : start();
 
-    if (!acquired || is_favourite)
+    if (acquired && !own_bias)
+        count_toward_bias();
+    if (!acquired || own_bias)
         platform_unlock();
     return acquired;
 }
@@ -67,79 +105,122 @@ void tenon_on_waiting(const tenon_waiting *waiting)
     host_waiting = waiting;
 }
 
-/* One spell in which the host's own lock is released. */
-struct wait {
-    const tenon_waiting *host;
-    void *begun;
-};
-
-static struct wait begin_wait(void)
+void *release_host_lock(void)
 {
     const tenon_waiting *host = host_waiting;
 
-    return (struct wait){host, host ? host->begin() : NULL};
+    return host ? host->begin() : NULL;
 }
 
-static void end_wait(struct wait wait)
+void retake_host_lock(void *released)
 {
-    if (wait.host)
-        wait.host->end(wait.begun);
+    if (released)
+        host_waiting->end(released);
 }
 
-/* Takes the lock for a thread that does not have it. */
-static bool acquire(bool may_wait)
+int lock_depth(void)
 {
-    if (is_favourite) {
-        atomic_store(&favourite_depth, 1);
-        if (!atomic_load(&lock_is_shared))
-            return true;
-        atomic_store(&favourite_depth, 0);
-        is_favourite = false;
-    }
-    if (take_mutex(false))
-        return true;
-    if (!may_wait)
-        return false;
-
-    struct wait wait = begin_wait();
-    bool acquired = take_mutex(true);
-
-    end_wait(wait);
-    return acquired;
+    return own_bias ? depth_of(own_bias) : mutex_depth;
 }
 
-static int depth(void)
+void set_lock_depth(int depth)
 {
-    return is_favourite ? atomic_load_explicit(&favourite_depth, memory_order_relaxed)
-                        : mutex_depth;
-}
-
-/* For the thread that has the lock. A depth of 0 releases it. */
-static void set_depth(int depth)
-{
-    if (is_favourite)
-        atomic_store_explicit(&favourite_depth, depth, memory_order_release);
+    if (own_bias)
+        set_depth_of(own_bias, depth);
     else if ((mutex_depth = depth) == 0)
         platform_unlock();
 }
 
+static bool take_by_bias(void)
+{
+    if (!own_bias)
+        return false;
+    atomic_store(&own_bias->depth, 1);
+    if ((atomic_load(&lock_word) & ~(uintptr_t)SAFE_POINT_WANTED) == (uintptr_t)own_bias)
+        return true;
+    set_depth_of(own_bias, 0);
+    own_bias = NULL;
+    return false;
+}
+
+/* A thread cannot keep the lock while it takes its host's back, and so may lose its turn. One that
+ * does so repeatedly asks the others to stand aside. They do, but only for a moment, since its
+ * host's lock may depend on them. */
+static atomic_bool is_promised;
+
+static void stand_aside(void)
+{
+    enum { MOST_NAPS = 10 };
+
+    for (int naps = 0; is_promised && naps < MOST_NAPS; naps++)
+        platform_nap();
+    is_promised = false;
+}
+
+static bool wait_for_lock(void)
+{
+    enum { TURNS_TO_LOSE = 2 };
+
+    for (int lost = 0;; lost++) {
+        void *released = release_host_lock();
+
+        stand_aside();
+
+        bool acquired = take_mutex(true);
+
+        if (!acquired || !released) {
+            retake_host_lock(released);
+            return acquired;
+        }
+        is_promised = lost >= TURNS_TO_LOSE;
+        set_lock_depth(0);
+        retake_host_lock(released);
+        acquired = take_by_bias() || take_mutex(false);
+        is_promised = false;
+        if (acquired)
+            return true;
+    }
+}
+
+bool acquire_lock(bool may_wait)
+{
+    if (take_by_bias() || (!(may_wait && is_promised) && take_mutex(false)))
+        return true;
+    return may_wait && wait_for_lock();
+}
+
+bool enter_quietly(bool may_wait, const char *frame)
+{
+    int depth = lock_depth();
+
+    if (depth == 0) {
+        if (!acquire_lock(may_wait))
+            return false;
+        entry_frame = frame;
+    }
+    set_lock_depth(depth + 1);
+    return true;
+}
+
+static void pass_safe_point(enum safe_point point)
+{
+    if (atomic_load_explicit(&lock_word, memory_order_relaxed) & SAFE_POINT_WANTED &&
+        lock_depth() == 1)
+        run_safe_point(point);
+}
+
 bool enter_slowly(bool may_wait, const char *frame)
 {
-    if (mutex_depth > 0) {
-        mutex_depth++;
-        return true;
-    }
-    if (!acquire(may_wait))
+    if (!enter_quietly(may_wait, frame))
         return false;
-    set_depth(1);
-    entry_frame = frame;
-    tenon_run_finalizers();
+    pass_safe_point(ON_ENTERING);
     return true;
 }
 
 void leave_slowly(void)
 {
-    set_depth(depth() - 1);
+    pass_safe_point(ON_LEAVING);
+    set_lock_depth(lock_depth() - 1);
 }
 
 bool tenon_enter(void)
@@ -165,111 +246,40 @@ static void lock_for_fork(void)
 {
     enum { MOST_NAPS = 2000 };
 
-    if (depth() > 0)
+    if (lock_depth() > 0)
         return;
-    if (!(locked_for_fork = acquire(false))) {
-        struct wait wait = begin_wait();
+    for (int naps = 0; !(locked_for_fork = acquire_lock(false)) && naps < MOST_NAPS; naps++) {
+        void *released = release_host_lock();
 
-        for (int naps = 0; naps < MOST_NAPS && !(locked_for_fork = acquire(false)); naps++)
-            platform_nap();
-        end_wait(wait);
+        is_promised = true;
+        platform_nap();
+        retake_host_lock(released);
     }
+    is_promised = false;
     if (locked_for_fork)
-        set_depth(1);
+        set_lock_depth(1);
 }
 
 static void unlock_after_fork(void)
 {
     if (locked_for_fork)
-        set_depth(0);
+        set_lock_depth(0);
     locked_for_fork = false;
 }
 
 static void start_child(void)
 {
-    if (depth() > 0)
-        forget_other_threads();
+    if (lock_depth() == 0)
+        return;
+    forget_other_threads();
+
+    /* A thread that was revoking the bias had the mutex. */
+    if (own_bias)
+        platform_renew_lock();
     unlock_after_fork();
 }
 
 static void guard_forks(void)
 {
     platform_on_fork(lock_for_fork, unlock_after_fork, start_child);
-}
-
-/* All that belongs to the lock's holder, while it is not the holder. */
-struct tenon_parked {
-    struct parked_stack stack;
-    int depth;
-    const char *entry_frame;
-    struct catcher *catcher, outermost_catcher;
-    tenon_frame *running_frame;
-    tenon_pending_error error;
-    struct descrip reason;
-    tenon_run strings; /* The thread may be filling bytes that it has reserved. */
-    struct wait wait;
-};
-
-static int keepers;
-
-void tenon_keep_lock(bool keep)
-{
-    keepers += keep ? 1 : -1;
-}
-
-tenon_parked *tenon_unlock(void)
-{
-    int number = errno;
-    tenon_parked *parked = keepers ? NULL : malloc(sizeof *parked);
-
-    /* With no memory the lock is simply kept, which is slow for others but still right. */
-    if (parked) {
-        parked->depth = depth();
-        parked->entry_frame = entry_frame;
-        parked->catcher = innermost_catcher;
-        parked->outermost_catcher = outermost_catcher;
-        parked->running_frame = tenon_running_frame;
-        parked->error = tenon_pending;
-        parked->reason = tenon_reason;
-        parked->strings = exchange_string_run((tenon_run){NULL, NULL});
-        park_stack(&parked->stack, offsetof(tenon_parked, wait));
-
-        innermost_catcher = NULL;
-        tenon_running_frame = NULL;
-        set_depth(0);
-        parked->wait = begin_wait();
-    }
-    errno = number;
-    return parked;
-}
-
-void tenon_relock(tenon_parked *parked)
-{
-    int number = errno;
-
-    if (!parked)
-        return;
-    acquire(true);
-    set_depth(parked->depth);
-    entry_frame = parked->entry_frame;
-    innermost_catcher = parked->catcher;
-    outermost_catcher = parked->outermost_catcher;
-    tenon_running_frame = parked->running_frame;
-    tenon_pending = parked->error;
-    tenon_reason = parked->reason;
-    exchange_string_run(parked->strings);
-    unpark_stack(&parked->stack);
-    end_wait(parked->wait);
-    free(parked);
-    errno = number;
-}
-
-void wait_unlocked(void (*wait)(void *data), void *data)
-{
-    tenon_parked *parked = depth() > 0 ? tenon_unlock() : NULL;
-    struct wait spell = parked ? (struct wait){NULL, NULL} : begin_wait();
-
-    wait(data);
-    end_wait(spell);
-    tenon_relock(parked);
 }

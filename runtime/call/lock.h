@@ -1,9 +1,11 @@
-/* The runtime's one recursive lock.
+/* The runtime's one recursive lock. Whoever holds it may use the heap and run a plugin's code, and
+ * no one waits for a host's own lock while holding it.
  *
- * It is biased toward the first thread to take it, which uses no atomic instruction: it announces
- * that it is inside, then checks that the lock is not shared. A second thread makes the lock shared
- * for good, fences every thread so that one of the two must see the other's store, and waits for
- * the first to come out. From then on it is an ordinary mutex. */
+ * It is a biased lock. The bias owner takes it with no atomic instruction: it announces that it is
+ * inside, then checks that `lock_word` still names it. Any other thread takes a mutex and revokes
+ * the bias: it changes that word, fences every thread so that one of the two must see the other's
+ * store, and waits for the owner to come out. The first thread starts as the owner, and so becomes
+ * any that takes the mutex many times in a row. */
 #ifndef RUNTIME_CALL_LOCK_H
 #define RUNTIME_CALL_LOCK_H
 
@@ -11,34 +13,81 @@
 
 #include "runtime/heap/stacks.h"
 
-#pragma GCC visibility push(hidden)
-extern PLATFORM_THREAD_LOCAL bool is_favourite;
-extern atomic_bool lock_is_shared;
+/* One for each thread that has been the owner. It is never freed, since a thread that revokes the
+ * bias reads it, and the owner may have ended. */
+struct bias {
+    atomic_int depth; /* How many times the thread has entered. Only it writes this. */
+    const void *thread;
+    struct bias *next;
+};
 
-/* How many times the favourite has entered, and so whether it is inside. Only it writes this. */
-extern atomic_int favourite_depth;
+/* `lock_word` is the address of the latest owner's bias, with these added. Either one sends the
+ * owner down the slow paths. */
+enum { BIAS_REVOKED = 1, SAFE_POINT_WANTED = 2 };
+
+#pragma GCC visibility push(hidden)
+extern atomic_uintptr_t lock_word;
+
+/* NULL unless this thread is the owner, or has yet to notice that it no longer is. */
+extern PLATFORM_THREAD_LOCAL struct bias *own_bias;
 
 bool enter_slowly(bool may_wait, const char *frame);
 void leave_slowly(void);
+
+/* enter_slowly(), without passing a safe point. */
+bool enter_quietly(bool may_wait, const char *frame);
+
+/* How many times this thread has entered. Setting that to 0 releases the lock. */
+int lock_depth(void);
+void set_lock_depth(int depth);
+
+/* Takes the lock for a thread that does not have it, which must then set its depth. */
+bool acquire_lock(bool may_wait);
+
+/* The first gives NULL if this thread has no lock of a host's. */
+void *release_host_lock(void);
+void retake_host_lock(void *released);
+
+/* parking.c. Calls `wait` with the host's lock and the runtime's released. It may have neither. */
+void wait_unlocked(void (*wait)(void *data), void *data);
 #pragma GCC visibility pop
 
-/* Runs `wait` without the runtime's lock, if this thread has it, and without the host's. */
-void wait_unlocked(void (*wait)(void *data), void *data);
-
-/* From a call with true until its match with false, tenon_unlock() lets no other thread in. */
+/* From a call with true until its match with false, the lock's holder lets no other thread in. */
 void tenon_keep_lock(bool keep);
 
-/* Takes the lock if this is the favourite, it is not inside already, and nothing else is due. */
+/* Has run_safe_point() called when the runtime is next entered or left. It needs no lock. */
+static inline void request_safe_point(void)
+{
+    if (!(atomic_load(&lock_word) & SAFE_POINT_WANTED))
+        atomic_fetch_or(&lock_word, SAFE_POINT_WANTED);
+}
+
+static TENON_ALWAYS_INLINE bool has_clear_way(const struct bias *bias)
+{
+    return atomic_load_explicit(&lock_word, memory_order_relaxed) == (uintptr_t)bias;
+}
+
+static TENON_ALWAYS_INLINE int depth_of(const struct bias *bias)
+{
+    return atomic_load_explicit(&bias->depth, memory_order_relaxed);
+}
+
+static TENON_ALWAYS_INLINE void set_depth_of(struct bias *bias, int depth)
+{
+    atomic_store_explicit(&bias->depth, depth, memory_order_release);
+}
+
+/* Takes the lock if this is the bias owner, it is not inside already, and nothing else is due. */
 static TENON_ALWAYS_INLINE bool enter_outermost(void)
 {
-    if (TENON_UNLIKELY(!is_favourite ||
-                       atomic_load_explicit(&favourite_depth, memory_order_relaxed) > 0))
+    struct bias *bias = own_bias;
+
+    if (TENON_UNLIKELY(!bias || depth_of(bias) > 0))
         return false;
-    atomic_store_explicit(&favourite_depth, 1, memory_order_relaxed);
+    atomic_store_explicit(&bias->depth, 1, memory_order_relaxed);
     atomic_signal_fence(memory_order_seq_cst);
-    if (TENON_UNLIKELY(atomic_load_explicit(&lock_is_shared, memory_order_relaxed) ||
-                       atomic_load_explicit(&tenon_finalizers_due, memory_order_relaxed))) {
-        atomic_store_explicit(&favourite_depth, 0, memory_order_release);
+    if (TENON_UNLIKELY(!has_clear_way(bias))) {
+        set_depth_of(bias, 0);
         return false;
     }
     entry_frame = __builtin_dwarf_cfa();
@@ -46,33 +95,27 @@ static TENON_ALWAYS_INLINE bool enter_outermost(void)
 }
 
 /* If so, it has the lock, and need not take it again for something that cannot wait or throw. */
-static TENON_ALWAYS_INLINE bool is_favourite_inside(void)
+static TENON_ALWAYS_INLINE bool is_inside_by_bias(void)
 {
-    return is_favourite && atomic_load_explicit(&favourite_depth, memory_order_relaxed) > 0;
-}
-
-static TENON_ALWAYS_INLINE void add_to_depth(int change)
-{
-    atomic_store_explicit(&favourite_depth,
-                          atomic_load_explicit(&favourite_depth, memory_order_relaxed) + change,
-                          memory_order_release);
+    return own_bias && depth_of(own_bias) > 0;
 }
 
 static TENON_ALWAYS_INLINE bool enter_runtime(bool may_wait)
 {
-    if (is_favourite_inside()) {
-        add_to_depth(1);
+    if (is_inside_by_bias()) {
+        set_depth_of(own_bias, depth_of(own_bias) + 1);
         return true;
     }
     return TENON_LIKELY(enter_outermost()) || enter_slowly(may_wait, __builtin_dwarf_cfa());
 }
 
-/* Until the lock is shared, only the favourite can have it. */
 static TENON_ALWAYS_INLINE bool leave_quickly(void)
 {
-    if (TENON_UNLIKELY(atomic_load_explicit(&lock_is_shared, memory_order_relaxed)))
+    struct bias *bias = own_bias;
+
+    if (TENON_UNLIKELY(!has_clear_way(bias)))
         return false;
-    add_to_depth(-1);
+    set_depth_of(bias, depth_of(bias) - 1);
     return true;
 }
 

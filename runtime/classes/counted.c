@@ -59,7 +59,7 @@ static void run_cleanup(void *data)
     handle->class->handle_type->cleanup(handle->body);
 }
 
-static void run_queued_cleanup(tenon_task *task)
+static void run_queued_cleanup(struct tenon_task *task)
 {
     struct counted *counted = (struct counted *)((char *)task - offsetof(struct counted, task));
 

@@ -5,14 +5,15 @@
 
 #include <stdatomic.h>
 
+#include "runtime/call/deferred.h"
 #include "runtime/call/lock.h"
 #include "runtime/classes/class.h"
 
 struct counted {
     atomic_size_t references;
     atomic_int pins;
-    void *memory;    /* What to free. */
-    tenon_task task; /* Its cleanup, while that waits for the runtime's lock. */
+    void *memory;           /* What to free. */
+    struct tenon_task task; /* Its cleanup, while that waits for the runtime's lock. */
 
     /* The monitor guards these. */
     struct counted *older, *newer;

@@ -2,6 +2,7 @@ target_sources(tenon_core PRIVATE
     adopted.c
     blocks.c
     collector.c
+    drops.c
     finalize.c
     gaps.c
     mark.c

@@ -1,7 +1,6 @@
 /* What happens when a block dies: weak references to it are cleared, and its finaliser is run. */
-#include <tenon.h>
-
 #include "runtime/call/errors.h"
+#include "runtime/call/lock.h"
 #include "runtime/heap/collector.h"
 
 /* Oldest first. An entry whose finaliser is due has DUE added, so queueing one needs no memory, and
@@ -12,8 +11,7 @@ static bool finalizing;
 
 enum { DUE = 1 };
 
-atomic_bool tenon_finalizers_due;
-static _Atomic(tenon_task *) deferred;
+bool tenon_finalizers_due;
 
 static bool is_due(const void *entry)
 {
@@ -65,6 +63,7 @@ void queue_finalizers(void)
         if (entry && !is_due(entry) && !is_marked(entry)) {
             entry = (char *)entry + DUE;
             tenon_finalizers_due = true;
+            request_safe_point();
         }
         /* Entries keep their places while tenon_run_finalizers() is walking them. */
         if (entry || finalizing)
@@ -82,33 +81,6 @@ void queue_finalizers(void)
 static void finalize(void *block)
 {
     (*(const tenon_shape **)block)->finalize(block);
-}
-
-static void run_task(void *task)
-{
-    ((tenon_task *)task)->run(task);
-}
-
-void tenon_defer(tenon_task *task)
-{
-    task->next = deferred;
-    while (!atomic_compare_exchange_weak(&deferred, &task->next, task))
-        continue;
-    tenon_finalizers_due = true;
-    if (tenon_try_enter()) {
-        tenon_run_finalizers();
-        tenon_leave();
-    }
-}
-
-/* Each may free its own memory, and defer others. */
-static void run_deferred(void)
-{
-    while (deferred)
-        for (tenon_task *task = atomic_exchange(&deferred, NULL), *next; task; task = next) {
-            next = task->next;
-            tenon_protect(run_task, task);
-        }
 }
 
 /* Newest first: a statement is usually younger than its connection, and must go before it. */
@@ -129,10 +101,8 @@ void tenon_run_finalizers(void)
         if (is_due(entry)) {
             tracked.items[i] = NULL;
             tenon_protect(finalize, block_of(entry));
-            run_deferred();
         }
     }
-    run_deferred();
     finalizing = false;
     tenon_pending = error;
     tenon_reason = reason;

@@ -7,7 +7,6 @@
 #ifndef RUNTIME_HEAP_HEAP_H
 #define RUNTIME_HEAP_HEAP_H
 
-#include <stdatomic.h>
 #include <tenon/plugin.h>
 
 struct tenon_shape {
@@ -172,17 +171,8 @@ void tenon_track_weakref(struct b_weakref *weakref);
 
 /* A collection only queues finalisers, since it can strike in the middle of anything. They run at
  * safe points: the two calls below, tenon_collect(), and a host's next entry. */
-extern TENON_HIDDEN atomic_bool tenon_finalizers_due;
+extern TENON_HIDDEN bool tenon_finalizers_due;
 void tenon_run_finalizers(void);
-
-/* Work that needs the lock, from a thread that must not wait for it. It runs now if the lock is
- * free or this thread's, and otherwise at a safe point, as a finaliser does. */
-typedef struct tenon_task {
-    struct tenon_task *next;
-    void (*run)(struct tenon_task *task);
-} tenon_task;
-
-void tenon_defer(tenon_task *task);
 
 /* Called before making a tracked block that may own an operating-system resource. It counts that
  * toward the next collection, and collects at once if file descriptors are running short. */

@@ -3,9 +3,10 @@
 #include <tenon.h>
 
 #include "platform/descriptors.h"
+#include "platform/usage.h"
 #include "runtime/heap/collector.h"
 
-struct gauge {
+struct descriptor_gauge {
     unsigned checks;
     int readings,
         interval;  /* A check is a system call, so only each `interval`th reading has one. */
@@ -14,7 +15,7 @@ struct gauge {
 
 /* Halfway from the descriptors in use to the limit, or lower if it was so already. The more that
  * leaves, the longer the gauge can go unchecked. */
-static void choose_watermark(struct gauge *gauge)
+static void choose_watermark(struct descriptor_gauge *gauge)
 {
     enum { DESCRIPTORS_EACH = 8, LEAST_INTERVAL = 8, MOST_INTERVAL = 256 };
     int limit = platform_descriptor_limit(), headroom = limit / 2;
@@ -27,7 +28,7 @@ static void choose_watermark(struct gauge *gauge)
 }
 
 /* After it says so, the caller collects, and the next reading starts from what is left. */
-static bool runs_short(struct gauge *gauge)
+static bool descriptors_run_short(struct descriptor_gauge *gauge)
 {
     enum { CHECKS_BETWEEN_CHOICES = 128 };
 
@@ -44,6 +45,66 @@ static bool runs_short(struct gauge *gauge)
     else if (++gauge->checks % CHECKS_BETWEEN_CHOICES == 0) /* The program may have closed many. */
         choose_watermark(gauge);
     return reached;
+}
+
+/* What a plugin takes with malloc() and does not declare shows only in the size of the process. */
+struct memory_gauge {
+    int readings, interval; /* Only each `interval`th reading looks at the clock. */
+    int64_t checked_at;
+    bool has_collected;
+    struct platform_footprint least; /* Since the last collection that it called for. */
+};
+
+static bool has_grown(struct platform_footprint now, struct platform_footprint least, size_t bytes)
+{
+    return now.resident > least.resident + bytes || now.committed > least.committed + bytes;
+}
+
+/* It calls for a collection when the process has grown by half, so that those take linear time in
+ * all. A check takes microseconds, and there is at most one for each tick of the clock. */
+static bool memory_runs_short(struct memory_gauge *gauge)
+{
+    enum { LEAST_ALLOWANCE = 32 << 20, MOST_INTERVAL = 32 };
+
+    if (++gauge->readings < gauge->interval)
+        return false;
+
+    int64_t time = platform_coarse_time();
+    bool is_due = time != gauge->checked_at;
+
+    gauge->readings = 0;
+    gauge->interval = is_due ? 1 : Min(2 * gauge->interval, MOST_INTERVAL);
+    if (!is_due && !gauge->has_collected)
+        return false;
+
+    struct platform_footprint now = platform_footprint(), *least = &gauge->least;
+    size_t allowance = Max(LEAST_ALLOWANCE, least->resident / 2);
+
+    gauge->checked_at = time;
+    if (now.resident == 0)
+        return gauge->has_collected = false;
+    if (least->resident == 0) {
+        *least = now;
+    } else if (gauge->has_collected && has_grown(now, *least, allowance / 2)) {
+        /* What malloc() keeps for later must not pass for live data, or the limit would creep. */
+        platform_trim_memory();
+        *least = now = platform_footprint();
+    }
+    least->resident = Min(least->resident, now.resident);
+    least->committed = Min(least->committed, now.committed);
+    if ((gauge->has_collected = has_grown(now, *least, allowance)))
+        gauge->interval = 1;
+    return gauge->has_collected;
+}
+
+struct gauge {
+    struct descriptor_gauge descriptors;
+    struct memory_gauge memory;
+};
+
+static bool runs_short(struct gauge *gauge)
+{
+    return descriptors_run_short(&gauge->descriptors) || memory_runs_short(&gauge->memory);
 }
 
 void tenon_expect_resource(void)

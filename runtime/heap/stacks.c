@@ -1,6 +1,8 @@
 /* Knows the extent of each C stack, to scan it for roots and to stop short of overflowing it. */
 #include "runtime/heap/stacks.h"
 
+#include <stdlib.h>
+
 #include "runtime/call/errors.h"
 #include "runtime/heap/collector.h"
 
@@ -8,7 +10,11 @@ const char *entry_frame;
 PLATFORM_THREAD_LOCAL struct platform_stack safe_stack;
 
 static PLATFORM_THREAD_LOCAL struct platform_stack thread_stack;
-static struct parked_stack *parked_stacks;
+static PLATFORM_THREAD_LOCAL struct parked_stack *innermost_region;
+static struct parked_stack *parked_stacks, *spare_record;
+
+bool hosts_rely_on_locals;
+static bool skips_own_stack;
 
 static struct platform_stack stack_around(const char *here)
 {
@@ -65,44 +71,123 @@ UNCHECKED static void mark_stack(struct platform_stack stack, void *detached_fra
 TENON_NOINLINE void mark_stacks(void)
 {
     __builtin_unwind_init();
-    mark_stack(used_stack(), platform_detached_frames());
+    if (!skips_own_stack)
+        mark_stack(used_stack(), platform_detached_frames());
     for (struct parked_stack *stack = parked_stacks; stack; stack = stack->next) {
         struct platform_stack record = {(char *)stack, (char *)stack + stack->size};
 
-        mark_stack(stack->extent, stack->detached_frames);
+        if (!stack->is_copied)
+            mark_stack(stack->extent, stack->detached_frames);
         mark_stack(record, stack->detached_frames);
     }
 }
 
-UNCHECKED TENON_NOINLINE void park_stack(struct parked_stack *stack, size_t size)
+/* Stale words in a host's frames would often keep the very value that it has just dropped. */
+void collect_outside_calls(void)
 {
-    __builtin_unwind_init();
-    stack->thread = &thread_stack;
-    stack->size = size;
-    stack->extent = used_stack();
-    stack->detached_frames = platform_detached_frames();
-
-    /* Volatile, or this becomes a call of memcpy(), which sanitizers check. */
-    void *volatile *slot = (void **)stack->extent.low;
-
-    for (size_t i = 0; i < ElemCount(stack->snapshot); i++, slot++)
-        stack->snapshot[i] = (char *)slot < stack->extent.high ? *slot : NULL;
-    stack->next = parked_stacks;
-    parked_stacks = stack;
+    skips_own_stack = !hosts_rely_on_locals;
+    collect();
+    skips_own_stack = false;
 }
 
-void unpark_stack(const struct parked_stack *stack)
+static struct parked_stack *take_record(size_t size)
 {
-    struct parked_stack **link = &parked_stacks;
+    struct parked_stack *stack = spare_record;
 
-    while (*link != stack)
-        link = &(*link)->next;
-    *link = stack->next;
+    spare_record = NULL;
+    if (stack && stack->room >= size)
+        return stack;
+    free(stack);
+    if ((stack = calloc(1, size)))
+        stack->room = size;
+    return stack;
+}
+
+/* Makes a record with a copy of the stack, from the registers that its caller spilled to `high`. */
+UNCHECKED static TENON_NOINLINE struct parked_stack *new_record(size_t size, const char *high)
+{
+    /* Volatile, or this becomes a call of memcpy(), which sanitizers check. */
+    typedef volatile word __attribute__((vector_size(32), aligned(sizeof(word)), may_alias)) chunk;
+    const chunk *from = __builtin_frame_address(0);
+    size_t chunks = (size_t)Max(high - (const char *)from, 0) / sizeof(chunk);
+    struct parked_stack *stack = take_record(size + chunks * sizeof(chunk));
+
+    if (!stack)
+        return NULL;
+    for (chunk *to = (chunk *)((char *)stack + size), *end = to + chunks; to < end;)
+        *to++ = *from++;
+    stack->size = size + chunks * sizeof(chunk);
+    stack->outer = innermost_region;
+    stack->thread = &thread_stack;
+    stack->entry_frame = entry_frame;
+    stack->is_copied = false;
+    stack->detached_frames = platform_detached_frames();
+    stack->link = &parked_stacks;
+    if ((stack->next = parked_stacks))
+        stack->next->link = &stack->next;
+    return parked_stacks = stack;
+}
+
+TENON_NOINLINE void *park_stack(size_t size)
+{
+    /* The thread's registers and newest frames go on changing while it is parked. */
+    enum { NEWEST_FRAMES = 1024 };
+
+    __builtin_unwind_init();
+
+    struct platform_stack used = used_stack();
+    struct parked_stack *stack = new_record(size, Min(used.low + NEWEST_FRAMES, used.high));
+
+    if (stack) {
+        stack->extent = used;
+        innermost_region = stack;
+    }
+    return stack;
+}
+
+/* The copy reaches a little above the entry, for the frames in which the host put the arguments.
+ * It covers any `unlocked` regions that this call is inside, since they move with it. */
+TENON_NOINLINE void *copy_stack(size_t size)
+{
+    enum { HOST_FRAMES = 1024 };
+    const char *entry = entry_frame;
+
+    __builtin_unwind_init();
+    for (const struct parked_stack *region = innermost_region; region; region = region->outer)
+        entry = region->entry_frame;
+
+    struct platform_stack used = used_stack();
+    struct parked_stack *stack = new_record(size, Min(entry + HOST_FRAMES, used.high));
+
+    if (!stack)
+        return NULL;
+    stack->extent = hosts_rely_on_locals ? used : (struct platform_stack){NULL, NULL};
+    for (struct parked_stack *region = innermost_region; region; region = region->outer)
+        region->is_copied = !hosts_rely_on_locals;
+    innermost_region = NULL;
+    return stack;
+}
+
+static void unlink_record(const struct parked_stack *stack)
+{
+    if ((*stack->link = stack->next))
+        stack->next->link = stack->link;
+}
+
+void unpark_stack(struct parked_stack *stack)
+{
+    innermost_region = stack->outer;
+    for (struct parked_stack *region = innermost_region; region; region = region->outer)
+        region->is_copied = false;
+    unlink_record(stack);
+    if (spare_record)
+        free(spare_record);
+    spare_record = stack;
 }
 
 void forget_other_threads(void)
 {
     for (const struct parked_stack *stack = parked_stacks; stack; stack = stack->next)
         if (stack->thread != &thread_stack)
-            unpark_stack(stack);
+            unlink_record(stack);
 }

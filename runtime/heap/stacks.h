@@ -1,5 +1,4 @@
-/* The C stacks that hold roots: the running thread's, and those of threads that are parked in an
- * `unlocked` region. */
+/* The C stacks that hold roots: the running thread's, and those of calls that are parked. */
 #ifndef RUNTIME_HEAP_STACKS_H
 #define RUNTIME_HEAP_STACKS_H
 
@@ -22,20 +21,32 @@ static inline bool has_stack(void)
     return TENON_LIKELY(safe_stack.low < here && here < safe_stack.high) || measure_stack();
 }
 
-struct parked_stack {
-    struct parked_stack *next;
-    const void *thread;
-    struct platform_stack extent;
-    void *detached_frames;
-    size_t size;
+/* Set once a host has made a value without taking the lock for longer, as a program with one thread
+ * may. Until then, no frame outside the runtime's entry holds a value that is needed. */
+extern TENON_HIDDEN bool hosts_rely_on_locals;
 
-    /* The thread's registers and newest frames, which go on changing while it is parked. */
-    void *snapshot[128];
+/* Collects, when all the calls that are in progress are parked. */
+void collect_outside_calls(void);
+
+/* The start of a record, all of which is scanned while it is parked. */
+struct parked_stack {
+    struct parked_stack *next, **link;
+    struct parked_stack *outer; /* The `unlocked` region that the thread was already in. */
+    const void *thread;
+    const char *entry_frame;
+    struct platform_stack extent; /* What to scan where it is. */
+    bool is_copied;               /* A later record has a copy of that. */
+    void *detached_frames;
+    size_t size, room; /* Of the record, with the copy of the stack that follows it. */
 };
 
-/* `stack` starts a record of `size` bytes, all of which is scanned while it is parked. */
-void park_stack(struct parked_stack *stack, size_t size);
-void unpark_stack(const struct parked_stack *stack);
+/* Each makes a record of `size` bytes, or gives NULL. After the first, the stack stays where it is
+ * and may go on changing. The second is for a host that may move it away, as greenlets do. */
+void *park_stack(size_t size);
+void *copy_stack(size_t size);
+
+/* Frees the record too. */
+void unpark_stack(struct parked_stack *stack);
 
 /* In a forked child, where the other threads and their stacks are gone. */
 void forget_other_threads(void);

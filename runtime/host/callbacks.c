@@ -1,6 +1,8 @@
 /* Wraps a host's function as a procedure, in the one calling convention. */
 #include "runtime/call/errors.h"
+#include "runtime/call/lock.h"
 #include "runtime/call/procs.h"
+#include "runtime/heap/drops.h"
 #include "runtime/host/entry.h"
 
 struct host_proc {
@@ -172,4 +174,10 @@ tenon_status tenon_callback_error(const char *text, const void *origin)
 {
     host_run(record_error, &(struct complaint){text, origin});
     return TENON_ERROR;
+}
+
+void tenon_drop_on_leaving(void)
+{
+    holder_has_lent = true;
+    request_safe_point();
 }

@@ -4,6 +4,7 @@
 #include "runtime/call/generator.h"
 #include "runtime/call/lock.h"
 #include "runtime/classes/counted.h"
+#include "runtime/heap/drops.h"
 #include "runtime/host/entry.h"
 
 /* The generators that hosts hold, newest first. */
@@ -11,8 +12,19 @@ static tenon_generator *held;
 
 static void trace_held(void)
 {
-    for (const tenon_generator *generator = held; generator; generator = generator->next)
+    for (tenon_generator *generator = held; generator; generator = generator->next) {
+        generator->outlived_drop |= is_collecting_drops && generator->state != GENERATOR_DONE;
         tenon_mark_block(generator);
+    }
+}
+
+/* For a generator that has ended. */
+static TENON_ALWAYS_INLINE void drop_arguments(tenon_generator *generator)
+{
+    if (TENON_UNLIKELY(generator->outlived_drop)) {
+        generator->outlived_drop = false;
+        note_drop(generator->frame.callee->function);
+    }
 }
 
 static bool is_scalar(const tenon_value *value)
@@ -143,6 +155,7 @@ static TENON_ALWAYS_INLINE int resume_locked(struct catcher *catcher, tenon_gene
     if (TENON_UNLIKELY(status != TENON_RESULT)) {
         if (status == TENON_FAILED)
             generator->latest.dword = D_Null;
+        drop_arguments(generator);
         return finish_without_result(status, generator->frame.callee, may_hold);
     }
     if (TENON_LIKELY(is_scalar(result)))
@@ -180,10 +193,12 @@ int tenon_resume_holding(tenon_generator *generator, tenon_value *result)
 
 static TENON_ALWAYS_INLINE bool stop(tenon_generator *generator)
 {
-    if (generator->state == GENERATOR_DONE || stop_generator(generator))
-        return true;
-    host_blame(generator->frame.callee);
-    return false;
+    bool cleaned = generator->state == GENERATOR_DONE || stop_generator(generator);
+
+    if (!cleaned)
+        host_blame(generator->frame.callee);
+    drop_arguments(generator);
+    return cleaned;
 }
 
 bool tenon_stop(tenon_generator *generator)
@@ -212,6 +227,19 @@ bool tenon_close(tenon_generator *generator)
         spare_generator = generator;
     leave_runtime();
     return cleaned;
+}
+
+static void finish_drop(struct tenon_task *task)
+{
+    tenon_close((tenon_generator *)((char *)task - offsetof(tenon_generator, drop)));
+}
+
+void tenon_drop(tenon_generator *generator)
+{
+    if (generator) {
+        generator->drop.run = finish_drop;
+        tenon_defer(&generator->drop);
+    }
 }
 
 static void close_everything(void *unused)

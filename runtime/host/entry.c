@@ -12,6 +12,8 @@ bool host_run(void (*body)(void *data), void *data)
 {
     if (!enter_runtime(true))
         return false;
+    if (lock_depth() == 1)
+        hosts_rely_on_locals = true;
 
     bool finished = tenon_protect(body, data);
 
@@ -27,7 +29,10 @@ static void collect_now(void *unused)
 
 void tenon_collect_garbage(void)
 {
-    host_run(collect_now, NULL);
+    if (enter_runtime(true)) {
+        tenon_protect(collect_now, NULL);
+        leave_runtime();
+    }
 }
 
 bool tenon_has_stack(void)

@@ -4,7 +4,8 @@
  * needs no lock, and the next collection takes it off the list. */
 #include <stdatomic.h>
 
-#include "runtime/heap/heap.h"
+#include "runtime/call/deferred.h"
+#include "runtime/heap/drops.h"
 #include "runtime/host/entry.h"
 
 struct tenon_ref {
@@ -12,9 +13,15 @@ struct tenon_ref {
     tenon_ref *next;
     struct descrip value;
     atomic_bool released;
+    struct tenon_task drop;
 };
 
 static tenon_ref *refs;
+
+static void trace_ref(void *block)
+{
+    tenon_mark(&((tenon_ref *)block)->value);
+}
 
 static void trace_refs(void)
 {
@@ -25,7 +32,6 @@ static void trace_refs(void)
             *link = ref->next;
         } else {
             tenon_mark_block(ref);
-            tenon_mark(&ref->value);
             link = &ref->next;
         }
     }
@@ -39,8 +45,9 @@ struct request {
 static void create_ref(void *data)
 {
     static tenon_tracer tracer = {.trace = trace_refs};
+    static const tenon_shape shape = {.trace = trace_ref};
     struct request *request = data;
-    tenon_ref *ref = tenon_allocate(&tenon_leaf_shape, sizeof *ref);
+    tenon_ref *ref = tenon_allocate(&shape, sizeof *ref);
 
     if (!refs)
         tenon_add_tracer(&tracer);
@@ -67,4 +74,20 @@ void tenon_ref_release(tenon_ref *ref)
 {
     if (ref)
         atomic_store_explicit(&ref->released, true, memory_order_release);
+}
+
+static void finish_drop(struct tenon_task *task)
+{
+    tenon_ref *ref = (tenon_ref *)((char *)task - offsetof(tenon_ref, drop));
+
+    note_drop(tenon_identity_of(tenon_class_of(ref->value)));
+    tenon_ref_release(ref);
+}
+
+void tenon_ref_drop(tenon_ref *ref)
+{
+    if (ref) {
+        ref->drop.run = finish_drop;
+        tenon_defer(&ref->drop);
+    }
 }

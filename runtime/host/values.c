@@ -41,7 +41,7 @@ static void copy_bytes(void *data)
 bool tenon_from_bytes(const char *bytes, size_t length, tenon_value *out)
 {
     /* Hosts come here for every string, so one that the heap has room for needs no guard. */
-    if (is_favourite_inside() && length > 0 &&
+    if (is_inside_by_bias() && length > 0 &&
         length <= (size_t)(tenon_string_run.end - tenon_string_run.next) && bytes) {
         tenon_bytes2string(bytes, (word)length, out);
         return true;
@@ -155,7 +155,7 @@ static void add_item(void *data)
 bool tenon_add(tenon_value structure, tenon_value value)
 {
     /* The same for every element. Only a string that is outside the heap has to be copied. */
-    if (is_favourite_inside() && structure.dword == D_List &&
+    if (is_inside_by_bias() && structure.dword == D_List &&
         ListBlk(structure).size < ListBlk(structure).room &&
         (!IsString(value) || tenon_in_string_space(StrLoc(value)))) {
         tenon_list_put(&structure, &value);

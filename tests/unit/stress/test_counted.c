@@ -1,6 +1,7 @@
 /* Counted handles, used as `parallel` functions and hosts use them, beside ordinary functions. */
 #include <pthread.h>
 #include <sched.h>
+#include <stdatomic.h>
 
 #include "fixture.h"
 #include "runtime/classes/class.h"

@@ -18,3 +18,5 @@ add_bundled_plugin(mysql libmariadb)
 add_bundled_plugin(regex libpcre2-8>=10.36)
 add_bundled_plugin(sqlite sqlite3>=3.37)
 add_bundled_plugin(zlib zlib)
+
+add_subdirectory(ffi)

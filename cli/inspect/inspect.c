@@ -6,7 +6,6 @@
 #include "cli/runtime.h"
 #include "cli/unresolved.h"
 #include "platform/path.h"
-#include "runtime/ffi/library.h"
 #include "runtime/loader/open.h"
 #include "runtime/loader/search.h"
 
@@ -36,11 +35,6 @@ static struct report examine(struct invocation *invocation, const char *name)
     else
         report.problem = arena_strdup(arena, tenon_last_error()->message);
 
-    /* One that is built into the runtime has no file to examine. */
-    if (report.library && strcmp(name, FOREIGN_LIBRARY_NAME) == 0) {
-        report.path = name;
-        return report;
-    }
     report.path = search_for_library(arena, name, &unused);
     if (!report.path || image_read(arena, report.path, &image) ||
         !image_find_export(&image, MANIFEST_SYMBOL))

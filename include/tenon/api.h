@@ -14,6 +14,11 @@ struct tenon_extent {
     uword start, size;
 };
 
+/* An error that has been set aside, to be raised later. */
+struct tenon_saved_error {
+    word private_words[16];
+};
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and parameter lists. */
 
 /* Each slot has both spellings, so Object Icon's `(*(imported->why))` still names it. */

@@ -103,6 +103,18 @@ void tenon_explain_error(const char *format, ...)
     tenon_pending.detail = detail;
 }
 
+_Static_assert(sizeof tenon_pending <= sizeof(struct tenon_saved_error), "plugins hold errors");
+
+void tenon_save_error(struct tenon_saved_error *saved)
+{
+    memcpy(saved, &tenon_pending, sizeof tenon_pending);
+}
+
+void tenon_restore_error(const struct tenon_saved_error *saved)
+{
+    memcpy(&tenon_pending, saved, sizeof tenon_pending);
+}
+
 static TENON_NORETURN void throw_as(tenon_severity severity)
 {
     tenon_pending.severity = severity;

@@ -31,20 +31,10 @@ extern struct descrip tenon_reason;
 /* The standard text for an error number; empty if there is none. */
 const char *tenon_error_text(int number);
 
-/* Sets the detail of the error that is pending. */
-void tenon_explain_error(const char *format, ...) TENON_PRINTF(1);
-
-/* Throws the pending error, after running the cleanups of the calls that it ends. */
-void tenon_throw(void) TENON_NORETURN;
-
 /* tenon_set_error(), then tenon_throw(). The error is trappable. */
 void tenon_raise(int number, const struct descrip *value) TENON_NORETURN;
 
 /* Identifies the place where a thrown error would land. Every callback has its own. */
 const void *tenon_landing_place(void);
-
-/* Throws error 311 if the C stack is nearly used up. Anything that recurses over values, or back
- * into an interpreter, calls this at each level. */
-void tenon_check_stack(void);
 
 #endif

@@ -17,6 +17,14 @@ struct b_proc *tenon_new_proc(const tenon_shape *shape, size_t size, const tenon
     return proc;
 }
 
+struct b_proc *tenon_new_sized_proc(const tenon_function *function, const char *kind, size_t size)
+{
+    struct descrip name;
+
+    CMakeStr(function->name, &name);
+    return tenon_new_proc(&tenon_opaque_shape, size, function, kind, name);
+}
+
 struct b_proc *tenon_proc_for(tenon_function *function)
 {
     struct descrip name, value;

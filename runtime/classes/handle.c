@@ -72,6 +72,12 @@ void *tenon_new_handle(const tenon_handle_type *type)
     return handle->body;
 }
 
+void tenon_track_handle(void *body)
+{
+    tenon_track(tenon_handle_of(body));
+    tenon_expect_resource();
+}
+
 void tenon_close_handle(void *body)
 {
     struct b_handle *handle = tenon_handle_of(body);

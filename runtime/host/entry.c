@@ -35,6 +35,15 @@ void tenon_collect_garbage(void)
     }
 }
 
+bool tenon_with_runtime(void (*body)(void *data), void *data)
+{
+    if (!tenon_enter())
+        return false;
+    body(data);
+    tenon_leave();
+    return true;
+}
+
 bool tenon_has_stack(void)
 {
     if (!enter_runtime(true))

@@ -2,7 +2,6 @@
  * a name: two spellings of one file give one library, and a changed file gives a new one. */
 #include "platform/library.h"
 #include "platform/path.h"
-#include "runtime/ffi/library.h"
 #include "runtime/loader/library.h"
 #include "runtime/loader/open.h"
 #include "runtime/loader/search.h"
@@ -123,8 +122,6 @@ tenon_library *tenon_open_library(const char *name)
 {
     struct request request = {.name = name};
 
-    if (strcmp(name, FOREIGN_LIBRARY_NAME) == 0)
-        return tenon_open_linked_library(name, foreign_manifest());
     loader_with_scratch(serve_open, &request);
     return request.library;
 }

@@ -101,5 +101,5 @@ def test_a_threads_error_is_raised_when_c_returns(run, body, error):
     assert error in done.stderr
 
 
-def test_the_built_in_library_can_be_inspected(work):
+def test_the_plugin_can_be_inspected(work):
     assert "load_all" in work.output("tenon", "inspect", "ffi")

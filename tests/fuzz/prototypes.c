@@ -1,7 +1,7 @@
 /* Reads the input as C declarations for the FFI, once for each thing that it may be asked for. */
 #include <string.h>
 
-#include "runtime/ffi/prototype/prototype.h"
+#include "plugins/ffi/prototype/prototype.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const char *input, size_t size)

@@ -12,9 +12,6 @@ DIRECTIVE = re.compile(r'^[ \t]*#[ \t]*(?:passthru[ \t]*#)?(?:include|use)[ \t]*
 # Where the build has the compiler look for a header, after the includer's own folder.
 SEARCHED = [".", "include", "icon", "plugins"]
 
-# Includes that the table forbids, until their owners have removed them.
-EXCEPTIONS = re.compile("runtime/ffi/")
-
 
 def read_table(text):
     """For each row's name or pattern, all the rows that it may include."""
@@ -62,8 +59,7 @@ TABLE = read_table((SOURCE / "tests/layout/folders.txt").read_text())
 
 
 def test_each_folder_includes_only_what_the_table_allows():
-    found = {(file, header) for file, header in trespasses(SOURCE, TABLE)
-             if not EXCEPTIONS.search(f"{file} {header}")}
+    found = trespasses(SOURCE, TABLE)
     assert not found, "See tests/layout/folders.txt:\n" + "\n".join(
         f"{file} includes {header}" for file, header in sorted(found))
 

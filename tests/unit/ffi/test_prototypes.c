@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/ffi/prototype/prototype.h"
+#include "plugins/ffi/prototype/prototype.h"
 #include "support/buffer.h"
 #include "tests/unit/support/fixture.h"
 

@@ -16,9 +16,8 @@ static const char *running_function(void)
 
 static bool is_spelt(tenon_value number, const char *word)
 {
-    tenon_value text;
     size_t length;
-    const char *spelling = tenon_to_text(number, &text) ? tenon_bytes_of(text, &length) : NULL;
+    const char *spelling = tenon_spelling_of(number, &length);
 
     return spelling && length == strlen(word) && memcmp(spelling, word, length) == 0;
 }
@@ -38,16 +37,29 @@ static bool read_number(const char *word, tenon_value *number)
     return is_spelt(*number, word);
 }
 
-static bool gather_arguments(char **words, bool all_strings, tenon_value *list)
+/* Words have no booleans or containers, so they reach a parameter as SQL's values do. */
+static bool read_word(const char *word, tenon_kind kind, bool as_string, tenon_value *out)
 {
+    if (as_string || !read_number(word, out))
+        return tenon_sql_text_for(kind, word, strlen(word), false, out);
+    if (out->dword == TENON_INTEGER)
+        *out = tenon_sql_integer_for(kind, tenon_integer_of(*out));
+    return true;
+}
+
+static bool gather_arguments(char **words, const tenon_signature *signature, bool all_strings,
+                             tenon_value *list)
+{
+    tenon_value value;
+
     if (!tenon_new_structure(TENON_LIST, 0, list))
         return false;
-    for (tenon_value value; *words; words++) {
-        bool is_number = !all_strings && read_number(*words, &value);
-
-        if (!(is_number || tenon_from_bytes(*words, strlen(*words), &value)) ||
-            !tenon_add(*list, value))
+    for (int i = 0; words[i]; i++) {
+        if (!read_word(words[i], tenon_kind_at(signature, i), all_strings, &value) ||
+            !tenon_add(*list, value)) {
+            tenon_blame_argument(signature, i);
             return false;
+        }
     }
     return true;
 }
@@ -58,21 +70,22 @@ static bool print_value(tenon_value value)
     tenon_type type = tenon_type_of(value);
     bool verbatim = type == TENON_STRING || type == TENON_UCS || type == TENON_LARGE_INTEGER;
     size_t length;
+    const char *bytes =
+        verbatim || tenon_to_image(value, &value) ? tenon_spelling_of(value, &length) : NULL;
 
-    if (!(verbatim ? tenon_to_text(value, &value) : tenon_to_image(value, &value)))
-        return false;
-
-    const char *bytes = tenon_bytes_of(value, &length);
-    fwrite(bytes, 1, length, stdout);
-    return true;
+    if (bytes)
+        fwrite(bytes, 1, length, stdout);
+    return bytes != NULL;
 }
 
-static bool print_result(tenon_value result)
+static bool print_result(const tenon_function *function, tenon_value result)
 {
     bool is_row = tenon_type_of(result) == TENON_LIST || tenon_type_of(result) == TENON_RECORD;
     size_t count = 1;
     const tenon_value *cells = is_row ? tenon_elements_of(result, &count) : &result;
 
+    if (function->n_columns > 0 && !tenon_columns_of(function, result))
+        return false;
     for (size_t i = 0; i < count; i++) {
         if (i > 0)
             putchar('\t');
@@ -83,15 +96,6 @@ static bool print_result(tenon_value result)
     return true;
 }
 
-static bool is_generator(const tenon_library *library, const char *name)
-{
-    tenon_function *const *function = tenon_contents_of(library)->functions;
-
-    while (strcmp((*function)->name, name) != 0)
-        function++;
-    return (*function)->start != NULL;
-}
-
 static void close_generator(void *generator)
 {
     tenon_close(generator);
@@ -99,13 +103,15 @@ static void close_generator(void *generator)
 
 /* Running out of results is how a generator ends, so that is a failure only if it gives a reason.
  */
-static int print_results(struct invocation *invocation, tenon_generator *generator, bool generates)
+static int print_results(struct invocation *invocation, tenon_generator *generator,
+                         const tenon_function *function)
 {
+    bool generates = function->start != NULL;
     tenon_value result;
     tenon_status status;
 
     while ((status = tenon_resume(generator, &result)) == TENON_RESULT) {
-        if (!print_result(result))
+        if (!print_result(function, result))
             cli_fail_with_runtime_error(invocation);
         if (ferror(stdout) && platform_write_failure() == EPIPE)
             return STATUS_PIPE_CLOSED;
@@ -114,8 +120,10 @@ static int print_results(struct invocation *invocation, tenon_generator *generat
         if (!generates)
             return STATUS_OK;
     }
-    if (status == TENON_ERROR)
+    if (status == TENON_ERROR) {
+        tenon_explain_generator(&tenon_sql_wording, generator);
         cli_fail_with_runtime_error(invocation);
+    }
 
     const char *reason = tenon_last_reason();
     if (!reason)
@@ -143,7 +151,8 @@ static int run(struct invocation *invocation)
     cli_start_runtime(invocation);
     const tenon_library *library = tenon_load(path);
     if (!library || !tenon_lookup(library, name, &function) ||
-        !gather_arguments(invocation->words, all_strings, &list))
+        !gather_arguments(invocation->words, tenon_signature_of(tenon_function_of(function)),
+                          all_strings, &list))
         cli_fail_with_runtime_error(invocation);
 
     function_name = name;
@@ -152,7 +161,7 @@ static int run(struct invocation *invocation)
     if (!generator)
         cli_fail_with_runtime_error(invocation);
     arena_defer(invocation->arena, close_generator, generator);
-    return print_results(invocation, generator, is_generator(library, name));
+    return print_results(invocation, generator, tenon_function_of(function));
 }
 
 const struct command call_command = {
@@ -160,6 +169,7 @@ const struct command call_command = {
     .usage = "[-s] LIB FUNCTION [ARG...]",
     .summary = "Calls a plugin's function, and prints one result a line.",
     .help = "An ARG such as 12 or 1.5 is passed as a number, and any other as a string.\n"
+            "A flag is written as 0 or 1, and a list, set or table as JSON.\n"
             "A list or record is printed as its elements, with tabs between them.\n"
             "\n"
             "  -s, --strings  pass every ARG as a string\n"

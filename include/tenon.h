@@ -16,6 +16,8 @@
 
 #include <stdbool.h>
 
+#include <tenon/arguments.h>
+#include <tenon/copier.h>
 #include <tenon/function.h>
 #include <tenon/host_handles.h>
 
@@ -70,8 +72,8 @@ TENON_API bool tenon_host_should_collect(void);
  * allocated them. */
 TENON_API size_t tenon_take_memory_gained(void);
 
-/* For a host that recurses over a value: false, with error 311, if the C stack is nearly used up.
- */
+/* For a host that recurses over a value, and does not use a tenon_copier: false, with error 311, if
+ * the C stack is nearly used up. */
 TENON_API bool tenon_has_stack(void);
 
 /* Runs every cleanup that is still owed, as happens anyway when the process exits normally. The
@@ -80,6 +82,19 @@ TENON_API void tenon_shutdown(void);
 
 /* Errors. */
 
+/* For a host to choose among its own classes of error. Later releases may add more. */
+typedef enum tenon_error_kind {
+    TENON_OTHER_ERROR,
+    TENON_WRONG_TYPE,
+    TENON_WRONG_VALUE,
+    TENON_DIVISION_BY_ZERO,
+    TENON_OVERFLOW,
+    TENON_NO_SUCH_FIELD,
+    TENON_UNSUPPORTED,
+    TENON_TOO_DEEP,
+    TENON_NO_MEMORY
+} tenon_error_kind;
+
 typedef struct tenon_error {
     int number; /* Icon's number for it, such as 101; or -1 if it has none. */
     const char
@@ -87,6 +102,7 @@ typedef struct tenon_error {
     bool has_value;
     tenon_value value;  /* The offending value. */
     const void *origin; /* What tenon_callback_error() was given; NULL for any other error. */
+    tenon_error_kind kind;
 } tenon_error;
 
 /* The latest error, or NULL if there has been none. It lasts until the next call into Tenon. */
@@ -179,6 +195,10 @@ TENON_API bool tenon_add(tenon_value structure, tenon_value value);
 /* `table[key] := value`. */
 TENON_API bool tenon_store(tenon_value table, tenon_value key, tenon_value value);
 
+/* The value that JSON text stands for. An array is a list, or if it is the outermost and `as_set`
+ * is true, a set. Malformed text is error 205, which gives the place. */
+TENON_API bool tenon_from_json(const char *text, size_t length, bool as_set, tenon_value *out);
+
 /* Reading values. Ask tenon_type_of() first: the inline functions do not check. */
 
 static inline intptr_t tenon_integer_of(tenon_value value)
@@ -189,6 +209,19 @@ static inline intptr_t tenon_integer_of(tenon_value value)
 static inline double tenon_real_of(tenon_value value)
 {
     return value.vword.real;
+}
+
+/* A list, set, table or record: what a host copies into a container of its own. */
+static inline bool tenon_is_structure(tenon_value value)
+{
+    return value.dword <= TENON_LIST && value.dword >= TENON_RECORD;
+}
+
+/* What a host offers as a function of its own. */
+static inline bool tenon_is_function(tenon_value value)
+{
+    return value.dword == TENON_PROC || value.dword == TENON_METHP ||
+           value.dword == TENON_CONSTRUCTOR || value.dword == TENON_CLASS;
 }
 
 /* The same for two values of a type from TENON_LIST on only if they are the same value. */
@@ -225,7 +258,7 @@ TENON_API const tenon_value *tenon_field_names_of(tenon_value value, size_t *cou
 /* How many members a list, set or table has; 0 for any other type. */
 TENON_API size_t tenon_size_of(tenon_value value);
 
-/* A walk over a set or table, which may change meanwhile. It starts as zeros. */
+/* A walk over a structure, which may change meanwhile. It starts as zeros. */
 typedef struct tenon_walk {
     intptr_t position[3];
 } tenon_walk;
@@ -235,11 +268,28 @@ typedef struct tenon_walk {
 TENON_API bool tenon_next_member(tenon_value structure, tenon_walk *walk, tenon_value *key,
                                  tenon_value *value);
 
+/* The next part of any structure, as a key and a value: a list's index from 1 and its element, a
+ * record's field name and its field, or a set's member and yes. Returns false at the end. */
+TENON_API bool tenon_next_part(tenon_value structure, tenon_walk *walk, tenon_value *key,
+                               tenon_value *value);
+
+/* The `n_columns` parts of a result of `function`, until the result is next changed. If it has any
+ * other shape, this gives NULL, and error 205. */
+TENON_API const tenon_value *tenon_columns_of(const tenon_function *function, tenon_value result);
+
 /* An integer of either size as a string: an optional '-', and digits in a radix from 2 to 36. */
 TENON_API bool tenon_to_digits(tenon_value integer, int radix, tenon_value *out);
 
 /* A number, cset, string or ucs as a string or a ucs; error 129 for anything else. */
 TENON_API bool tenon_to_text(tenon_value value, tenon_value *out);
+
+/* The bytes of a string; the UTF-8 of a ucs or a cset; or every digit of a number. They live as a
+ * value does, and no NUL follows them. Anything else gives NULL, and error 129. */
+TENON_API const char *tenon_spelling_of(tenon_value value, size_t *length);
+
+/* A string of JSON, in which lists and sets are arrays, and tables and records are objects. It is
+ * an error if a part has no such form, or if the text goes on past `limit` bytes. */
+TENON_API bool tenon_to_json(tenon_value value, size_t limit, tenon_value *out);
 
 /* A string that shows any value, as Icon's image() does. */
 TENON_API bool tenon_to_image(tenon_value value, tenon_value *out);

@@ -30,7 +30,7 @@ function(find_public_names out file pattern)
     set(${out} ${${out}} ${names} PARENT_SCOPE)
 endfunction()
 
-foreach(header tenon.h tenon/host_handles.h)
+foreach(header tenon.h tenon/arguments.h tenon/copier.h tenon/host_handles.h)
     find_public_names(functions ${header} "\nTENON_API([^;(]*[ *\n])tenon_([a-z0-9_]+)\\(")
 endforeach()
 find_public_names(functions tenon/api.def "\nTENON_(FUNCTION|SUPPORT)\\(([A-Za-z0-9_]+)")

@@ -8,6 +8,7 @@ endif()
 add_library(tenon_lua MODULE
     arguments.c
     callbacks.c
+    copiers.c
     errors.c
     functions.c
     iterators.c

@@ -214,7 +214,7 @@ static int read_any_stop(lua_State *L)
     if (stop->status == LUA_OK && lua_isnil(L, 1))
         stop->outcome = tenon_callback_failure(lua_tostring(L, 2));
     else
-        *stop->result = read_value(L, 1, NULL);
+        *stop->result = read_value(L, 1);
     return 0;
 }
 

@@ -1,6 +1,10 @@
 /* Carries outcomes out of the runtime's lock, and into Lua. */
 #include "hosts/lua/host.h"
 
+const tenon_wording wording = {"nil",        "true",     "false",    "a boolean",
+                               "an integer", "a number", "a string", "a function",
+                               "a sequence", "a set",    "a table"};
+
 int run_and_hold(lua_State *L, lua_CFunction body, void *data, int first)
 {
     int n_arguments = lua_gettop(L) - first + 1;
@@ -42,16 +46,6 @@ int raise_latest_error(lua_State *L)
     return lua_error(L);
 }
 
-void check_depth(lua_State *L, int depth)
-{
-    enum { MAX_NESTING = 1000 };
-
-    if (depth >= MAX_NESTING)
-        luaL_error(L, "cannot copy tables that nest more than %d deep", MAX_NESTING);
-    if (depth > 0 && !tenon_has_stack())
-        raise_latest_error(L);
-}
-
 struct outcome {
     tenon_status status;
     const tenon_function *function;
@@ -74,6 +68,10 @@ static int push_outcome(lua_State *L)
 int finish_holding(lua_State *L, int status, const tenon_function *function,
                    const tenon_value *result)
 {
+    /* An atom comes without the lock, and is here only because it is not a row. */
+    if (status == TENON_RESULT && tenon_enter())
+        status |= TENON_HOLDING;
+
     int pushed = status == (TENON_HOLDING | TENON_RESULT) ? push_snapshot(L, function, result) : 0;
 
     if (pushed > 0)

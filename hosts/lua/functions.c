@@ -4,14 +4,16 @@
 struct callee {
     tenon_value value;
     const tenon_function *function; /* NULL unless it is a procedure. */
-    tenon_ref *ref;                 /* NULL for a library's function, which is never collected. */
+    const tenon_signature *signature;
+    bool has_columns;
+    tenon_ref *ref; /* NULL for a library's function, which is never collected. */
     struct iterator *reusable;
 };
 
 enum { FEW_ARGUMENTS = 16 };
 
 struct arguments {
-    const tenon_function *function;
+    const tenon_signature *signature;
     int count;
     const tenon_value *values;
     tenon_value few[FEW_ARGUMENTS];
@@ -26,20 +28,22 @@ static int read_into_list(lua_State *L)
     if (!tenon_new_structure(TENON_LIST, (size_t)arguments->count, &arguments->list))
         return raise_latest_error(L);
     for (int i = 0; i < arguments->count; i++)
-        if (!tenon_add(arguments->list,
-                       read_value(L, i + 2, tenon_parameter_at(arguments->function, i))))
+        if (!tenon_add(arguments->list, read_argument(L, i + 2, arguments->signature, i)))
             return raise_latest_error(L);
     arguments->values = tenon_elements_of(arguments->list, &count);
     return 0;
 }
 
 /* Converts as many of the first `count` values on the stack as need no lock. */
-static TENON_ALWAYS_INLINE int read_scalars(lua_State *L, int count, tenon_value *few)
+static TENON_ALWAYS_INLINE int read_scalars(lua_State *L, const struct callee *callee, int count,
+                                            tenon_value *few)
 {
     int read = 0;
 
     if (TENON_LIKELY(count <= FEW_ARGUMENTS))
-        while (read < count && TENON_LIKELY(read_scalar(L, read + 1, &few[read])))
+        while (read < count &&
+               TENON_LIKELY(
+                   read_scalar(L, read + 1, tenon_kind_at(callee->signature, read), &few[read])))
             read++;
     return read;
 }
@@ -48,11 +52,11 @@ static TENON_ALWAYS_INLINE int read_scalars(lua_State *L, int count, tenon_value
 static void enter_with_arguments(lua_State *L, const struct callee *callee, int read, int count,
                                  struct arguments *arguments)
 {
-    arguments->function = callee->function;
+    arguments->signature = callee->signature;
     arguments->count = count;
     arguments->values = arguments->few;
     if (count <= FEW_ARGUMENTS && tenon_enter()) {
-        while (read < count && read_flat(L, read + 1, tenon_parameter_at(callee->function, read),
+        while (read < count && read_flat(L, read + 1, tenon_kind_at(callee->signature, read),
                                          &arguments->few[read]))
             read++;
         if (read == count)
@@ -74,7 +78,7 @@ static int call_function(lua_State *L)
     int count = lua_gettop(L), status;
     struct arguments arguments;
     tenon_value result;
-    int read = read_scalars(L, count, arguments.few);
+    int read = read_scalars(L, callee, count, arguments.few);
 
     if (TENON_LIKELY(read == count)) {
         status = tenon_call_holding(callee->value, arguments.few, count, &result);
@@ -83,8 +87,11 @@ static int call_function(lua_State *L)
         status = tenon_call_holding(callee->value, arguments.values, count, &result);
         tenon_leave();
     }
-    if (TENON_LIKELY(status == TENON_RESULT))
+    if (TENON_LIKELY(status == TENON_RESULT && !callee->has_columns))
         return push_scalar(L, result);
+    if (status == (TENON_HOLDING | TENON_ERROR))
+        tenon_explain_call(&wording, callee->signature,
+                           read == count ? arguments.few : arguments.values, count);
     if (status != TENON_FAILED)
         return finish_holding(L, status, callee->function, &result);
     lua_pushnil(L);
@@ -97,7 +104,7 @@ static int start_generator(lua_State *L)
     int count = lua_gettop(L);
     struct iterator *iterator = push_iterator(L, callee->function, &callee->reusable);
     struct arguments arguments;
-    int read = read_scalars(L, count, arguments.few);
+    int read = read_scalars(L, callee, count, arguments.few);
 
     if (TENON_LIKELY(read == count)) {
         iterator->generator =
@@ -143,8 +150,10 @@ void push_function(lua_State *L, tenon_value callable)
     luaL_checkstack(L, 8, NULL);
 
     struct callee *callee = lua_newuserdatauv(L, sizeof *callee, 0);
+    const tenon_function *function = tenon_function_of(callable);
 
-    *callee = (struct callee){.value = callable, .function = tenon_function_of(callable)};
+    *callee = (struct callee){callable, function, tenon_signature_of(function),
+                              .has_columns = function && function->n_columns > 0};
     if (!callee->function || callee->function->proc != tenon_identity_of(callable))
         hold_callee(L, callee);
     if (callee->function && callee->function->start) {

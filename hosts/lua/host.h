@@ -14,6 +14,8 @@
 
 /* errors.c */
 
+extern const tenon_wording wording;
+
 /* Calls `body` with the lock held, on the values from `first` to the top, which it replaces with
  * its results. `data` is its first argument, as a light userdata. Returns how many results there
  * are. */
@@ -25,25 +27,43 @@ int run_and_hold(lua_State *L, lua_CFunction body, void *data, int first);
 /* Raises the runtime's latest error. The lock is held, by run_locked(). */
 int raise_latest_error(lua_State *L);
 
-/* Raises an error unless a table at this depth can be copied, in either direction. */
-void check_depth(lua_State *L, int depth);
+static inline void check(lua_State *L, bool succeeded)
+{
+    if (!succeeded)
+        raise_latest_error(L);
+}
 
 /* Given a status with TENON_HOLDING in it, releases the lock and returns the outcome to Lua: its
  * values, or nil and its reason; or raises its error. */
 int finish_holding(lua_State *L, int status, const tenon_function *function,
                    const tenon_value *result);
 
+/* copiers.c: a copy of nested values, in either direction. Its tables are known by address. */
+
+struct copier {
+    tenon_copier pairs;
+    lua_State *L;
+    int inner; /* On the stack: a table of them all but the outermost, which is next; or nil. */
+};
+
+/* Pushes `inner`. The outermost table is to be pushed next. */
+void begin_copy(struct copier *copier, lua_State *L);
+
+void *keep_table(const struct copier *copier, int index);
+void push_kept_table(const struct copier *copier, const void *address);
+
 /* arguments.c */
 
 /* The readers that give a bool raise no error, and give false for what they cannot convert. */
 
-bool read_other_scalar(lua_State *L, int index, tenon_value *out);
+bool read_other_scalar(lua_State *L, int index, tenon_kind kind, tenon_value *out);
 
 /* Nil, a boolean, a number or a proxy. Nothing is put in the heap, so it needs no lock. */
-static TENON_ALWAYS_INLINE bool read_scalar(lua_State *L, int index, tenon_value *out)
+static TENON_ALWAYS_INLINE bool read_scalar(lua_State *L, int index, tenon_kind kind,
+                                            tenon_value *out)
 {
     if (TENON_UNLIKELY(!lua_isinteger(L, index)))
-        return read_other_scalar(L, index, out);
+        return read_other_scalar(L, index, kind, out);
     *out = tenon_from_integer(lua_tointeger(L, index));
     return true;
 }
@@ -51,11 +71,17 @@ static TENON_ALWAYS_INLINE bool read_scalar(lua_State *L, int index, tenon_value
 /* A scalar or a string. */
 bool read_atom(lua_State *L, int index, tenon_value *out);
 
-/* An atom, or a sequence of atoms if that suits the parameter, which may be NULL. */
-bool read_flat(lua_State *L, int index, const tenon_parameter *parameter, tenon_value *out);
+/* An atom, or the usual table of atoms. */
+bool read_flat(lua_State *L, int index, tenon_kind kind, tenon_value *out);
 
-/* Converts any value, inside run_locked(). `parameter` is the one that it is for, or NULL. */
-tenon_value read_value(lua_State *L, int index, const tenon_parameter *parameter);
+/* Converts any value, inside run_locked(), for that parameter of `signature` unless that is NULL.
+ */
+tenon_value read_argument(lua_State *L, int index, const tenon_signature *signature, int position);
+
+static inline tenon_value read_value(lua_State *L, int index)
+{
+    return read_argument(L, index, NULL, 0);
+}
 
 /* results.c */
 
@@ -121,7 +147,8 @@ struct iterator {
     tenon_generator *generator; /* NULL once it is closed. */
     const tenon_function *function;
     lua_Integer ticket; /* Which of its loops a reusable one is serving; otherwise 0. */
-    bool is_free;       /* It is reusable, and its latest loop has run out. */
+    bool has_columns;
+    bool is_free; /* It is reusable, and its latest loop has run out. */
 };
 
 /* Pushes the upvalues after CALLEE, which push_iterator() needs its caller to have. */

@@ -66,7 +66,7 @@ static TENON_ALWAYS_INLINE int step(lua_State *L, struct iterator *iterator, boo
 
     int status = tenon_resume_holding(iterator->generator, &result);
 
-    if (TENON_LIKELY(status == TENON_RESULT)) {
+    if (TENON_LIKELY(status == TENON_RESULT && !iterator->has_columns)) {
         push_atom(L, result);
         return 1;
     }
@@ -77,6 +77,9 @@ static TENON_ALWAYS_INLINE int step(lua_State *L, struct iterator *iterator, boo
             release_generator(iterator);
         return 0;
     }
+
+    if (status == (TENON_HOLDING | TENON_ERROR))
+        tenon_explain_generator(&wording, iterator->generator);
 
     /* A `for` loop would take `nil, reason` for the end of the results. */
     if (status == (TENON_HOLDING | TENON_FAILED))
@@ -115,7 +118,9 @@ static struct iterator *new_iterator(lua_State *L, const tenon_function *functio
 {
     struct iterator *iterator = lua_newuserdatauv(L, sizeof *iterator, 0);
 
-    *iterator = (struct iterator){.signature = &signature, .function = function};
+    *iterator = (struct iterator){.signature = &signature,
+                                  .function = function,
+                                  .has_columns = function && function->n_columns > 0};
     lua_pushvalue(L, lua_upvalueindex(ITERATOR_METATABLE));
     lua_setmetatable(L, -2);
     return iterator;

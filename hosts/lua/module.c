@@ -68,10 +68,10 @@ static int fill_object(lua_State *L)
 {
     tenon_value object;
 
-    if (tenon_call(read_value(L, 2, NULL), NULL, 0, &object) != TENON_RESULT)
+    if (tenon_call(read_value(L, 2), NULL, 0, &object) != TENON_RESULT)
         return raise_latest_error(L);
     for (lua_pushnil(L); lua_next(L, 3); lua_pop(L, 1)) {
-        tenon_value value = read_value(L, -1, NULL);
+        tenon_value value = read_value(L, -1);
         tenon_value *variable =
             lua_type(L, -2) == LUA_TSTRING ? tenon_variable_of(object, lua_tostring(L, -2)) : NULL;
 

@@ -54,7 +54,7 @@ static int push_image(lua_State *L)
 {
     tenon_value image;
 
-    if (!tenon_to_image(read_value(L, 2, NULL), &image))
+    if (!tenon_to_image(read_value(L, 2), &image))
         return raise_latest_error(L);
     push_value(L, image);
     return 1;

@@ -34,7 +34,7 @@ static tenon_status refuse_after_exit(void)
 static tenon_status give(PyObject *object, tenon_status status, tenon_value *result)
 {
     tenon_value value;
-    bool read = object && read_value(object, PREFERS_NOTHING, &value);
+    bool read = object && read_value(object, &value);
 
     Py_XDECREF(object);
     if (!read)

@@ -4,17 +4,9 @@
 struct callee callee_of(tenon_value value)
 {
     const tenon_function *function = tenon_function_of(value);
-    struct callee callee = {value, function, function && function->start, {0}};
 
-    for (int i = 0; i < (int)sizeof callee.preferences; i++)
-        callee.preferences[i] = preference_of(tenon_parameter_at(function, i));
-    return callee;
-}
-
-/* How many parameters a keyword can name. */
-static int count_named(const tenon_function *function)
-{
-    return function ? function->n_parameters - !!(function->flags & TENON_VARARGS) : 0;
+    return (struct callee){value, function, tenon_signature_of(function),
+                           function && function->start};
 }
 
 static TENON_ALWAYS_INLINE PyObject *perform(const struct callee *callee, const tenon_value *values,
@@ -31,24 +23,19 @@ static TENON_ALWAYS_INLINE PyObject *perform(const struct callee *callee, const 
         return make_result(result, callee->function);
     if (status == TENON_FAILED)
         return Py_NewRef(Py_None);
+    if (status == (TENON_HOLDING | TENON_ERROR))
+        tenon_explain_call(&wording, callee->signature, values, count);
     return finish_holding(status, &result, callee->function);
 }
 
 /* A parameter that is named like a Python keyword is passed with an underscore after its name. */
-static int position_of(const tenon_function *function, const char *keyword)
+static int position_of(const tenon_function *function, const char *keyword, size_t length)
 {
-    int found = -1;
+    int position = tenon_position_of(function, keyword, length);
 
-    for (int i = 0; i < count_named(function); i++) {
-        const char *name = function->parameters[i].name;
-        size_t length = strlen(name);
-
-        if (strcmp(keyword, name) == 0)
-            return i;
-        if (strncmp(keyword, name, length) == 0 && strcmp(keyword + length, "_") == 0)
-            found = i;
-    }
-    return found;
+    return position < 0 && length > 0 && keyword[length - 1] == '_'
+               ? tenon_position_of(function, keyword, length - 1)
+               : position;
 }
 
 /* Puts each keyword argument in its parameter's place in `ordered`. */
@@ -62,7 +49,7 @@ static bool place_keywords(const tenon_function *function, PyObject *keywords,
         if (!keyword)
             return false;
 
-        int position = strlen(keyword) == (size_t)length ? position_of(function, keyword) : -1;
+        int position = position_of(function, keyword, (size_t)length);
 
         if (position < n_filled || ordered[position]) {
             PyErr_Format(
@@ -91,8 +78,7 @@ static PyObject *gather_and_call(const struct callee *callee, const tenon_value 
         return NULL;
     for (Py_ssize_t i = first; i < count; i++)
         if (!(read_scalar(args[i - first], &value) ||
-              read_any_value(args[i - first],
-                             preference_of(tenon_parameter_at(callee->function, i)), &value)) ||
+              read_argument(args[i - first], callee->signature, i, &value)) ||
             !check(tenon_add(list, value)))
             return NULL;
     return perform(callee, tenon_list_elements(list, &size), (int)count);
@@ -122,7 +108,8 @@ static TENON_NOINLINE PyObject *read_rest_and_call(const struct callee *callee, 
         return perform(callee, values, count);
     if (!enter())
         return NULL;
-    while (args < end && read_value(*args, callee->preferences[count], &values[count]))
+    while (args < end && (read_scalar(*args, &values[count]) ||
+                          read_argument(*args, callee->signature, count, &values[count])))
         args++, count++;
 
     PyObject *result = args == end ? perform(callee, values, count) : NULL;
@@ -157,7 +144,7 @@ static TENON_NOINLINE PyObject *call_with_keywords(const struct callee *callee,
                                                    Py_ssize_t n_positional, PyObject *keywords)
 {
     Py_ssize_t first = self != NULL, n_filled = first + n_positional;
-    Py_ssize_t count = Py_MAX(n_filled, count_named(callee->function));
+    Py_ssize_t count = Py_MAX(n_filled, tenon_count_named(callee->function));
     PyObject *few[FEW_ARGUMENTS] = {0}, *result = NULL;
     PyObject **ordered = count > FEW_ARGUMENTS ? PyMem_Calloc((size_t)count, sizeof *few) : few;
 
@@ -212,7 +199,7 @@ PyCFunction caller_of(const struct callee *callee)
 {
     static fast_call *const callers[] = {call_function_of_0, call_function_of_1, call_function_of_2,
                                          call_function_of_3};
-    int usual = Py_MIN(count_named(callee->function), (int)Py_ARRAY_LENGTH(callers) - 1);
+    int usual = Py_MIN(tenon_count_named(callee->function), (int)Py_ARRAY_LENGTH(callers) - 1);
 
     return (PyCFunction)(void (*)(void))callers[usual];
 }

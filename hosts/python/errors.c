@@ -1,6 +1,9 @@
 /* Turns the runtime's errors into exceptions, and a callback's exceptions into errors. */
 #include "hosts/python/host.h"
 
+const tenon_wording wording = {"None",  "True",       "False",  "a bool", "an int", "a number",
+                               "a str", "a callable", "a list", "a set",  "a dict"};
+
 /* The latest exception that a callback raised, until it comes back out of the plugin. */
 static PyObject *in_transit;
 
@@ -21,7 +24,7 @@ static PyObject *decode_message(const char *message)
 PyObject *raise_latest_error(void)
 {
     const tenon_error *error = tenon_last_error();
-    int number = error->number;
+    int number = error->number, kind = (int)error->kind;
 
     if (in_transit && error->origin == in_transit) {
         PyObject *exception = in_transit;
@@ -30,7 +33,7 @@ PyObject *raise_latest_error(void)
         return raise_instance(exception);
     }
     return raise_instance(
-        PyObject_CallMethod(support, "error", "Ni", decode_message(error->message), number));
+        PyObject_CallMethod(support, "error", "Nii", decode_message(error->message), number, kind));
 }
 
 PyObject *raise_failure(const char *reason)

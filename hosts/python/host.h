@@ -51,6 +51,8 @@ static inline bool enter(void)
     return false;
 }
 
+extern const tenon_wording wording;
+
 /* errors.c. Each of these sets an exception, and returns NULL. */
 PyObject *raise_latest_error(void);
 PyObject *raise_failure(const char *reason);
@@ -74,16 +76,30 @@ static inline void append(PyObject **list, PyObject *item)
     Py_XDECREF(item);
 }
 
-/* Whether a container at this depth can be copied, in either direction. */
-static inline bool may_descend(int depth)
-{
-    enum { MAX_NESTING = 1000 };
+/* A copy of nested values, in either direction. */
+struct copier {
+    tenon_copier pairs;
+    PyObject *outermost, *inner; /* These keep its containers alive. The second is a list. */
+};
 
-    if (depth < MAX_NESTING)
-        return depth == 0 || check(tenon_has_stack());
-    PyErr_Format(PyExc_RecursionError, "cannot copy containers that nest more than %d deep",
-                 MAX_NESTING);
-    return false;
+static inline void begin_copy(struct copier *copier)
+{
+    tenon_begin_copy(&copier->pairs);
+    copier->outermost = copier->inner = NULL;
+}
+
+static inline bool keep(struct copier *copier, PyObject *container)
+{
+    if (!copier->outermost)
+        return (copier->outermost = Py_NewRef(container));
+    return (copier->inner || (copier->inner = PyList_New(0))) &&
+           PyList_Append(copier->inner, container) == 0;
+}
+
+static inline void end_copy(const struct copier *copier)
+{
+    Py_XDECREF(copier->inner);
+    Py_XDECREF(copier->outermost);
 }
 
 /* Turns the exception that a callback raised into the callback's outcome. */
@@ -117,11 +133,9 @@ static inline bool read_proxy(PyObject *object, tenon_value *out)
 
 /* arguments.c */
 
-/* What a parameter's conversion changes about how an argument is read. */
-enum preference { PREFERS_NOTHING, PREFERS_CHARACTERS, PREFERS_NUMBER };
-
-enum preference preference_of(const tenon_parameter *parameter);
-bool read_any_value(PyObject *object, enum preference preference, tenon_value *out);
+/* Converts any object, for that parameter of `signature` unless that is NULL. */
+bool read_argument(PyObject *object, const tenon_signature *signature, Py_ssize_t position,
+                   tenon_value *out);
 
 /* Converts an int that fits, a float or None, and returns false for anything else. It needs no
  * lock, and runs no Python code, so `object` may be borrowed. */
@@ -142,9 +156,9 @@ static TENON_ALWAYS_INLINE bool read_scalar(PyObject *object, tenon_value *out)
     return true;
 }
 
-static inline bool read_value(PyObject *object, enum preference preference, tenon_value *out)
+static inline bool read_value(PyObject *object, tenon_value *out)
 {
-    return read_scalar(object, out) || read_any_value(object, preference, out);
+    return read_scalar(object, out) || read_argument(object, NULL, 0, out);
 }
 
 /* results.c. `function` is the one that gave the value, or NULL. */
@@ -174,10 +188,12 @@ static inline PyObject *make_string(const char *bytes, Py_ssize_t length, tenon_
 /* It needs the lock only where tenon_call_holding() would have kept it. */
 static TENON_ALWAYS_INLINE PyObject *make_result(tenon_value value, const tenon_function *function)
 {
+    if (TENON_UNLIKELY(function && function->n_columns > 0))
+        return make_any_result(value, function);
     if (TENON_LIKELY(value.dword == TENON_INTEGER))
         return make_integer(tenon_integer_of(value));
-    if (TENON_UNLIKELY(!function || function->n_columns > 0))
-        return make_any_result(value, function);
+    if (!function)
+        return make_any_result(value, NULL);
     if (value.dword >= 0)
         return make_string(value.vword.sptr, value.dword, function->content);
     return value.dword == TENON_LIST ? make_list(value, function->content)
@@ -191,8 +207,8 @@ enum { FEW_ARGUMENTS = 8 };
 struct callee {
     tenon_value value;
     const tenon_function *function; /* NULL unless it is a procedure. */
+    const tenon_signature *signature;
     bool generates;
-    unsigned char preferences[FEW_ARGUMENTS + 1];
 };
 
 struct callee callee_of(tenon_value value);

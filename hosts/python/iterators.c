@@ -69,6 +69,8 @@ static PyObject *next(struct iterator *iterator)
         iterator->exhausted = true;
         return NULL;
     }
+    if (status == (TENON_HOLDING | TENON_ERROR))
+        tenon_explain_generator(&wording, iterator->generator);
 
     PyObject *object = finish_holding(status, &result, iterator->function);
 

@@ -125,7 +125,7 @@ static PyObject *access_variable(PyObject *args)
         return PyErr_Format(PyExc_AttributeError, "%R has no variable '%s'", object, name);
     if (!given)
         return make_result(*variable, NULL);
-    if (!read_value(given, PREFERS_NOTHING, &value))
+    if (!read_value(given, &value))
         return NULL;
     *variable = value;
     return Py_NewRef(Py_None);

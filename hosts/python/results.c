@@ -1,16 +1,6 @@
-/* Converts the runtime's values for Python. A structure is copied, and the copy has the same
- * sharing and cycles. Whether a string is str or bytes follows what its function declares, never
- * its content. */
+/* Converts the runtime's values for Python. Whether a string is str or bytes follows what its
+ * function declares, never its content. */
 #include "hosts/python/host.h"
-
-struct writer {
-    tenon_content content;
-    int depth;
-
-    /* Copies by identity. The outermost is apart, so that a flat result needs no dict. */
-    const void *outermost;
-    PyObject *outermost_copy, *copies;
-};
 
 PyObject *shared_integers[SHARED_INTEGERS];
 
@@ -41,32 +31,15 @@ static TENON_ALWAYS_INLINE PyObject *make_atom(tenon_value value, tenon_content 
                                               : Py_None);
 }
 
-static PyObject *make_part(struct writer *writer, tenon_value value);
-
-static TENON_NOINLINE PyObject *make_text(tenon_value text, tenon_content content)
+static PyObject *make_text(tenon_value value, tenon_content content)
 {
-    size_t length = (size_t)text.dword;
-    const char *bytes = text.vword.sptr;
+    size_t length;
+    const char *bytes = tenon_spelling_of(value, &length);
 
-    if (tenon_type_of(text) != TENON_STRING) {
-        if (!check(tenon_to_text(text, &text)))
-            return NULL;
-        bytes = tenon_bytes_of(text, &length);
-    }
-    return make_string(bytes, (Py_ssize_t)length, content);
+    return bytes ? make_string(bytes, (Py_ssize_t)length, content) : raise_latest_error();
 }
 
-/* A cset's members are code points, even when they would all fit in bytes. */
-static TENON_NOINLINE PyObject *make_characters(tenon_value cset)
-{
-    if (!check(tenon_to_text(cset, &cset)))
-        return NULL;
-    if (tenon_type_of(cset) == TENON_STRING)
-        return PyUnicode_DecodeLatin1(cset.vword.sptr, cset.dword, NULL);
-    return make_text(cset, TENON_TEXT);
-}
-
-static TENON_NOINLINE PyObject *make_large_integer(tenon_value integer)
+static PyObject *make_large_integer(tenon_value integer)
 {
     if (!check(tenon_to_digits(integer, 16, &integer)))
         return NULL;
@@ -74,231 +47,115 @@ static TENON_NOINLINE PyObject *make_large_integer(tenon_value integer)
                                  16);
 }
 
-/* The list's elements, if it still has as many as its copy. Any Python code may have a plugin
- * change it. */
-static TENON_ALWAYS_INLINE const tenon_value *elements_to_copy(tenon_value list, Py_ssize_t size)
+static PyObject *make_container(struct copier *copier, tenon_value structure)
 {
-    size_t count;
-    const tenon_value *elements = tenon_list_elements(list, &count);
+    PyObject *copy = tenon_copied_out(&copier->pairs, structure);
 
-    if (TENON_LIKELY(count == (size_t)size))
-        return elements;
-    PyErr_SetString(PyExc_RuntimeError, "a list changed size while it was being returned");
-    return NULL;
+    if (copy)
+        return Py_NewRef(copy);
+    copy = structure.dword == TENON_LIST  ? PyList_New(0)
+           : structure.dword == TENON_SET ? PySet_New(NULL)
+                                          : PyDict_New();
+    if (copy && !(keep(copier, copy) && check(tenon_copy_out(&copier->pairs, structure, copy))))
+        Py_CLEAR(copy);
+    return copy;
 }
 
-/* The copy's items start as NULL, which no Python code may see. */
-static TENON_NOINLINE bool fill_rest(struct writer *writer, tenon_value list, PyObject *copy,
-                                     Py_ssize_t from, Py_ssize_t size)
+static PyObject *make_part(struct copier *copier, tenon_value value, tenon_content content)
 {
-    for (Py_ssize_t i = from; i < size; i++)
-        PyList_SetItem(copy, i, Py_NewRef(Py_None));
-    for (Py_ssize_t i = from; i < size; i++) {
-        const tenon_value *elements = elements_to_copy(list, size);
-        PyObject *item = elements ? make_part(writer, elements[i]) : NULL;
-
-        if (!item || PyList_SetItem(copy, i, item) != 0)
-            return false;
-    }
-    return elements_to_copy(list, size);
+    if (is_atom(value))
+        return make_atom(value, content);
+    if (tenon_is_structure(value))
+        return make_container(copier, value);
+    if (value.dword == TENON_UCS || value.dword == TENON_CSET)
+        return make_text(value, value.dword == TENON_UCS ? content : TENON_TEXT);
+    if (value.dword == TENON_LARGE_INTEGER)
+        return make_large_integer(value);
+    if (!tenon_is_function(value))
+        return make_proxy(value);
+    return wrapped_callable(value) ? Py_NewRef(wrapped_callable(value))
+                                   : make_function(value, NULL);
 }
 
-/* Returns how many items it has filled before the first that is no atom, or -1 after an error. */
-static TENON_ALWAYS_INLINE Py_ssize_t fill_atoms(tenon_value list, PyObject *copy, Py_ssize_t size,
-                                                 tenon_content content)
+static bool add_element(struct copier *copier, PyObject *list, tenon_value element,
+                        tenon_content content)
 {
-    const tenon_value *element = elements_to_copy(list, size);
+    PyObject *item = make_part(copier, element, content);
+    bool added = item && PyList_Append(list, item) == 0;
 
-    if (!element)
-        return -1;
-    for (Py_ssize_t i = 0; i < size; i++, element++) {
-        PyObject *item;
-
-        if (TENON_LIKELY(element->dword == TENON_INTEGER))
-            item = make_integer(tenon_integer_of(*element));
-        else if (is_atom(*element))
-            item = make_atom(*element, content);
-        else
-            return i;
-        if (TENON_UNLIKELY(!item))
-            return -1;
-        PyList_SetItem(copy, i, item);
-    }
-    return size;
+    Py_XDECREF(item);
+    return added;
 }
 
-static bool fill_list(struct writer *writer, tenon_value list, PyObject *copy)
+static bool add_entry(struct copier *copier, PyObject *copy, const tenon_value entry[2],
+                      tenon_content content)
 {
-    Py_ssize_t size = PyList_Size(copy), filled = fill_atoms(list, copy, size, writer->content);
-
-    return filled == size || (filled >= 0 && fill_rest(writer, list, copy, filled, size));
-}
-
-/* `member` is NULL for a set. */
-static bool add_entry(struct writer *writer, PyObject *copy, PyObject *key,
-                      const tenon_value *member)
-{
+    intptr_t type = copier->pairs.structure.dword;
     Py_ssize_t size = PyObject_Size(copy);
-    PyObject *value = key && member ? make_part(writer, *member) : NULL;
+    PyObject *key = make_part(copier, entry[0], type == TENON_RECORD ? TENON_TEXT : content);
+    PyObject *value = key ? make_part(copier, entry[1], content) : NULL;
     bool added =
-        member ? value && PyDict_SetItem(copy, key, value) == 0 : key && PySet_Add(copy, key) == 0;
+        value && (type == TENON_SET ? PySet_Add(copy, key) : PyDict_SetItem(copy, key, value)) == 0;
 
-    if (added && PyObject_Size(copy) == size) {
-        PyErr_Format(PyExc_ValueError, "two keys of the result are both %R in Python", key);
-        added = false;
-    }
+    if (added && PyObject_Size(copy) == size)
+        added = PyErr_Format(PyExc_ValueError, "two keys of the result are both %R in Python", key);
     Py_XDECREF(key);
     Py_XDECREF(value);
     return added;
 }
 
-static TENON_NOINLINE bool fill_entries(struct writer *writer, tenon_value value, PyObject *copy)
+static TENON_NOINLINE PyObject *make_whole(tenon_value value, tenon_content content)
 {
-    size_t count = 0;
-    tenon_value key, member;
-    const tenon_value *names = tenon_field_names_of(value, &count);
+    struct copier copier;
+    tenon_value entry[2];
 
-    for (size_t i = 0; i < count; i++)
-        if (!add_entry(writer, copy, make_text(names[i], TENON_TEXT),
-                       &tenon_elements_of(value, &count)[i]))
-            return false;
-    for (tenon_walk walk = {{0}}; tenon_next_member(value, &walk, &key, &member);)
-        if (!add_entry(writer, copy, make_part(writer, key),
-                       value.dword == TENON_SET ? NULL : &member))
-            return false;
-    return true;
+    begin_copy(&copier);
+
+    PyObject *whole = make_part(&copier, value, content), *copy;
+
+    while (whole && (copy = tenon_next_container(&copier.pairs)))
+        for (tenon_walk walk = {{0}};
+             whole && tenon_next_part(copier.pairs.structure, &walk, &entry[0], &entry[1]);)
+            if (!(PyList_CheckExact(copy) ? add_element(&copier, copy, entry[1], content)
+                                          : add_entry(&copier, copy, entry, content)))
+                Py_CLEAR(whole);
+    end_copy(&copier);
+    return whole;
 }
 
-/* The copy that a structure has already, or else NULL, with an exception set if finding it failed.
- */
-static PyObject *find_copy(const struct writer *writer, tenon_value value)
-{
-    if (tenon_identity_of(value) == writer->outermost)
-        return Py_NewRef(writer->outermost_copy);
-
-    PyObject *key = writer->copies ? PyLong_FromVoidPtr((void *)tenon_identity_of(value)) : NULL;
-    PyObject *copy = key ? Py_XNewRef(PyDict_GetItemWithError(writer->copies, key)) : NULL;
-
-    Py_XDECREF(key);
-    return copy;
-}
-
-static bool remember_copy(struct writer *writer, tenon_value value, PyObject *copy)
-{
-    if (writer->depth == 0) {
-        writer->outermost = tenon_identity_of(value);
-        writer->outermost_copy = copy;
-        return true;
-    }
-    if (!writer->copies && !(writer->copies = PyDict_New()))
-        return false;
-
-    PyObject *key = PyLong_FromVoidPtr((void *)tenon_identity_of(value));
-    bool remembered = key && PyDict_SetItem(writer->copies, key, copy) == 0;
-
-    Py_XDECREF(key);
-    return remembered;
-}
-
-static PyObject *make_container(struct writer *writer, tenon_value value)
-{
-    PyObject *copy = may_descend(writer->depth) ? find_copy(writer, value) : NULL;
-
-    if (copy || PyErr_Occurred())
-        return copy;
-    copy = value.dword == TENON_LIST  ? PyList_New((Py_ssize_t)tenon_size_of(value))
-           : value.dword == TENON_SET ? PySet_New(NULL)
-                                      : PyDict_New();
-    if (!copy)
-        return NULL;
-
-    bool is_remembered = remember_copy(writer, value, copy);
-
-    writer->depth++;
-    if (!is_remembered ||
-        !(value.dword == TENON_LIST ? fill_list : fill_entries)(writer, value, copy))
-        Py_CLEAR(copy);
-    writer->depth--;
-    return copy;
-}
-
-static PyObject *make_part(struct writer *writer, tenon_value value)
-{
-    if (is_atom(value))
-        return make_atom(value, writer->content);
-    switch (tenon_type_of(value)) {
-    case TENON_UCS:
-        return make_text(value, writer->content);
-    case TENON_CSET:
-        return make_characters(value);
-    case TENON_LARGE_INTEGER:
-        return make_large_integer(value);
-    case TENON_LIST:
-    case TENON_SET:
-    case TENON_TABLE:
-    case TENON_RECORD:
-        return make_container(writer, value);
-    case TENON_PROC:
-    case TENON_METHP:
-    case TENON_CONSTRUCTOR:
-    case TENON_CLASS:
-        return wrapped_callable(value) ? Py_NewRef(wrapped_callable(value))
-                                       : make_function(value, NULL);
-    default:
-        return make_proxy(value);
-    }
-}
-
-static TENON_NOINLINE bool fill_outermost_list(tenon_value list, PyObject *copy, Py_ssize_t from,
-                                               tenon_content content)
-{
-    struct writer writer = {.content = content,
-                            .depth = 1,
-                            .outermost = tenon_identity_of(list),
-                            .outermost_copy = copy};
-    bool filled = fill_rest(&writer, list, copy, from, PyList_Size(copy));
-
-    Py_XDECREF(writer.copies);
-    return filled;
-}
-
+/* The usual list has only atoms, so no Python code can see its copy before that is full. */
 PyObject *make_list(tenon_value list, tenon_content content)
 {
-    size_t count;
+    size_t size, count, made = 0;
 
-    tenon_list_elements(list, &count);
+    tenon_list_elements(list, &size);
 
-    Py_ssize_t size = (Py_ssize_t)count;
-    PyObject *copy = PyList_New(size);
-    Py_ssize_t filled = copy ? fill_atoms(list, copy, size, content) : -1;
+    /* This may collect, and a finaliser may have a plugin change the list. */
+    PyObject *copy = PyList_New((Py_ssize_t)size), *item = copy;
+    const tenon_value *element = tenon_list_elements(list, &count);
 
-    if (TENON_UNLIKELY(filled < size) &&
-        (filled < 0 || !fill_outermost_list(list, copy, filled, content)))
-        Py_CLEAR(copy);
-    return copy;
+    if (TENON_UNLIKELY(!copy))
+        return NULL;
+    if (TENON_LIKELY(count == size)) {
+        while (made < size && is_atom(*element) && (item = make_atom(*element++, content)))
+            PyList_SetItem(copy, (Py_ssize_t)made++, item);
+        if (TENON_LIKELY(made == size))
+            return copy;
+    }
+    Py_DECREF(copy);
+    return item ? make_whole(list, content) : NULL;
 }
 
-static PyObject *make_whole(tenon_value value, tenon_content content)
-{
-    struct writer writer = {.content = content};
-    PyObject *object = make_part(&writer, value);
-
-    Py_XDECREF(writer.copies);
-    return object;
-}
-
-static TENON_NOINLINE PyObject *make_row(tenon_value value, const tenon_function *function)
+static PyObject *make_row(tenon_value value, const tenon_function *function)
 {
     PyObject *row = PyTuple_New(function->n_columns);
 
     for (int i = 0; row && i < function->n_columns; i++) {
-        size_t count;
-        const tenon_value *elements = tenon_elements_of(value, &count);
-        PyObject *item = elements && count == (size_t)function->n_columns
-                             ? make_whole(elements[i], function->columns[i].content)
-                             : PyErr_Format(PyExc_ValueError,
-                                            "%s: a result does not have its %d declared columns",
-                                            function->name, function->n_columns);
+        const tenon_value *columns = tenon_columns_of(function, value);
+        tenon_content content = function->columns[i].content;
+        PyObject *item = !columns              ? raise_latest_error()
+                         : is_atom(columns[i]) ? make_atom(columns[i], content)
+                                               : make_whole(columns[i], content);
 
         if (!item || PyTuple_SetItem(row, i, item) != 0)
             Py_CLEAR(row);
@@ -308,7 +165,17 @@ static TENON_NOINLINE PyObject *make_row(tenon_value value, const tenon_function
 
 PyObject *make_any_result(tenon_value value, const tenon_function *function)
 {
-    if (function && function->n_columns > 0)
-        return make_row(value, function);
-    return make_whole(value, function ? function->content : TENON_UNDECLARED);
+    tenon_content content = function ? function->content : TENON_UNDECLARED;
+
+    if (!function || function->n_columns == 0)
+        return is_atom(value) ? make_atom(value, content) : make_whole(value, content);
+
+    /* An atom comes without the lock, and its error needs it. */
+    if (!enter())
+        return NULL;
+
+    PyObject *row = make_row(value, function);
+
+    tenon_leave();
+    return row;
 }

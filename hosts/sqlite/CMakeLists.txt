@@ -9,7 +9,6 @@ add_library(tenon_sqlite MODULE
     arguments.c
     extension.c
     guard.c
-    json.c
     plan.c
     scalar.c
     table.c

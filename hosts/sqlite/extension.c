@@ -49,7 +49,8 @@ static int list_routines(struct loading *loading, const tenon_library *library, 
         size_t size = strlen(prefix) + strlen(function->name) + 1;
         struct routine *routine = sqlite3_malloc64(sizeof *routine + size);
 
-        if (!routine || !tenon_lookup(library, function->name, &routine->value)) {
+        if (!routine || !(routine->signature = tenon_signature_of(function)) ||
+            !tenon_lookup(library, function->name, &routine->value)) {
             sqlite3_free(routine);
             return SQLITE_NOMEM;
         }

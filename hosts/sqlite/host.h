@@ -12,6 +12,7 @@ struct routine {
     struct routine *next;
     const tenon_function *function;
     const tenon_contents *contents; /* Of its library. */
+    const tenon_signature *signature;
     tenon_value value;
     int number;  /* Its place among the connection's. */
     char name[]; /* In SQL. */
@@ -41,8 +42,9 @@ static inline const tenon_parameter *parameter_at(const struct routine *routine,
 
 /* values.c. The caller holds the runtime's lock. */
 
-/* Converts an argument, or returns false with the runtime's latest error set. */
-bool read_argument(sqlite3_value *argument, tenon_value *out);
+/* Converts an argument. It gives TENON_FAILED for a NULL that means that there is to be no call. */
+tenon_status read_argument(const struct routine *routine, int position, sqlite3_value *argument,
+                           tenon_value *out);
 
 /* Makes `value` the context's result, or sets its error. `maker` is NULL for a table's column. */
 void give_result(sqlite3_context *context, tenon_value value, tenon_content content,
@@ -51,6 +53,8 @@ void give_result(sqlite3_context *context, tenon_value value, tenon_content cont
 /* What tells a pointer value from others, or 0 for any other value. SQLite may evaluate `open('a')`
  * twice for one use of a table, so a handle is known by the call that made it. It needs no lock. */
 uint64_t origin_of(sqlite3_value *value);
+
+void give_latest_error(sqlite3_context *context);
 
 /* Why a call gave `status` and no result, for sqlite3_free(); or NULL for a plain failure. Sets
  * `*code` to the SQLite result code. */
@@ -74,9 +78,6 @@ void give_argument(sqlite3_context *context, const struct argument *kept);
 /* A hash of the argument and of the `earlier` hash. */
 uint64_t hash_argument(const struct argument *kept, uint64_t earlier);
 uint64_t hash_call(const struct call *call);
-
-/* json.c. Appends a value as JSON, or returns what is wrong with it. */
-const char *append_json(sqlite3_str *json, tenon_value value, int depth);
 
 /* plan.c. A plan is a string with one of these letters for each argument of a generator's call. */
 

@@ -4,6 +4,11 @@
 /* SQLite's default limit on the arguments of a function. */
 enum { MAX_ARGUMENTS = 127 };
 
+/* From 3.45 a function has to say that it sets a subtype. Earlier releases ignore the flag. */
+#ifndef SQLITE_RESULT_SUBTYPE
+#define SQLITE_RESULT_SUBTYPE 0x001000000
+#endif
+
 static void call_scalar(sqlite3_context *context, int argc, sqlite3_value **argv)
 {
     struct routine *routine = sqlite3_user_data(context);
@@ -18,15 +23,20 @@ static void call_scalar(sqlite3_context *context, int argc, sqlite3_value **argv
         return;
     tenon_enter();
     for (int i = 0; i < argc && status == TENON_RESULT; i++)
-        if (!read_argument(argv[i], &args[i]))
-            status = TENON_ERROR;
-    if (status == TENON_RESULT)
-        status = tenon_call(routine->value, args, argc, &result);
+        status = read_argument(routine, i, argv[i], &args[i]);
+
+    bool is_called = status == TENON_RESULT;
+
+    if (is_called && (status = tenon_call(routine->value, args, argc, &result)) == TENON_ERROR)
+        tenon_explain_call(&tenon_sql_wording, routine->signature, args, argc);
 
     if (status == TENON_RESULT) {
-        give_result(context, result, routine->function->content,
-                    &(struct call){routine, argc, argv});
-    } else {
+        if (routine->function->n_columns > 0 && !tenon_columns_of(routine->function, result))
+            give_latest_error(context);
+        else
+            give_result(context, result, routine->function->content,
+                        &(struct call){routine, argc, argv});
+    } else if (is_called || status == TENON_ERROR) {
         int code;
         char *message = explain_status(routine, status, &code);
 
@@ -43,6 +53,7 @@ int register_scalar(sqlite3 *db, struct routine *routine)
 {
     int flags = is_pure(routine) ? SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS : SQLITE_DIRECTONLY;
 
-    return sqlite3_create_function(db, routine->name, -1, SQLITE_UTF8 | flags, routine, call_scalar,
-                                   NULL, NULL);
+    return sqlite3_create_function(db, routine->name, -1,
+                                   SQLITE_UTF8 | SQLITE_SUBTYPE | SQLITE_RESULT_SUBTYPE | flags,
+                                   routine, call_scalar, NULL, NULL);
 }

@@ -145,6 +145,8 @@ static int next_row(sqlite3_vtab_cursor *base)
     cursor->has_row = status != TENON_FAILED;
     if (!cursor->has_row)
         return SQLITE_OK;
+    if (TENON_UNLIKELY(status == (TENON_HOLDING | TENON_ERROR)))
+        tenon_explain_generator(&tenon_sql_wording, cursor->generator);
     if (status == (TENON_HOLDING | TENON_RESULT))
         tenon_leave();
     else if (status != TENON_RESULT)
@@ -187,6 +189,7 @@ static int start_call(sqlite3_vtab_cursor *base, int unused, const char *plan, i
                       sqlite3_value **argv)
 {
     struct cursor *cursor = (struct cursor *)base;
+    const struct routine *routine = ((struct table *)base->pVtab)->routine;
     tenon_value args[MAX_TABLE_ARGUMENTS];
     int count = 0, code;
 
@@ -201,11 +204,19 @@ static int start_call(sqlite3_vtab_cursor *base, int unused, const char *plan, i
     tenon_enter();
     for (; plan[count]; count++) {
         args[count] = tenon_null();
-        if (plan[count] != LEFT_OUT && !read_argument(*argv++, &args[count]))
+        if (plan[count] == LEFT_OUT)
+            continue;
+
+        tenon_status status = read_argument(routine, count, *argv++, &args[count]);
+
+        if (status == TENON_ERROR)
             return stop(cursor, TENON_ERROR);
+        if (status == TENON_FAILED) {
+            tenon_leave();
+            return SQLITE_OK;
+        }
     }
-    cursor->generator = tenon_restart(cursor->generator,
-                                      ((struct table *)base->pVtab)->routine->value, args, count);
+    cursor->generator = tenon_restart(cursor->generator, routine->value, args, count);
     if (!cursor->generator)
         return stop(cursor, TENON_ERROR);
     tenon_leave();
@@ -221,15 +232,14 @@ static int at_end(sqlite3_vtab_cursor *cursor)
 static void give_column(sqlite3_context *context, const tenon_function *function, tenon_value row,
                         int column)
 {
-    size_t count;
-    const tenon_value *elements = function->n_columns ? tenon_elements_of(row, &count) : NULL;
+    const tenon_value *columns = function->n_columns ? tenon_columns_of(function, row) : NULL;
 
     if (function->n_columns == 0)
         give_result(context, row, function->content, NULL);
-    else if (elements && count == (size_t)function->n_columns)
-        give_result(context, elements[column], function->columns[column].content, NULL);
+    else if (columns)
+        give_result(context, columns[column], function->columns[column].content, NULL);
     else
-        sqlite3_result_error(context, "a row does not have the columns that are declared", -1);
+        give_latest_error(context);
 }
 
 static int read_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int column)

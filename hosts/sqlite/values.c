@@ -1,4 +1,6 @@
 /* Converts between SQL's values and the runtime's. */
+#include <math.h>
+
 #include "hosts/sqlite/host.h"
 
 /* SQL has no type for a handle, so one travels as a pointer value, which reads as NULL to every
@@ -10,48 +12,71 @@ struct pointer {
     uint64_t origin;
 };
 
-bool read_argument(sqlite3_value *argument, tenon_value *out)
-{
-    const void *bytes;
-    const struct pointer *pointer;
+/* How SQLite's JSON functions tell JSON from text that is to be quoted. */
+enum { JSON_SUBTYPE = 'J' };
 
-    switch (sqlite3_value_type(argument)) {
-    case SQLITE_INTEGER:
-        *out = tenon_from_integer(sqlite3_value_int64(argument));
-        return true;
-    case SQLITE_FLOAT:
-        *out = tenon_from_real(sqlite3_value_double(argument));
-        return true;
-    case SQLITE_NULL:
-        pointer = sqlite3_value_pointer(argument, pointer_type);
-        *out = pointer ? tenon_ref_value(pointer->ref) : tenon_null();
-        return true;
-    case SQLITE_TEXT:
-        if (!(bytes = sqlite3_value_text(argument))) {
-            tenon_callback_error("Out of memory", NULL);
-            return false;
-        }
-        break;
-    default:
-        bytes = sqlite3_value_blob(argument);
-        break;
+/* Each asks for the length last: asking for the bytes may convert the value, and so change that. */
+
+static bool read_text(tenon_kind kind, sqlite3_value *argument, tenon_value *out)
+{
+    bool is_json = kind == TENON_KIND_ANY && sqlite3_value_subtype(argument) == JSON_SUBTYPE;
+    const char *text = (const char *)sqlite3_value_text(argument);
+
+    if (!text) {
+        tenon_callback_error("Out of memory", NULL);
+        return false;
     }
-    /* After the bytes: asking for them may convert the value, and so change its length. */
+    return tenon_sql_text_for(kind, text, (size_t)sqlite3_value_bytes(argument), is_json, out);
+}
+
+static bool read_blob(sqlite3_value *argument, tenon_value *out)
+{
+    const char *bytes = sqlite3_value_blob(argument);
+
     return tenon_from_bytes(bytes, (size_t)sqlite3_value_bytes(argument), out);
+}
+
+tenon_status read_argument(const struct routine *routine, int position, sqlite3_value *argument,
+                           tenon_value *out)
+{
+    tenon_kind kind = tenon_kind_at(routine->signature, position);
+    int type = sqlite3_value_type(argument);
+
+    if (type == SQLITE_INTEGER) {
+        *out = tenon_sql_integer_for(kind, sqlite3_value_int64(argument));
+    } else if (type == SQLITE_FLOAT) {
+        *out = tenon_from_real(sqlite3_value_double(argument));
+    } else if (type == SQLITE_NULL) {
+        const struct pointer *pointer = sqlite3_value_pointer(argument, pointer_type);
+
+        if (!pointer && tenon_sql_null_skips(routine->signature, position))
+            return TENON_FAILED;
+        *out = pointer ? tenon_ref_value(pointer->ref) : tenon_null();
+    } else if (!(type == SQLITE_TEXT ? read_text(kind, argument, out) : read_blob(argument, out))) {
+        tenon_blame_argument(routine->signature, position);
+        return TENON_ERROR;
+    }
+    return TENON_RESULT;
+}
+
+void give_latest_error(sqlite3_context *context)
+{
+    const tenon_error *error = tenon_last_error();
+
+    if (error->kind == TENON_NO_MEMORY)
+        sqlite3_result_error_nomem(context);
+    else
+        sqlite3_result_error(context, error->message, -1);
 }
 
 static void give_text(sqlite3_context *context, tenon_value value, tenon_content content)
 {
     size_t length;
+    const char *bytes = tenon_spelling_of(value, &length);
 
-    if (tenon_type_of(value) != TENON_STRING && !tenon_to_text(value, &value)) {
-        sqlite3_result_error_nomem(context);
-        return;
-    }
-
-    const char *bytes = tenon_bytes_of(value, &length);
-
-    if (content == TENON_BYTES)
+    if (!bytes)
+        give_latest_error(context);
+    else if (content == TENON_BYTES)
         sqlite3_result_blob64(context, bytes, length, SQLITE_TRANSIENT);
     else
         sqlite3_result_text64(context, bytes, length, SQLITE_TRANSIENT, SQLITE_UTF8);
@@ -59,18 +84,14 @@ static void give_text(sqlite3_context *context, tenon_value value, tenon_content
 
 static void give_json(sqlite3_context *context, tenon_value value)
 {
-    sqlite3_str *json = sqlite3_str_new(sqlite3_context_db_handle(context));
-    const char *fault = append_json(json, value, 0);
-    int code = sqlite3_str_errcode(json), length = sqlite3_str_length(json);
-    char *text = sqlite3_str_finish(json);
+    int limit = sqlite3_limit(sqlite3_context_db_handle(context), SQLITE_LIMIT_LENGTH, -1);
 
-    if (code != SQLITE_OK)
-        sqlite3_result_error_code(context, code);
-    else if (fault)
-        sqlite3_result_error(context, fault, -1);
-    else
-        sqlite3_result_text(context, text, length, SQLITE_TRANSIENT);
-    sqlite3_free(text);
+    if (!tenon_to_json(value, (size_t)limit, &value)) {
+        give_latest_error(context);
+        return;
+    }
+    give_text(context, value, TENON_TEXT);
+    sqlite3_result_subtype(context, JSON_SUBTYPE);
 }
 
 static void release_pointer(void *pointer)
@@ -107,13 +128,17 @@ void give_result(sqlite3_context *context, tenon_value value, tenon_content cont
         sqlite3_result_int64(context, tenon_integer_of(value));
         break;
     case TENON_REAL:
-        sqlite3_result_double(context, tenon_real_of(value));
+        if (isnan(tenon_real_of(value))) /* SQLite would make it NULL. */
+            sqlite3_result_error(context, "a result is NaN, which SQL cannot hold", -1);
+        else
+            sqlite3_result_double(context, tenon_real_of(value));
         break;
     case TENON_NULL:
-        sqlite3_result_null(context);
-        break;
     case TENON_YES:
-        sqlite3_result_int(context, 1);
+        if (tenon_is_absent(value))
+            sqlite3_result_null(context);
+        else
+            sqlite3_result_int(context, value.dword == TENON_YES);
         break;
     case TENON_STRING:
     case TENON_UCS:

@@ -7,6 +7,7 @@
 
 #include "platform/crash.h"
 #include "runtime/values/lists.h"
+#include "runtime/values/numerals.h"
 #include "vm/builtins.h"
 #include "vm/errors.h"
 #include "vm/fields.h"
@@ -66,6 +67,7 @@ bool icon_start(icon_parts parts, icon_program *program, const char *progname)
 {
     icon_vm.parts = parts;
     icon_vm.program = program;
+    tenon_rounds_reals = true;
     if (!tenon_enter()) {
         fprintf(stderr, "%s: not enough memory to start\n", progname);
         return false;

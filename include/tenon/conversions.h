@@ -124,7 +124,7 @@ static inline int tenon_cnv_const_string(const struct descrip *source, const cha
     static TENON_ALWAYS_INLINE int tenon_def_##kind(const struct descrip *source,         \
                                                     fallback_type fallback, out_type out) \
     {                                                                                     \
-        if (!ChkNull(*source))                                                            \
+        if (!tenon_is_absent(*source))                                                    \
             return tenon_cnv_##kind(source, out);                                         \
         store;                                                                            \
         return 1;                                                                         \
@@ -164,7 +164,7 @@ TENON_DEFAULT(cset, const struct b_cset *, dptr, MakeDesc(D_Cset, fallback, out)
 static inline const struct descrip *tenon_or_else(const struct descrip *d,
                                                   const struct descrip *fallback)
 {
-    return ChkNull(*d) ? fallback : d;
+    return tenon_is_absent(*d) ? fallback : d;
 }
 
 static inline int tenon_is_int_or_real(const struct descrip *d)

@@ -32,7 +32,7 @@ static inline int tenon_cnv_handle(const struct descrip *d, const tenon_handle_t
 static inline int tenon_def_handle(const struct descrip *d, void *fallback,
                                    const tenon_handle_type *type, void *out)
 {
-    if (!ChkNull(*d))
+    if (!tenon_is_absent(*d))
         return tenon_cnv_handle(d, type, out);
     memcpy(out, &fallback, sizeof fallback);
     return 1;

@@ -59,6 +59,12 @@ static inline int tenon_is_false(tenon_value value)
     return value.dword == TENON_NULL && value.vword.integer == TENON_FALSE_MARK;
 }
 
+/* Whether an argument asks for its parameter's default, as false never does. */
+static inline int tenon_is_absent(tenon_value value)
+{
+    return value.dword == TENON_NULL && value.vword.integer != TENON_FALSE_MARK;
+}
+
 /* Assignment for hot paths. A value is usually written a word at a time, and a processor stalls
  * if it then has to read both words at once, which is how compilers copy a struct of this size. */
 static inline void tenon_copy(tenon_value *to, const tenon_value *from)

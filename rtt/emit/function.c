@@ -172,7 +172,7 @@ static void convert_in_header(rtt_emitter *e, const rtt_parameter *parameter)
 
     start_line(e, parameter->at, "    ");
     if (parameter->fallback) {
-        rtt_write(&e->w, "if (ChkNull(%s)) ", name);
+        rtt_write(&e->w, "if (tenon_is_absent(%s)) ", name);
         rtt_emit_give(e, arena_printf(e->definition->arena, "&%s", name), parameter->fallback);
     }
     if (!test)

@@ -65,7 +65,7 @@ void rtt_emit_preparation(rtt_emitter *e, const rtt_node *test)
     const rtt_symbol *subject = rtt_lone_symbol(function, test->subject);
 
     if (test->fallback)
-        rtt_write(&e->w, "if (!ChkNull(%s)) ", rtt_spelling(subject));
+        rtt_write(&e->w, "if (!tenon_is_absent(%s)) ", rtt_spelling(subject));
     rtt_write(&e->w, "TENON_PREPARE(%s, rtt_%s_%s, %d, %s, %s, %d); ",
               function->suspensions.count > 0 ? "start" : "call",
               function->framed ? "start" : "run", definition_name(e), subject->parameter->index,

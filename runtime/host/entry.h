@@ -9,6 +9,13 @@
  * tenon_last_error() then says why. To refuse, a body sets an error and calls tenon_throw(). */
 bool host_run(void (*body)(void *data), void *data);
 
+/* Throws an error that has this number, and this text in place of the number's own. */
+#define host_refuse(number, ...) (tenon_errorf(__VA_ARGS__), host_throw_as(number))
+TENON_NORETURN void host_throw_as(int number);
+
+/* Replaces a value with the string of its tenon_spelling_of(), if it has one. It may throw. */
+bool host_spell(dptr value);
+
 /* Has the cleanups that are still owed run when the process exits. */
 void host_shut_down_at_exit(void);
 

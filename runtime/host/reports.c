@@ -32,6 +32,37 @@ void host_blame(const struct b_proc *culprit)
         tenon_pending.culprit = culprit->name;
 }
 
+void host_throw_as(int number)
+{
+    tenon_pending.number = number;
+    tenon_throw();
+}
+
+/* The first range that holds the number decides. */
+static tenon_error_kind kind_of(int number)
+{
+    static const struct {
+        int first, last;
+        tenon_error_kind kind;
+    } ranges[] = {
+        {121, 121, TENON_UNSUPPORTED},      {128, 128, TENON_WRONG_VALUE},
+        {148, 148, TENON_WRONG_VALUE},      {101, 199, TENON_WRONG_TYPE},
+        {201, 202, TENON_DIVISION_BY_ZERO}, {203, 204, TENON_OVERFLOW},
+        {207, 207, TENON_NO_SUCH_FIELD},    {209, 209, TENON_DIVISION_BY_ZERO},
+        {205, 211, TENON_WRONG_VALUE},      {219, 219, TENON_WRONG_VALUE},
+        {311, 311, TENON_TOO_DEEP},         {301, 319, TENON_NO_MEMORY},
+        {602, 604, TENON_WRONG_TYPE},       {612, 612, TENON_UNSUPPORTED},
+        {613, 613, TENON_WRONG_TYPE},       {615, 615, TENON_WRONG_TYPE},
+        {620, 620, TENON_WRONG_TYPE},       {624, 625, TENON_WRONG_TYPE},
+        {629, 629, TENON_UNSUPPORTED},      {630, 635, TENON_WRONG_TYPE},
+    };
+
+    for (size_t i = 0; i < ElemCount(ranges); i++)
+        if (number >= ranges[i].first && number <= ranges[i].last)
+            return ranges[i].kind;
+    return TENON_OTHER_ERROR;
+}
+
 static void append(dptr line, const char *separator, const struct descrip *part)
 {
     struct descrip between;
@@ -63,7 +94,8 @@ static void describe_error(void *data)
 
 const tenon_error *tenon_last_error(void)
 {
-    static const tenon_error no_runtime = {.number = 309, .message = "Out of memory"};
+    static const tenon_error no_runtime = {
+        .number = 309, .message = "Out of memory", .kind = TENON_NO_MEMORY};
     static tenon_error error;
 
     if (!tenon_enter())
@@ -71,7 +103,8 @@ const tenon_error *tenon_last_error(void)
 
     tenon_pending_error pending = tenon_pending;
 
-    error = (tenon_error){pending.number, NULL, pending.has_value, pending.value, pending.origin};
+    error = (tenon_error){pending.number, NULL,           pending.has_value,
+                          pending.value,  pending.origin, kind_of(pending.number)};
     if (pending.number != 0 && !tenon_protect(describe_error, &error)) {
         tenon_pending = pending;
         error.message = tenon_error_text(pending.number > 0 ? pending.number : 309);

@@ -110,6 +110,27 @@ bool tenon_to_text(tenon_value value, tenon_value *out)
     return produce(convert_to_text, &(struct request){.value = value}, out);
 }
 
+bool host_spell(dptr value)
+{
+    /* A cset's members are code points, even when they would all fit in bytes. */
+    return (value->dword != D_Cset || tenon_cnv_ucs(value, value)) && tenon_cnv_str(value, value);
+}
+
+static void spell(void *data)
+{
+    struct request *request = data;
+
+    if (!host_spell(&request->value))
+        tenon_raise(129, &request->value);
+}
+
+const char *tenon_spelling_of(tenon_value value, size_t *length)
+{
+    if (!tenon_is_text(&value) && !produce(spell, &(struct request){.value = value}, &value))
+        return NULL;
+    return tenon_bytes_of(value, length);
+}
+
 static void make_image(void *data)
 {
     struct request *request = data;
@@ -231,4 +252,41 @@ bool tenon_next_member(tenon_value structure, tenon_walk *walk, tenon_value *key
     tenon_leave();
     *walk = (tenon_walk){{cursor.index, cursor.order, cursor.end}};
     return found;
+}
+
+bool tenon_next_part(tenon_value structure, tenon_walk *walk, tenon_value *key, tenon_value *value)
+{
+    size_t count, index = (size_t)walk->position[0];
+    const tenon_value *elements = tenon_elements_of(structure, &count);
+
+    if (!elements) {
+        *value = tenon_yes();
+        return tenon_next_member(structure, walk, key, value);
+    }
+    if (index >= count)
+        return false;
+    walk->position[0]++;
+    *key = structure.dword == D_List ? tenon_from_integer(walk->position[0])
+                                     : RecordBlk(structure).constructor->field_names[index];
+    tenon_copy(value, &elements[index]);
+    return true;
+}
+
+static void refuse_row(void *data)
+{
+    const tenon_function *function = data;
+
+    host_refuse(205, "%s: a result does not have the %d columns that are declared", function->name,
+                function->n_columns);
+}
+
+const tenon_value *tenon_columns_of(const tenon_function *function, tenon_value result)
+{
+    size_t count;
+    const tenon_value *columns = tenon_elements_of(result, &count);
+
+    if (TENON_LIKELY(columns && count == (size_t)function->n_columns))
+        return columns;
+    host_run(refuse_row, (void *)function);
+    return NULL;
 }

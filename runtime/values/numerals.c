@@ -1,6 +1,7 @@
 /* Writes and reads the numbers that fit a word or a double, and passes on those that do not. */
 #include "numerals.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -72,10 +73,40 @@ void tenon_format_integer(const struct descrip *n, int radix, dptr out)
     }
 }
 
-/* Writes the significant digits of `x`, which is positive, and returns the first one's power. */
+bool tenon_rounds_reals;
+
+/* Each of these writes the significant digits of `x`, which is positive, and returns the first
+ * one's power. */
+
+/* This one also says whether they read back as `x`. */
+static int print_digits(double x, int count, char *digits, bool *is_exact)
+{
+    char text[2 * TENON_NUMERAL_SIZE];
+
+    /* Whatever the locale puts after the first digit is left out. */
+    snprintf(text, sizeof text, "%.*e", count - 1, x);
+
+    const char *exponent = strrchr(text, 'e');
+
+    digits[0] = text[0];
+    memcpy(digits + 1, exponent - (count - 1), (size_t)count - 1);
+    if (is_exact)
+        *is_exact = strtod(text, NULL) == x;
+    return (int)strtol(exponent + 1, NULL, 10);
+}
+
+static int find_exact_digits(double x, char digits[TENON_NUMERAL_SIZE])
+{
+    bool is_exact = false;
+    int power = 0;
+
+    for (int count = DBL_DIG; !is_exact && count <= DBL_DECIMAL_DIG; count++)
+        power = print_digits(x, count, digits, &is_exact);
+    return power;
+}
+
 static int round_to_digits(double x, char digits[TENON_NUMERAL_SIZE])
 {
-    char text[2 * TENON_NUMERAL_SIZE], *exponent;
     int power = (int)floor(ilogb(x) * 0.3010299956639812);
 
     /* Scaling is wrong by less than 1e-5, which matters only if that is next to a tie. */
@@ -87,13 +118,7 @@ static int round_to_digits(double x, char digits[TENON_NUMERAL_SIZE])
         if (fabs(scaled - (double)(word)scaled - 0.5) > 1e-5)
             return power + tenon_format_word((word)(scaled + 0.5), digits) - SIGNIFICANT_DIGITS;
     }
-
-    /* Whatever the locale puts after the first digit is left out. */
-    snprintf(text, sizeof text, "%.*e", SIGNIFICANT_DIGITS - 1, x);
-    exponent = strrchr(text, 'e');
-    digits[0] = text[0];
-    memcpy(digits + 1, exponent - (SIGNIFICANT_DIGITS - 1), SIGNIFICANT_DIGITS - 1);
-    return (int)strtol(exponent + 1, NULL, 10);
+    return print_digits(x, SIGNIFICANT_DIGITS, digits, NULL);
 }
 
 static char *write_bytes(char *to, const char *from, int n)
@@ -102,15 +127,16 @@ static char *write_bytes(char *to, const char *from, int n)
     return to + n;
 }
 
-/* As "%.10g" would, but a whole number gains ".0". */
+/* As "%g" would with that many digits, but a whole number gains ".0". */
 static char *write_positive_real(char *next, double x)
 {
     char digits[TENON_NUMERAL_SIZE] = "";
-    int power = round_to_digits(x, digits), n = SIGNIFICANT_DIGITS;
+    int power = tenon_rounds_reals ? round_to_digits(x, digits) : find_exact_digits(x, digits);
+    int precision = (int)strlen(digits), n = precision;
 
     while (digits[n - 1] == '0')
         n--;
-    if (power < -4 || power >= SIGNIFICANT_DIGITS) {
+    if (power < -4 || power >= precision) {
         *next++ = digits[0];
         if (n > 1)
             next = write_bytes(write_bytes(next, ".", 1), digits + 1, n - 1);
@@ -129,7 +155,7 @@ int tenon_format_real(double x, char text[TENON_NUMERAL_SIZE])
 {
     char *next = text;
 
-    if (x < 0)
+    if (x < 0 || (x == 0 && signbit(x) && !tenon_rounds_reals))
         *next++ = '-';
     if (x != 0 && isfinite(x))
         next = write_positive_real(next, fabs(x));

@@ -8,6 +8,10 @@
 /* Room for any small integer or real, and a NUL. */
 enum { TENON_NUMERAL_SIZE = 32 };
 
+/* Icon shows a real to ten digits, and its interpreter sets this. In any other process, the text of
+ * a real reads back as the same real. */
+extern bool tenon_rounds_reals;
+
 /* Each writes the text and a NUL, and returns the length of the text. */
 int tenon_format_word(word n, char text[TENON_NUMERAL_SIZE]);
 int tenon_format_real(double x, char text[TENON_NUMERAL_SIZE]);

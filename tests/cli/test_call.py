@@ -63,7 +63,7 @@ def test_failure_gives_its_reason(call):
 
 def test_a_wrong_argument_names_the_function_and_the_value(call):
     status, _, message = call("count", "many")
-    assert status == 1 and re.search(r'count: Integer expected.*"many".*101', message)
+    assert status == 1 and re.search(r'count: .*limit.* must be an integer.*"many".*101', message)
 
 
 def test_a_closed_pipe_ends_it_quietly_after_the_cleanup(call, module_work):

@@ -54,7 +54,19 @@ end
 function promise.a_table_is_what_its_parameter_asks_for()
   equal(lib.sizes({}, {}), 0)
   equal(lib.sizes({ "a", "b" }, lib.assortment().set), 21)
-  raises("Set expected", lib.sizes, {}, { "a" })
+  raises("argument 's' must be a set", lib.sizes, {}, { "a" })
+end
+
+function promise.a_value_with_no_counterpart_is_blamed_on_its_parameter()
+  raises("plus: argument 'b': cannot pass a thread", lib.plus, 1, { { coroutine.running() } })
+end
+
+function promise.the_sql_plugins_store_false_as_zero()
+  local db <close> = tenon.load("sqlite").open(":memory:")
+  db:define("odd", function(x) return x % 2 == 1 end)
+  for row in db:rows("select ? = 0, odd(2) = 0, ? is null", false, nil) do
+    equal(table.concat(row), "111")
+  end
 end
 
 function promise.failure_is_nil_and_a_reason()
@@ -187,7 +199,7 @@ function promise.handles_have_methods_and_close()
   end
   equal(lib.unfinished(), 0)
   raises("Already closed", kept.add, kept, 1)
-  raises("Tally expected", kept.add, 1, 1)
+  raises("must be a Tally handle", kept.add, 1, 1)
   kept:close()
 end
 

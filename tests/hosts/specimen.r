@@ -11,6 +11,39 @@ function same(x) pure
     body { return x; }
 end
 
+function toggle(flag on = yesdesc) pure
+    body { return C_string is:null(on) ? "off" : "on"; }
+end
+
+"Counts characters, or the bytes of what is not text."
+function width(string_or_ucs s) pure
+    body { return C_integer is:ucs(s) ? UcsBlk(s).length : StrLen(s); }
+end
+
+function spelt(string s = "unsaid") pure
+    body { return s; }
+end
+
+function listed(list items) pure
+    body { return items; }
+end
+
+function pair(x) pure
+    body {
+        struct descrip both;
+        C_to_list(&both, "pp", &x, &x);
+        return both;
+    }
+end
+
+function misshapen() returns (a, b)
+    body { return C_integer 1; }
+end
+
+function misshapen_rows() returns (a, b)
+    body { suspend C_integer 1; fail; }
+end
+
 function raw(string s) returns bytes
     body { return s; }
 end

@@ -8,12 +8,13 @@ import multiprocessing
 import pathlib
 import pickle
 import pydoc
+import random
 import signal
 import sys
 import weakref
 
 import pytest
-from harness import BUILD, python_host
+from harness import BUILD, conda, python_host
 
 tenon = python_host()
 
@@ -84,8 +85,45 @@ def test_other_types_pass_as_what_they_stand_for(lib):
             collections.UserString("ab")]
     assert lib.same(sent) == [[1], [0, 1], {3}, {"a": 1}, "a/b", 0.5, "x", "0.10", "ab"]
     assert lib.plus(True, False) == 1
-    with pytest.raises(TypeError, match="cannot pass a object"):
+    with pytest.raises(TypeError, match="same: argument 'x': cannot pass an object of type object"):
         lib.same(object())
+
+
+@pytest.mark.parametrize("value", [
+    fractions.Fraction(1, 3), fractions.Fraction(10 ** 400, 3), 1j], ids=type)
+def test_a_value_with_no_exact_counterpart_is_refused(lib, value):
+    with pytest.raises(TypeError, match="same: argument 'x': cannot pass"):
+        lib.same(value)
+
+
+def test_a_whole_fraction_is_an_integer(lib):
+    assert lib.same(fractions.Fraction(10 ** 30 + 1)) == 10 ** 30 + 1
+
+
+def test_a_real_keeps_its_digits_as_text(lib):
+    rolls = random.Random(5)
+    for real in (rolls.uniform(-1, 1) * 10. ** rolls.randint(-320, 308) for _ in range(5000)):
+        assert float(lib.raw(real)) == real
+    assert [lib.raw(real) for real in (.1, -0., 1e10, 1e22)] == [
+        b"0.1", b"-0.0", b"10000000000.0", b"1e+22"]
+    replaced = tenon.load("regex").compile("x").replace("x", lambda _: 1700000000.123456)
+    assert replaced == "1700000000.123456"
+
+
+def test_a_container_that_makes_parts_for_ever_is_refused(lib):
+    class Endless(collections.UserList):
+        def __iter__(self):
+            return iter([Endless(), Endless()])
+
+    with pytest.raises(RecursionError, match="1000"):
+        lib.same(Endless())
+
+
+@pytest.mark.newest
+def test_a_python_without_the_gil_is_refused_cleanly(work):
+    done = work.run(conda("free-threaded") / "bin/python", "-c", "import tenon",
+                    env={"PYTHONPATH": str(BUILD / "lib/python")})
+    assert done.returncode == 1 and "ImportError: tenon needs" in done.stderr
 
 
 def test_str_or_bytes_follows_the_declaration_and_never_the_content(lib):
@@ -110,13 +148,13 @@ def test_python_code_never_sees_a_list_with_missing_items(lib, monkeypatch):
     seen, docstring = [], tenon._support.docstring
 
     def look_around(*args):
-        seen.extend(len(gc.get_referents(found)) for found in gc.get_objects()
-                    if type(found) is list and len(found) == 1237)
+        seen.extend(len(found) - len(gc.get_referents(found)) for found in gc.get_objects()
+                    if type(found) is list and found is not seen)
         return docstring(*args)
 
     monkeypatch.setattr(tenon._support, "docstring", look_around)
-    assert lib.same((lib.plus,) * 2 + (0,) * 1235)[0](1, 2) == 3
-    assert seen == [1237, 1237]
+    assert lib.same((0, lib.plus) + (0,) * 1235)[1](1, 2) == 3
+    assert set(seen) == {0}
 
 
 def test_a_name_is_not_cut_short_at_a_zero_byte(lib):

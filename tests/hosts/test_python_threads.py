@@ -64,10 +64,9 @@ print(tally.add(0), lib.ticket())
 
 def test_a_deep_value_does_not_overflow_a_small_stack(python):
     assert python("""
-import contextlib, threading
+import threading
 def copy(function, argument):
-    with contextlib.suppress(RecursionError):
-        function(argument)
+    function(argument)
     print("survived")
 deep = lib.nest(1000)
 threading.stack_size(64 << 10)

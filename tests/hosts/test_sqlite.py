@@ -50,7 +50,7 @@ def test_structures_are_json(db):
     assert json.loads(value(db, "t_assortment()")) == {"set": [1], "point": {"x": .5, "y": 'a"\n'}}
     assert value(db, "t_nest(3)") == "[[[]]]"
     assert "cyclic" in error(db, "select t_nest()")
-    assert "nests too deeply" in error(db, "select t_nest(100000)")
+    assert "nests more than 1000" in error(db, "select t_nest(100000)")
 
 
 def test_a_real_in_json_reads_back_exactly_as_a_key_or_a_value(db, work):
@@ -68,7 +68,7 @@ def test_a_real_in_json_reads_back_exactly_as_a_key_or_a_value(db, work):
     for real in (rolls.uniform(-1, 1) * 10. ** rolls.randint(-320, 308) for _ in range(20000)):
         (key, member), = json.loads(value(db, "entry(?)", real)).items()
         assert repr(float(key)) == repr(member) == repr(real)
-    for real, text in {0.1: "0.1", -2.0: "-2.0", 1e100: "1.0e+100"}.items():
+    for real, text in {0.1: "0.1", -2.0: "-2.0", 1e100: "1e+100"}.items():
         assert value(db, "entry(?)", real) == f'{{"{text}":{text}}}'
 
 
@@ -93,9 +93,9 @@ def test_a_function_that_is_not_pure_runs_for_every_row(db):
 def test_arguments_are_hidden_columns(db):
     assert rows(db, "select * from t_span(2)") == [(2,), (3,)]
     assert rows(db, 'select value, "from" from t_span where "from" is 3') == [(3, 3)]
-    assert rows(db, "select * from t_each(1, null, 'a')") == [(1,), (None,), ("a",)]
+    assert rows(db, "select * from t_each(1, 2.5, 'a')") == [(1,), (2.5,), ("a",)]
     assert rows(db, "select word, position from t_located('a be')") == [("a", 1), ("be", 3)]
-    assert "Integer expected" in error(db, "select * from t_span")
+    assert "'from' must be an integer, not left out" in error(db, "select * from t_span")
 
 
 @pytest.mark.parametrize("condition, expected", [
@@ -116,7 +116,7 @@ def test_an_argument_that_is_tested_but_not_given_is_an_error(db, source):
 
 
 def test_many_constraints_never_hide_the_rows(db):
-    assert len(rows(db, f"select * from t_each({'1, ' * 15} null)")) == 16
+    assert len(rows(db, f"select * from t_each({'1, ' * 15} t_ballast(1))")) == 16
     assert "cannot be NULL" in error(db, f"select * from t_each({'1, ' * 15} null) where value > 0")
 
 
@@ -160,7 +160,7 @@ def test_a_last_row_outlasts_a_cleanup_that_collects(db, work):
 def test_a_handle_passes_from_one_function_to_another(db):
     assert value(db, "t_Tally_add(t_tally(4), 3)") == 7
     assert rows(db, "select * from t_Tally_upto(t_tally(2))") == [(1,), (2,)]
-    assert "Tally expected" in error(db, "select t_Tally_add(1, 1)")
+    assert "must be a Tally handle" in error(db, "select t_Tally_add(1, 1)")
 
 
 @pytest.mark.parametrize("source, expected", [
@@ -304,3 +304,29 @@ def test_loading_again_changes_nothing(db, specimen):
 def test_a_missing_library_is_named(db):
     assert "absent.so" in error(db, "select tenon_load('./absent.so')")
     assert "prefix" in error(db, "select tenon_load('x', 'a b')")
+
+
+def test_json_goes_both_ways(db):
+    assert value(db, "json_object('k', t_pair(1))") == '{"k":[1,1]}'
+    assert value(db, "json_group_array(value) from t_each(1, t_pair(2))") == "[1,[2,2]]"
+    assert value(db, "t_pair('[1]')") == '["[1]","[1]"]'
+    assert value(db, "t_sizes(?, ?)", ' {"a": 1, "b": {}} ', "[1, 2, 3]") == 23
+    members = [2 ** 70, -0.1, 1e-300, "\0\n\\\U0001F600", None, False, {"": [[]]}]
+    assert json.loads(value(db, "t_listed(?)", json.dumps(members, indent=1))) == members
+    assert value(db, "t_listed(?)", "[" * 1000 + "]" * 1000) == "[" * 1000 + "]" * 1000
+
+
+@pytest.mark.parametrize("text, cause", [
+    ("[1,]", "a value at byte 4"), ("[1 2]", "a comma"), ("[01]", "a comma"), ("[] x", "the end"),
+    ("[1.]", "a digit"), ("[1e999]", "a smaller number"), ('["a', "a closing quote"),
+    ('["\\ud800"]', "surrogate"), ('["\\u12"]', "hexadecimal"), ("[{1:2}]", "a key"),
+    ('[{"a":1,"a":2}]', "two keys"), ("[" * 1001, "1000 deep")], ids=lambda text: text[:16])
+def test_bad_json_is_refused_with_its_cause(db, text, cause):
+    message = error(db, f"select t_listed('{text}')")
+    assert message.startswith("listed: argument 'items': ") and cause in message
+
+
+def test_null_skips_only_a_pure_functions_converted_parameter(db):
+    assert rows(db, "select t_width(null), t_pair(null)") == [(None, "[null,null]")]
+    assert "must be text, not NULL" in error(db, "select t_refuse(null)")
+    assert rows(db, "select * from t_each(1, null)") == []

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 from harness import BUILD, SOURCE, Workspace
-from hosts.test_every_host import call, from_c, from_icon, from_lua, from_python, from_sqlite
+from hosts.test_every_host import HOSTS, call, disagreements
 
 OLD_SOURCE = BUILD / "releases/0.1.0/source"
 OLD_BUILD = BUILD / "releases/0.1.0/build"
@@ -42,7 +42,7 @@ CASES = [
     (call("specimen.abandoning*", 1, 2), "!Invalid value"),
     (call("specimen.refuse", "plain"), ""),
     (call("specimen.refuse", "reason"), "!out of luck"),
-    (call("specimen.plus", "x"), "!Integer expected"),
+    (call("specimen.plus", "x"), "!Integer expected|must be an int"),
     (call("specimen.plus", 1, 2, 3), "!Incorrect number of arguments"),
     (call("specimen.formatted_error", 3), "!error 3 of its own"),
     (call("specimen.one_then*", "error"), "!Invalid value"),
@@ -50,7 +50,7 @@ CASES = [
     (call("specimen.unfinished"), "0"),
     (call("specimen.Tally_upto*", call("specimen.tally", 3)), "1 2 3"),
     (call("specimen.Box_content", call("specimen.box", "inside")), "inside"),
-    (call("specimen.Tally_add", call("specimen.box", ""), 1), "!Tally expected"),
+    (call("specimen.Tally_add", call("specimen.box", ""), 1), "!Tally expected|must be a Tally"),
     (call("specimen.closes_once"), "0"),
 ]
 
@@ -89,14 +89,10 @@ def user(work, plugins):
 
 
 @pytest.mark.parametrize("stress", [{}, {"TENON_GC_STRESS": "1"}], ids=["", "stressed"])
-@pytest.mark.parametrize("host", [from_icon, from_c, from_python, from_lua, from_sqlite])
+@pytest.mark.parametrize("host", HOSTS.values())
 def test_a_plugin_runs_in_every_host(host, stress, user):
     user.env |= stress
-    lines = host(user, [case for case, _ in CASES]).splitlines()
-    assert len(lines) == len(CASES)
-    for (case, expected), line in zip(CASES, lines):
-        assert re.match(f"!.*{expected[1:]}", line) if expected[:1] == "!" else line == expected, \
-            (case, line)
+    assert disagreements(host, user, CASES) == []
 
 
 def test_a_plugin_calls_back_into_python(user):

@@ -6,6 +6,10 @@ import os
 import sys
 from types import ModuleType
 
+# Such a Python would crash in loading a module of the stable ABI, before that could refuse.
+if "free-threading" in sys.version:
+    raise ImportError("tenon needs a build of Python that has the GIL")
+
 from . import _native
 from ._native import Generator, Proxy
 from ._support import Error, Failure, LoadError, decode

@@ -3,10 +3,11 @@ from __future__ import annotations
 
 import keyword
 import os
+import sys
 
 TYPE_CHECKING = False  # Slow modules are imported only if they are needed.
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Callable
     from typing import Any
 
 
@@ -15,9 +16,10 @@ class Error(Exception):
 
     __module__ = "tenon"
     number: int | None = None  # Icon's number for it.
+    _kind = 0
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return error, (str(self), self.number or -1)
+        return error, (str(self), self.number or -1, self._kind)
 
 
 class Failure(Exception):
@@ -36,33 +38,16 @@ class LoadError(ImportError):
     __module__ = "tenon"
 
 
-FITTING_EXCEPTIONS: list[tuple[Sequence[int], type[Exception]]] = [
-    ((201, 202, 209), ZeroDivisionError),
-    ((203, 204), OverflowError),
-    ((128, 148, 205, 206, 208, 210, 211, 219), ValueError),
-    ((207,), AttributeError),
-    ((121, 612, 629), NotImplementedError),
-    ((311,), RecursionError),
-    (range(301, 320), MemoryError),
-    (range(101, 200), TypeError),
-    ((602, 603, 604, 613, 615, 620, 624, 625, 630, 631, 634, 635), TypeError),
-]
+# In the order of tenon_error_kind.
+ERROR_CLASSES: list[type[Error]] = [
+    type(fitting.__name__, (Error, fitting), {"__module__": "tenon", "_kind": kind})
+    for kind, fitting in enumerate((
+        RuntimeError, TypeError, ValueError, ZeroDivisionError, OverflowError, AttributeError,
+        NotImplementedError, RecursionError, MemoryError))]
 
 
-_error_classes: dict[int, type[Error]] = {}
-
-
-def error_class(number: int) -> type[Error]:
-    if number not in _error_classes:
-        fitting = next((cls for numbers, cls in FITTING_EXCEPTIONS if number in numbers),
-                       RuntimeError)
-        made = type(fitting.__name__, (Error, fitting), {"__module__": "tenon"})
-        _error_classes.setdefault(number, made)
-    return _error_classes[number]
-
-
-def error(message: str, number: int) -> Error:
-    exception = error_class(number)(message)
+def error(message: str, number: int, kind: int = 0) -> Error:
+    exception = ERROR_CLASSES[kind](message)
     exception.number = number if number > 0 else None
     return exception
 
@@ -80,24 +65,44 @@ def stray_stop(cause: StopIteration) -> RuntimeError:
     return exception
 
 
-def simplify(value: object) -> object:
-    """The built-in value that an argument of some other type stands for."""
+def simplify(value: Any) -> tuple[object, str | None]:
+    """The built-in value that an argument of some other type is, or else what to call it."""
     import operator
     from collections import UserString
     from collections.abc import Mapping, Sequence, Set
     from decimal import Decimal
+    from numbers import Number, Real
     from typing import SupportsFloat, SupportsIndex
 
+    name = f"an object of type {type(value).__name__}"
     if isinstance(value, os.PathLike):
-        return os.fsencode(value)
+        return os.fsencode(value), None
     # A Decimal's digits convert wherever a number is wanted, and a float would lose some.
     if isinstance(value, (Decimal, UserString)):
-        return str(value)
+        return str(value), None
+    # NumPy would give some dates and durations as bare integers.
+    if any(unit in str(getattr(value, "dtype", "")) for unit in ("time", "M8[", "m8[")):
+        return None, "a date or duration"
+    if hasattr(value, "tolist") and type(simple := value.tolist()).__module__ == "builtins":
+        return simple, None
     for kind, convert in ((Mapping, dict), (Set, set), (Sequence, list),
-                          (SupportsIndex, operator.index), (SupportsFloat, float)):
+                          (SupportsIndex, operator.index)):
         if isinstance(value, kind):
-            return convert(value)  # type: ignore[operator]  # Each takes its own kind.
-    raise TypeError(f"cannot pass a {type(value).__name__} to a plugin")
+            return convert(value), None  # type: ignore[operator]  # Each takes its own kind.
+    if isinstance(value, Real):
+        return exactly(value, name)
+    if isinstance(value, SupportsFloat) and not isinstance(value, Number):
+        return float(value), None
+    return None, name
+
+
+def exactly(number: Any, name: str) -> tuple[object, str | None]:
+    if getattr(number, "denominator", None) == 1:
+        return int(number), None
+    if number != number or abs(number) == float("inf") or (
+            abs(number) <= sys.float_info.max and float(number) == number):
+        return float(number), None
+    return None, f"{name} that no float equals"
 
 
 def decode(source_text: bytes) -> str:

@@ -91,6 +91,8 @@ static void reals_are_written_to_ten_digits_and_read_exactly(TENON_UNUSED void *
 
 int main(void)
 {
+    tenon_rounds_reals = true;
+
     const struct CMUnitTest tests[] = {
         ALSO_STRESSED(numeric_text_is_read_as_icon_reads_it),
         cmocka_unit_test(a_failed_conversion_changes_nothing),

@@ -1,0 +1,62 @@
+/* How a host's booleans and text reach each kind of parameter. */
+#include "runtime/host/entry.h"
+
+int tenon_position_of(const tenon_function *function, const char *name, size_t length)
+{
+    for (int i = 0; i < tenon_count_named(function); i++)
+        if (strlen(function->parameters[i].name) == length &&
+            memcmp(function->parameters[i].name, name, length) == 0)
+            return i;
+    return -1;
+}
+
+static bool takes_numbers(tenon_kind kind)
+{
+    return (tenon_is_number_kind(kind) && kind != TENON_KIND_BOOL) ||
+           kind == TENON_KIND_C_INTEGER || kind == TENON_KIND_C_DOUBLE ||
+           kind == TENON_KIND_INTEGER || kind == TENON_KIND_REAL || kind == TENON_KIND_NUMERIC;
+}
+
+static bool counts_characters(tenon_kind kind)
+{
+    return kind == TENON_KIND_UCS || kind == TENON_KIND_STRING_OR_UCS || kind == TENON_KIND_CSET;
+}
+
+static bool takes_structures(tenon_kind kind)
+{
+    return kind == TENON_KIND_LIST || kind == TENON_KIND_SET || kind == TENON_KIND_TABLE ||
+           kind == TENON_KIND_ARRAY;
+}
+
+tenon_value tenon_boolean_for(tenon_kind kind, bool truth)
+{
+    return takes_numbers(kind) ? tenon_from_integer(truth) : truth ? tenon_yes() : tenon_false();
+}
+
+static void make_ucs_if_valid(void *text)
+{
+    tenon_cnv_ucs(text, text);
+}
+
+bool tenon_text_for(tenon_kind kind, const char *text, size_t length, tenon_value *out)
+{
+    if (TENON_LIKELY(!counts_characters(kind)))
+        return tenon_from_bytes(text, length, out);
+    return tenon_from_bytes(text, length, out) && host_run(make_ucs_if_valid, out);
+}
+
+static bool begins_as_structure(const char *text, size_t length)
+{
+    while (length > 0 && tenon_oi_isspace(*text))
+        text++, length--;
+    return length > 0 && (*text == '[' || *text == '{');
+}
+
+bool tenon_sql_text_for(tenon_kind kind, const char *text, size_t length, bool is_json,
+                        tenon_value *out)
+{
+    if (kind == TENON_KIND_ANY ? is_json
+                               : takes_structures(kind) && begins_as_structure(text, length))
+        return tenon_from_json(text, length, kind == TENON_KIND_SET, out);
+    return tenon_text_for(kind, text, length, out);
+}

@@ -1,0 +1,151 @@
+/* Remembers which of a host's containers and the runtime's structures stand for each other.
+ *
+ * Each pair is filled once, after it has been entered in `pairs`, so a cycle ends at the second
+ * meeting. The newest is filled first, so a container that makes fresh parts for ever soon meets
+ * the limit on depth. */
+#include "runtime/call/errors.h"
+#include "runtime/host/nesting.h"
+#include "runtime/values/image.h"
+
+void host_check_depth(word depth)
+{
+    if (depth >= TENON_MAX_NESTING)
+        host_refuse(311, "cannot copy containers that nest more than %d deep", TENON_MAX_NESTING);
+}
+
+static TENON_NORETURN void refuse_repeated_key(const struct descrip *key)
+{
+    struct descrip image;
+
+    tenon_brief_image(key, &image);
+    host_refuse(205, "two keys are both %.*s to a plugin", StrF(image));
+}
+
+void host_add_parts(const struct descrip *structure, const struct descrip *parts, size_t count)
+{
+    for (const struct descrip *end = parts + count; parts < end; parts++) {
+        if (structure->dword == D_List) {
+            tenon_list_put(structure, parts);
+            continue;
+        }
+
+        const struct descrip *key = parts;
+        word size = SetBlk(*structure).size;
+
+        if (structure->dword == D_Set)
+            tenon_set_insert(structure, key);
+        else
+            tenon_table_insert(structure, key, ++parts, true);
+        if (SetBlk(*structure).size == size)
+            refuse_repeated_key(key);
+    }
+}
+
+static void add_waiting(void *data)
+{
+    const tenon_copier *copier = data;
+
+    host_add_parts(&copier->structure, copier->waiting, copier->n_waiting);
+}
+
+bool tenon_flush(tenon_copier *copier)
+{
+    bool added = host_run(add_waiting, copier);
+
+    copier->n_waiting = 0;
+    return added;
+}
+
+/* An entry of `unfilled` is this many elements. */
+enum { CONTAINER, STRUCTURE, DEPTH, ENTRY_SIZE };
+
+struct pair {
+    tenon_copier *copier;
+    struct descrip container, structure; /* The container's name, as an integer. */
+    bool is_inward;
+};
+
+static void enter_pair(void *data)
+{
+    const struct pair *pair = data;
+    tenon_copier *copier = pair->copier;
+    struct descrip entry[ENTRY_SIZE] = {[CONTAINER] = pair->container,
+                                        [STRUCTURE] = pair->structure,
+                                        [DEPTH] = tenon_from_integer(copier->depth + 1)};
+
+    host_check_depth(copier->depth);
+    if (ChkNull(copier->pairs)) {
+        tenon_create_list(0, &copier->unfilled);
+        tenon_create_table(0, 0, &copier->pairs);
+    }
+    tenon_table_insert(&copier->pairs, &entry[pair->is_inward ? CONTAINER : STRUCTURE],
+                       &entry[pair->is_inward ? STRUCTURE : CONTAINER], true);
+    host_add_parts(&copier->unfilled, entry, ENTRY_SIZE);
+}
+
+static bool remember(tenon_copier *copier, void *container, const struct descrip *structure,
+                     bool is_inward)
+{
+    if (copier->outermost)
+        return host_run(enter_pair, &(struct pair){copier, tenon_from_integer((word)container),
+                                                   *structure, is_inward});
+    copier->outermost = container;
+    tenon_copy(&copier->outermost_structure, structure);
+    return true;
+}
+
+static const struct descrip *recall(const tenon_copier *copier, struct descrip one)
+{
+    return ChkNull(copier->pairs) ? NULL : tenon_table_lookup(&copier->pairs, &one);
+}
+
+bool tenon_copied_in(const tenon_copier *copier, const void *container, tenon_value *out)
+{
+    const struct descrip *known = container == copier->outermost
+                                      ? &copier->outermost_structure
+                                      : recall(copier, tenon_from_integer((word)container));
+
+    if (known)
+        tenon_copy(out, known);
+    return known != NULL;
+}
+
+bool tenon_copy_in(tenon_copier *copier, void *container, tenon_type type, size_t room,
+                   tenon_value *out)
+{
+    return tenon_new_structure(type, room, out) && remember(copier, container, out, true);
+}
+
+void *tenon_copied_out(const tenon_copier *copier, tenon_value structure)
+{
+    if (copier->outermost && BlkLoc(structure) == BlkLoc(copier->outermost_structure))
+        return copier->outermost;
+
+    const struct descrip *known = recall(copier, structure);
+
+    return known ? BlkLoc(*known) : NULL;
+}
+
+bool tenon_copy_out(tenon_copier *copier, tenon_value structure, void *container)
+{
+    return remember(copier, container, &structure, false);
+}
+
+void *tenon_next_container(tenon_copier *copier)
+{
+    if (copier->depth == 0 && copier->outermost) {
+        copier->depth = 1;
+        tenon_copy(&copier->structure, &copier->outermost_structure);
+        return copier->outermost;
+    }
+    if (ChkNull(copier->pairs) || ListBlk(copier->unfilled).size == 0)
+        return NULL;
+
+    /* No variable points into this list, so its slots can be used again. */
+    struct b_list *unfilled = &ListBlk(copier->unfilled);
+    const struct descrip *entry = &unfilled->slots[unfilled->size -= ENTRY_SIZE];
+
+    copier->structure = entry[STRUCTURE];
+    copier->depth = (int)IntVal(entry[DEPTH]);
+    return BlkLoc(entry[CONTAINER]);
+}

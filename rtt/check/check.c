@@ -8,6 +8,7 @@ static void check_c_function(rtt_definition *definition)
 
     for (size_t i = 0; i < definition->jumps.count; i++)
         returns |= definition->jumps.items[i]->kind == RTT_C_RETURN;
+    function->makes_scratch = rtt_has_scratch(definition);
     function->never_returns |= !returns && !definition->has_foreign_names;
 }
 

@@ -26,6 +26,7 @@ bool rtt_resolve_meanings(rtt_definition *function);
 void rtt_check_types(const rtt_definition *definition);
 void rtt_find_uses(rtt_definition *function);
 void rtt_check_stack(const rtt_definition *function);
+bool rtt_has_scratch(const rtt_definition *definition);
 void rtt_find_aliased_results(rtt_definition *function);
 void rtt_plan_frame(rtt_definition *function);
 void rtt_plan_hoisting(rtt_definition *function);

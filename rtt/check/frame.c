@@ -58,10 +58,10 @@ static bool may_be_reached(const rtt_symbol *symbol)
     return symbol->shape == RTT_OPAQUE || symbol->escapes || symbol->tended;
 }
 
-/* What runs after the bodies: a cleanup, a callback that is closed, or a handle's own cleanup. */
+/* What runs after the bodies: a cleanup, or a callback that is being closed. */
 static bool has_epilogue(const rtt_definition *function)
 {
-    return function->cleanup || function->iterator_count > 0 || function->pin_count > 0;
+    return function->cleanup || function->iterator_count > 0;
 }
 
 static void plan_parameter(planner *plan, rtt_symbol *symbol)

@@ -111,8 +111,14 @@ static void emit_loop(rtt_emitter *e, const rtt_node *loop)
 
 static void emit_literal(rtt_emitter *e, const rtt_node *literal)
 {
-    if (!literal->hoisted || e->hoisting) {
+    if (!literal->hoisted) {
         rtt_emit_range(e, literal, literal->first, literal->end);
+        return;
+    }
+    if (e->hoisting) { /* Only its type counts there, and its values would have to be constant. */
+        rtt_write(&e->w, "(*(");
+        rtt_emit_literal_type(e, literal);
+        rtt_write(&e->w, " *)0)");
         return;
     }
     rtt_emit_at(e, literal->first);

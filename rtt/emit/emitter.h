@@ -59,6 +59,7 @@ bool rtt_declaration_grows(const rtt_emitter *e, const rtt_node *declaration);
 /* frame.c */
 void rtt_emit_frame(rtt_emitter *e);
 void rtt_emit_placeholder(rtt_emitter *e, rtt_symbol *symbol, int at);
+void rtt_emit_literal_type(rtt_emitter *e, const rtt_node *literal);
 void rtt_emit_typed(rtt_emitter *e, const rtt_symbol *symbol, const char *name);
 
 /* function.c */

@@ -159,7 +159,7 @@ static void emit_hoisted(rtt_emitter *e, const rtt_node *node)
     rtt_write(&e->w, ";");
 }
 
-static void emit_literal_member(rtt_emitter *e, const rtt_node *literal)
+void rtt_emit_literal_type(rtt_emitter *e, const rtt_node *literal)
 {
     const rtt_definition *function = e->definition;
     rtt_node initialiser = {.first = literal->number, .end = literal->end, .child = literal->child};
@@ -176,7 +176,6 @@ static void emit_literal_member(rtt_emitter *e, const rtt_node *literal)
                            at + 2 == literal->number &&
                                strcmp(rtt_text_at(function, at - 2), "char") == 0);
     rtt_emit_range(e, literal, at, literal->number);
-    rtt_write(&e->w, " _literal_%d;\n", literal->first);
 }
 
 static void emit_bookkeeping(rtt_emitter *e)
@@ -268,9 +267,14 @@ void rtt_emit_frame(rtt_emitter *e)
         e->w.detached = false;
         rtt_write(&e->w, ";\n");
     }
-    for (size_t i = 0; i < function->literals.count; i++)
-        if (function->literals.items[i]->hoisted)
-            emit_literal_member(e, function->literals.items[i]);
+    for (size_t i = 0; i < function->literals.count; i++) {
+        const rtt_node *literal = function->literals.items[i];
+
+        if (literal->hoisted) {
+            rtt_emit_literal_type(e, literal);
+            rtt_write(&e->w, " _literal_%d;\n", literal->first);
+        }
+    }
     rtt_write(&e->w, "}; TENON_RESTORE_LAYOUT\n");
     e->next_passed_line = next_passed_line;
     e->hoisting = false;

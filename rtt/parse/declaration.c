@@ -230,9 +230,8 @@ static rtt_symbol *declare(rtt_parser *p, const rtt_specifiers *type, const decl
 
     /* An attribute may make a vector of a scalar, and a type's `const` could not be left out of a
      * declaration. */
-    if (symbol->kind == RTT_TYPE && (symbol->const_at || type->has_attribute))
-        symbol->shape = RTT_OPAQUE;
-    if (symbol->shape == RTT_SCALAR && type->has_attribute && declared->derived == PLAIN)
+    if ((symbol->shape == RTT_SCALAR && type->has_attribute && declared->derived == PLAIN) ||
+        (symbol->kind == RTT_TYPE && symbol->const_at))
         symbol->shape = RTT_OPAQUE;
     symbol->auto_at = type->auto_at;
     symbol->may_vary = declared->may_vary || type->may_vary;

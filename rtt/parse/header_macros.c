@@ -74,6 +74,7 @@ static bool hides_an_effect(const rtt_parser *p, const rtt_tokens *expansion)
             (token->flags & RTT_FROM_HEADER &&
              (word == WORD_ALLOCA || word == WORD_SETJMP || word == WORD_GOTO ||
               (p->context.region && word == WORD_RETURN) ||
+              (p->definition.setjmps.count > 0 && word == WORD_NEVER_RETURNS) ||
               (token->kind == '{' && opens_literal(expansion->items, i)))))
             return true;
     }

@@ -159,6 +159,7 @@ static void parse_type_name(rtt_parser *p, rtt_node *parent, rtt_specifiers *out
 
     out->has_type = true;
     out->shape = RTT_OPAQUE;
+    out->has_attribute |= !known; /* It may be a macro for one. */
     if (known && symbol && !rtt_is_api(symbol)) {
         p->definition.slots[p->at].symbol = symbol;
         out->shape = symbol->shape;

@@ -173,8 +173,10 @@ static rtt_node *parse_extension(rtt_parser *p)
 {
     rtt_node *node = begin_node(p, RTT_SIMPLE);
 
-    while (peek_kind(p, 0) == RTT_IDENTIFIER || peek_kind(p, 0) == ',')
+    while (peek_kind(p, 0) == RTT_IDENTIFIER || peek_kind(p, 0) == ',') {
+        p->definition.jumps_back |= peek_word(p, 0) == WORD_GOTO;
         p->at++;
+    }
     if (peek_kind(p, 0) == '(')
         rtt_scan_group(p, node);
     rtt_expect_semicolon(p, "the statement");

@@ -59,6 +59,7 @@ struct rtt_symbol {
     bool may_vary;        /* its size depends on a name that rtt does not know */
     bool has_destructor;  /* GNU C's cleanup attribute */
     bool never_returns;
+    bool makes_scratch; /* a C function that may give out bytes of the heap to be written */
     bool maybe_foreign; /* an API name that a C header may have made a macro of */
 
     /* A parameter has a symbol for each of its meanings. */

@@ -1,12 +1,17 @@
 """A generator yields what the same body prints as plain C."""
 import os
+from pathlib import Path
 
 from rtl.random_bodies import random_body
 
 FIRST_SEED = int(os.environ.get("TENON_SEED", 0))
 SEEDS = range(FIRST_SEED, FIRST_SEED + 100)
 
-HELPER = "static void increase(uword *p) { *p += 7; }\n"
+HELPER = """
+#include "constructs.h"
+static void increase(uword *p) { *p += 7; }
+static uword misalignment(void *volatile address, uword n) { return (uword)address % n; }
+"""
 
 PLAIN_C = """
 #include <inttypes.h>
@@ -34,13 +39,14 @@ end
 def test_generators_yield_what_plain_c_prints(work):
     bodies = {seed: f"uword a = 1, b = 2;\n{random_body(seed)}\n" for seed in SEEDS}
     calls = "".join(f'f{seed}(); puts("");' for seed in SEEDS)
+    work.write("constructs.h", (Path(__file__).parent / "constructs.h").read_text())
     work.write("plain.c", PLAIN_C + HELPER + "".join(
         f"static void f{seed}(void) {{\n{body}}}\n" for seed, body in bodies.items()
     ) + f"int main(void) {{ {calls} }}")
-    work.output("cc", "-o", "plain", "plain.c")
+    work.output("cc", "-std=gnu11", "-w", "-o", "plain", "plain.c")
     work.plugin("#define YIELD(value) suspend C_integer (uword)(value)\n" + HELPER + "".join(
         f"function f{seed}() body {{\n{body} fail; }} end\n" for seed, body in bodies.items()
-    ), "-O1", "-g0", "-w")
+    ), "-std=gnu11", "-O1", "-g0", "-w")
 
     expected = work.output("./plain").splitlines()
     yielded = work.icon(DRIVER, *SEEDS).stdout.splitlines()

@@ -72,9 +72,9 @@ typedef char *C_string;
     tenon_frame *const _header = &_frame->_header;  \
     _header->callee = _callee
 
-#define TENON_CHECK_ALIGNMENT(type)                         \
-    _Static_assert(_Alignof(type) <= TENON_FRAME_ALIGNMENT, \
-                   "what is kept here cannot be aligned to more than 16 bytes")
+#define TENON_CHECK_ALIGNMENT(type)                          \
+    _Static_assert(_Alignof(type) <= TENON_HANDLE_ALIGNMENT, \
+                   "a handle's fields cannot be aligned to more than 64 bytes")
 
 /* Ends a generator's start, and takes its first step. */
 #define TENON_BEGIN(step)   \
@@ -120,11 +120,14 @@ typedef char *C_string;
             0            \
         }                \
     }
+
+/* The type of `auto x = value`, which before C23 is an implicit int. */
 #if __STDC_VERSION__ > 201710L
 #define TENON_AUTO(value) __typeof__((void)0, value)
 #else
 #define TENON_AUTO(value) int
 #endif
+
 #define TENON_ZERO(variable) memset((void *)&(variable), 0, sizeof(variable))
 #define TENON_INITIALISE(member, value)                                        \
     _Static_assert(sizeof(member) == sizeof(value),                            \

@@ -134,7 +134,8 @@ static void plan_local(planner *plan, rtt_symbol *symbol)
         rtt_refuse_to_keep(function, symbol->at, cause, "a variable that is declared twice",
                            "choose between them with #if, and not #passthru #if");
     } else if (lasts || symbol->shape == RTT_OPAQUE || symbol->escapes ||
-               (count > MOST_SAVES && outlives(symbol, cause))) {
+               (count > MOST_SAVES &&
+                outlives(symbol, function->suspensions.items[symbol->first_suspension]))) {
         add_member(plan, symbol, RTT_IN_FRAME);
     } else {
         for (int i = symbol->first_suspension;

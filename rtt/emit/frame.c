@@ -73,6 +73,20 @@ static bool is_left_out(const rtt_emitter *e, const rtt_symbol *symbol, int at)
            (at == symbol->const_at && symbol->storage != RTT_LOCAL);
 }
 
+/* A member has no initialiser for `auto` or `__auto_type` to take its type from. */
+static void emit_inferred_type(rtt_emitter *e, int at, const rtt_node *value)
+{
+    if (!e->hoisting) {
+        rtt_emit_token(e, at);
+        return;
+    }
+    rtt_emit_at(e, at);
+    rtt_write(&e->w, rtt_word_at(e->definition, at) == WORD_AUTO ? " TENON_AUTO("
+                                                                 : " __typeof__((void)0, ");
+    rtt_emit_operand(e, value);
+    rtt_write(&e->w, ")");
+}
+
 static void emit_specifiers(rtt_emitter *e, const rtt_symbol *symbol)
 {
     const rtt_node *specifiers = symbol->declaration->subject, *value = symbol->declarator->body;
@@ -84,15 +98,7 @@ static void emit_specifiers(rtt_emitter *e, const rtt_symbol *symbol)
             at = child->end - 1;
             child = child->next;
         } else if (at == symbol->auto_at && value) {
-            bool is_c23 = rtt_word_at(e->definition, at) == WORD_AUTO;
-
-            if (e->hoisting) {
-                rtt_write(&e->w, is_c23 ? " TENON_AUTO(" : " __typeof__((void)0, ");
-                rtt_emit_operand(e, value);
-                rtt_write(&e->w, ")");
-            } else {
-                rtt_emit_token(e, at);
-            }
+            emit_inferred_type(e, at, value);
         } else if (!is_left_out(e, symbol, at)) {
             rtt_emit_token(e, at);
         }

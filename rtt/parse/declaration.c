@@ -234,7 +234,7 @@ static rtt_symbol *declare(rtt_parser *p, const rtt_specifiers *type, const decl
         (symbol->kind == RTT_TYPE && symbol->const_at))
         symbol->shape = RTT_OPAQUE;
     symbol->auto_at = type->auto_at;
-    symbol->may_vary = declared->may_vary || type->may_vary;
+    symbol->may_vary = declared->may_vary || type->may_vary || type->auto_at;
     symbol->tended = type->is_tended;
     symbol->holds_text = type->is_char && declared->derivations == 1;
     symbol->unsized = declared->unsized;

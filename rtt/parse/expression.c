@@ -60,15 +60,15 @@ static bool is_no_array(const rtt_parser *p, int close)
 /* Whether a compound literal's `{` is next, and more than its value may be used. */
 static bool at_addressed_literal(rtt_parser *p, int opener)
 {
-    if (p->context.code != RTT_IN_FUNCTION || peek_kind(p, 0) != '{' ||
-        rtt_is_statement_word(rtt_word_at(&p->definition, opener - 1)))
+    if (p->context.code != RTT_IN_FUNCTION || peek_kind(p, 0) != '{')
         return false;
 
     rtt_word before = rtt_word_at(&p->definition, opener - 1);
     int after = peek_kind(p, rtt_skip_group(p, 0));
     bool is_copied = previous_kind(p, opener) == '=' || before == WORD_SUSPEND;
 
-    return !(is_copied && is_no_array(p, p->at - 1) && after != '.' && after != '[');
+    return !rtt_is_statement_word(before) &&
+           !(is_copied && is_no_array(p, p->at - 1) && after != '.' && after != '[');
 }
 
 static void scan_parenthesised(rtt_parser *p, rtt_node *parent)

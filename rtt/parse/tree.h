@@ -56,7 +56,7 @@ struct rtt_symbol {
     bool in_declare;
     bool unsized;         /* an array that its initialiser sizes */
     bool variable_length; /* or otherwise variably modified */
-    bool may_vary;        /* its size depends on a name that rtt does not know */
+    bool may_vary;        /* rtt cannot be sure that its type is a fixed one */
     bool has_destructor;  /* GNU C's cleanup attribute */
     bool never_returns;
     bool makes_scratch; /* a C function that may give out bytes of the heap to be written */

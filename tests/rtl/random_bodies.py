@@ -97,7 +97,8 @@ class Body:
         return self.random.choice([
             f"struct PACKED {fields} {packed}",
             f"struct {fields} PACKED {packed}",
-            f"\n#pragma pack(push, 1)\nstruct {t} {fields};\n#pragma pack(pop)\nstruct {t} {packed}",
+            f"\n#pragma pack(push, 1)\nstruct {t} {fields};\n#pragma pack(pop)\n"
+            f"struct {t} {packed}",
             f"\n#pragma pack(4)\ntypedef struct {fields} {t}_t;\n#pragma pack()\n{t}_t {packed}",
             f"BEGIN_PACKING struct {fields} {packed} END_PACKING",
             f"struct {fields} {packed}",

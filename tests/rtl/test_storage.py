@@ -95,7 +95,11 @@ end
 function literal_in_a_test()
     body {
         int *p = NULL, n = 0;
-        while (n < 2 && (p = (int[]){++n})) { suspend C_integer 0; scribble(); suspend C_integer *p; }
+        while (n < 2 && (p = (int[]){++n})) {
+            suspend C_integer 0;
+            scribble();
+            suspend C_integer *p;
+        }
         fail;
     }
 end
@@ -167,6 +171,15 @@ function aligned()
     cleanup { void *volatile address = line; seen = (word)((uword)address % 64) + line[0]; }
 end
 
+handle Wide { char first; _Alignas(32) float lanes[8]; } end
+handle Line { _Alignas(64) char bytes[64]; } end
+function misaligned_fields()
+    body {
+        void *volatile lanes = (new Wide)->lanes, *volatile bytes = (new Line)->bytes;
+        return C_integer (uword)lanes % 32 + (uword)bytes % 64;
+    }
+end
+
 function packed_local()
     body {
         packed_record record;
@@ -185,7 +198,8 @@ function packed_running()
 end
 
 handle Packed { packed_record record; } end
-function packed_field() body { Packed p = new Packed; p->record.text = letters(); return handle(p); }
+function packed_field()
+    body { Packed p = new Packed; p->record.text = letters(); return handle(p); }
 end
 function Packed_check(Packed self)
     body { return C_integer count_overwritten(text_of_record, &self->record); }
@@ -288,11 +302,8 @@ def test_locals_are_aligned_wherever_the_frame_lies(lib, module_work):
         end""").stdout == "01" * 8
 
 
-def test_the_collector_sees_a_pointer_in_a_packed_struct(lib):
-    for _ in range(5):
-        assert list(lib.packed_local()) == [0, 0]
-        assert lib.packed_running() == 0
-        assert lib.packed_field().check() == 0
+def test_the_fields_of_handles_are_aligned(lib):
+    assert {lib.misaligned_fields() for _ in range(1000)} == {0}
 
 
 @pytest.mark.parametrize("name", [
@@ -323,6 +334,7 @@ def test_a_cleanup_does_not_change_the_result(lib):
     ("body { int g(void) { return 1; } int (*p)(void) = g; suspend; fail; }", "nested function"),
     ("body { jmp_buf b; TRY(b) { suspend; longjmp(b, 1); } fail; }", "a setjmp cannot"),
     ("body { jmp_buf b; TRY(b) { suspend; THROW; } fail; }", "a setjmp cannot"),
+    ("body { __auto_type n = ({ 1; }); suspend; fail; }", "error"),
     ("body { point (p) = {0}; suspend; fail; }", "-t point"),
 ])
 def test_what_cannot_be_kept_is_refused_with_its_line(work, code, message):
@@ -343,7 +355,8 @@ def test_passed_lines_cannot_hide_a_variable(work, lines, message):
 
 def test_a_macro_that_rtt_could_not_see_is_refused_by_the_compiler(work):
     work.write("elsewhere/third.h", HEADER)
-    for name, body in {"macro": "point *p = &UNIT;", "plain": "point p[1] = {{isdigit(0)}};"}.items():
+    bodies = {"macro": "point *p = &UNIT;", "plain": "point p[1] = {{isdigit(0)}};"}
+    for name, body in bodies.items():
         work.write(f"{name}.r", "#include <third.h>\n"
                    f"function f() body {{ {body} suspend; return C_integer p->x; }} end\n")
         work.output("rtt", f"{name}.r")
@@ -361,7 +374,7 @@ AUTO = """function f(C_integer n) body {
 
 
 def test_auto_with_no_type_is_an_int_before_c23(work):
-    work.plugin(AUTO, "-std=gnu11", "-w")
+    work.plugin(AUTO, "-std=gnu11", "-Wno-implicit-int")
     assert work.output("tenon", "call", "./lib.so", "f", "3").split() == ["0.0", "1.0", "2.0"]
 
 

@@ -16,6 +16,7 @@ else()
         posix/locale.c
         posix/path.c
         posix/process.c
+        posix/scope.c
         posix/symbol.c
         posix/terminal.c
         posix/thread.c

@@ -3,13 +3,29 @@
 #define TENON_PLATFORM_LIBRARY_H
 
 #include <stdbool.h>
+#include <stddef.h>
+
+/* Libraries whose symbols come before the host's, each as a path or as a name for the system to
+ * look for; and more folders in which they look for their dependencies. */
+struct platform_scope {
+    const char *const *libraries;
+    size_t library_count;
+    const char *const *folders;
+    size_t folder_count;
+};
 
 /* Loads the file that is at `path` now, even if another was loaded by that path before. All its
  * symbols are bound at once, and kept from other libraries. Returns NULL on failure.
  *
  * The system takes a file that was rewritten in place for the one it has loaded. The caller must
- * notice that case, and pass a copy of the file. */
-void *platform_library_load(const char *path);
+ * notice that case, and pass a copy of the file.
+ *
+ * With a `scope`, the library's own symbols and the scope's come before the host's, as they always
+ * do on Windows. */
+void *platform_library_load(const char *path, const struct platform_scope *scope);
+
+/* The library that came from the file which is at `path` now, if that is already loaded. */
+void *platform_library_from(const char *path);
 
 /* False where that would succeed with a symbol missing, and crash when the symbol is used. */
 bool platform_library_load_is_strict(void);

@@ -2,6 +2,7 @@
 #include "platform/library.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <gnu/lib-names.h>
 #include <limits.h>
 #include <link.h>
@@ -14,6 +15,7 @@
 
 #include "platform/path.h"
 #include "platform/posix/detach.h"
+#include "platform/posix/scope.h"
 
 /* dlopen answers a path that it has seen with the library it loaded then. This writes a spelling
  * of the path that it cannot have seen: a serial number in binary, with "./" for 1 and "/" for 0.
@@ -40,21 +42,53 @@ static nlink_t thread_gauge(void)
     return !__libc_single_threaded && stat("/proc/self/task", &tasks) == 0 ? tasks.st_nlink : 0;
 }
 
-void *platform_library_load(const char *path)
+/* Leaves in `*path` a spelling by which dlopen gives the file that is there now. */
+static void *find_file(const char **path, char spelling[static PATH_MAX])
+{
+    void *library = dlopen(*path, RTLD_NOW | RTLD_NOLOAD);
+
+    if (!library || !respell(*path, spelling))
+        return library;
+    *path = spelling;
+    return dlopen(spelling, RTLD_NOW | RTLD_NOLOAD);
+}
+
+void *platform_library_from(const char *path)
 {
     char spelling[PATH_MAX];
-    void *library = dlopen(path, RTLD_NOW | RTLD_NOLOAD);
 
-    if (library && respell(path, spelling)) {
-        path = spelling;
-        library = dlopen(path, RTLD_NOW | RTLD_NOLOAD);
+    return find_file(&path, spelling);
+}
+
+static void *load_in_scope(const char *path, const struct platform_scope *scope)
+{
+    struct scope_stub *stub = scope_start(scope->folders, scope->folder_count);
+    char spelling[PATH_MAX];
+
+    if (!stub)
+        return NULL;
+    scope_add(stub, path);
+    for (size_t i = 0; i < scope->library_count; i++) {
+        const char *library = scope->libraries[i];
+
+        if (strchr(library, '/'))
+            find_file(&library, spelling);
+        scope_add(stub, library);
     }
+    return scope_load(stub) ? dlopen(path, RTLD_NOW | RTLD_NOLOAD) : NULL;
+}
+
+void *platform_library_load(const char *path, const struct platform_scope *scope)
+{
+    char spelling[PATH_MAX];
+    void *library = find_file(&path, spelling);
+
     /* The program or another library has loaded this very file, and may be running it. */
     if (library)
         return library;
 
     nlink_t threads = thread_gauge();
-    library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    library = scope ? load_in_scope(path, scope) : dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (library && thread_gauge() <= threads)
         detach_from_file(library);
     return library;
@@ -69,7 +103,7 @@ const char *platform_library_error(void)
 {
     const char *reason = dlerror();
 
-    return reason ? reason : "the system gave no reason";
+    return reason ? reason : strerror(errno);
 }
 
 void *platform_library_symbol(void *library, const char *name)

@@ -155,12 +155,19 @@ static HMODULE load_copy(const char *path, size_t folder_length)
     return load(to, path, folder_length);
 }
 
-void *platform_library_load(const char *path)
+void *platform_library_from(const char *path)
+{
+    struct file_status file;
+
+    return platform_file_status(path, &file) ? module_from(&file) : NULL;
+}
+
+void *platform_library_load(const char *path, const struct platform_scope *scope)
 {
     size_t folder_length = (size_t)(platform_base_name(path) - path);
-    struct file_status file;
-    HMODULE module = platform_file_status(path, &file) ? module_from(&file) : NULL;
+    HMODULE module = platform_library_from(path);
 
+    (void)scope;
     if (module)
         return module;
     if (is_taken(path))

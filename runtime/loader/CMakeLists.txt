@@ -3,9 +3,9 @@ add_library(tenon_image STATIC image.c linkage.c search.c)
 target_link_libraries(tenon_image PUBLIC tenon_support)
 
 if(WIN32)
-    target_sources(tenon_image PRIVATE pe.c)
+    target_sources(tenon_image PRIVATE pe.c pe_dependencies.c)
 else()
-    target_sources(tenon_image PRIVATE elf.c)
+    target_sources(tenon_image PRIVATE elf.c elf_dependencies.c)
 endif()
 
 target_sources(tenon_core PRIVATE c_library.c index.c loader.c manifest.c memory.c methods.c open.c)

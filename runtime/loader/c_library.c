@@ -26,8 +26,13 @@ static void *open_file(struct arena *scratch, const char *path, const char **pro
 
     *problem = image_read(scratch, path, &image);
 
-    void *module = *problem ? NULL : open_image(scratch, path, &image, earlier != NULL, problem);
+    if (*problem)
+        return NULL;
 
+    struct dependencies needed;
+    void *module = open_image(scratch, path, &image, earlier != NULL, &needed);
+
+    *problem = needed.problem;
     if (module) {
         struct opened_file *file = arena_new(&loader_arena, struct opened_file);
 
@@ -54,6 +59,8 @@ static void open_library(struct arena *scratch, void *data)
     const char *path = search_for_library(scratch, name, &problem);
 
     /* The system knows of places that it does not list, such as those in ld.so.conf. */
+    if (!path && is_bare)
+        path = dependencies_system_path(scratch, name);
     if (path)
         request->module = open_file(scratch, path, &problem);
     else if (is_bare)

@@ -10,6 +10,7 @@ typedef ElfW(Phdr) elf_segment;
 typedef ElfW(Shdr) elf_section;
 typedef ElfW(Dyn) elf_tag;
 typedef ElfW(Sym) elf_symbol;
+typedef ElfW(Rela) elf_relocation;
 
 const char image_magic[] = ELFMAG;
 
@@ -56,14 +57,16 @@ static const char *architecture_of(struct arena *arena, const elf_header *header
                         header->e_ident[EI_DATA] == ELFDATA2MSB ? ", big-endian" : "");
 }
 
-static void check_header(struct image_file *file, const elf_header *header)
+static void check_header(struct image_file *file, const elf_header *header, struct image *image)
 {
     const elf_header *own = &__ehdr_start;
 
     if (header->e_ident[EI_CLASS] == ELFCLASSNONE || header->e_machine == EM_NONE)
         image_refuse_damaged(file, "header");
-    if (header->e_ident[EI_CLASS] != own->e_ident[EI_CLASS] ||
-        header->e_ident[EI_DATA] != own->e_ident[EI_DATA] || header->e_machine != own->e_machine)
+    image->is_foreign = header->e_ident[EI_CLASS] != own->e_ident[EI_CLASS] ||
+                        header->e_ident[EI_DATA] != own->e_ident[EI_DATA] ||
+                        header->e_machine != own->e_machine;
+    if (image->is_foreign)
         image_refuse(file, "was built for %s, and this program is for %s",
                      architecture_of(file->arena, header), architecture_of(file->arena, own));
     if (header->e_type == ET_REL)
@@ -179,18 +182,43 @@ static uint64_t count_symbols(const struct elf *elf)
     }
 }
 
+/* The first `skipped` relocations are known to name no symbol. */
+static void mark_referenced(const struct elf *elf, uint64_t table, uint64_t size, uint64_t skipped,
+                            bool *referenced, uint64_t symbol_count)
+{
+    uint64_t count = size / sizeof(elf_relocation);
+
+    if (count <= skipped)
+        return;
+    count -= skipped;
+
+    const elf_relocation *relocations =
+        bytes_at(elf, table + skipped * sizeof *relocations, count * sizeof *relocations);
+
+    for (uint64_t i = 0; i < count; i++)
+        if (ELF64_R_SYM(relocations[i].r_info) < symbol_count)
+            referenced[ELF64_R_SYM(relocations[i].r_info)] = true;
+}
+
 static void read_symbols(const struct elf *elf, struct image *image)
 {
     struct arena *arena = elf->file->arena;
     uint64_t count = count_symbols(elf);
     const elf_symbol *symbols = bytes_at(elf, tag_value(elf, DT_SYMTAB), count * sizeof *symbols);
+    bool *referenced = arena_array(arena, count, sizeof *referenced);
 
+    mark_referenced(elf, tag_value(elf, DT_RELA), tag_value(elf, DT_RELASZ),
+                    tag_value(elf, DT_RELACOUNT), referenced, count);
+    mark_referenced(elf, tag_value(elf, DT_JMPREL), tag_value(elf, DT_PLTRELSZ), 0, referenced,
+                    count);
     for (const elf_symbol *symbol = symbols; symbol < symbols + count; symbol++) {
         const char *name = string_at(elf, symbol->st_name);
         unsigned binding = ELF64_ST_BIND(symbol->st_info);
 
         if (binding == STB_LOCAL || symbol->st_shndx == SHN_ABS)
             continue;
+        if (referenced[symbol - symbols])
+            vector_push(arena, &image->references, name);
         if (symbol->st_shndx != SHN_UNDEF)
             vector_push(arena, &image->exports, {name, position_of(elf, symbol->st_value)});
         else if (binding != STB_WEAK)
@@ -203,6 +231,7 @@ static void read_dependencies(const struct elf *elf, struct image *image)
     for (const elf_tag *tag = elf->tags; tag < elf->tags + elf->tag_count; tag++) {
         if (tag->d_tag == DT_NEEDED)
             vector_push(elf->file->arena, &image->dependencies, string_at(elf, tag->d_un.d_val));
+        image->has_runpath |= tag->d_tag == DT_RUNPATH;
         if (tag->d_tag == DT_RUNPATH || (tag->d_tag == DT_RPATH && !image->search_path))
             image->search_path = string_at(elf, tag->d_un.d_val);
     }
@@ -212,7 +241,7 @@ void image_read_format(struct image_file *file, struct image *image)
 {
     const elf_header *header = image_bytes(file, 0, sizeof *header);
 
-    check_header(file, header);
+    check_header(file, header, image);
     check_ending(file, header);
 
     struct elf elf = {.file = file, .segment_count = header->e_phnum};

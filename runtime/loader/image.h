@@ -16,8 +16,11 @@ struct image_export {
 struct image {
     string_vector dependencies;
     const char *search_path; /* where it says they are; may be NULL */
+    bool has_runpath;        /* that is ELF's DT_RUNPATH, and not its older DT_RPATH */
+    bool is_foreign;         /* it was refused as being for another processor */
     VECTOR(struct image_export) exports;
-    string_vector imports; /* symbols that it cannot load without */
+    string_vector references; /* symbols that ELF's loader looks up for it, its own included */
+    string_vector imports;    /* symbols that it cannot load without */
 };
 
 /* Fills in a zeroed `image`, from `arena`. Returns NULL, or why this process cannot load the file,

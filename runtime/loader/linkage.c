@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "platform/library.h"
+#include "runtime/loader/dependencies.h"
 #include "support/buffer.h"
 #include "support/paths.h"
 #include "support/text.h"
@@ -23,7 +24,13 @@ struct linkage linkage_of(struct arena *arena, const char *path, const struct im
     const char *folder = path_beside(arena, path, ".");
     struct linkage linkage = {.folder = folder};
     bool complete = true;
+    struct dependencies all = dependencies_of(arena, path, image, &(struct map){.arena = arena});
 
+    /* Any of the others may need the faulty one too, so none is loaded. */
+    if (all.problem) {
+        vector_push(arena, &linkage.dependencies, {all.culprit, .problem = all.problem});
+        return linkage;
+    }
     for (size_t i = 0; i < image->dependencies.count; i++) {
         struct dependency needed = {.name = image->dependencies.items[i]};
 

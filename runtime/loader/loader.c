@@ -38,12 +38,14 @@ static tenon_library *library_with(const char *path, const tenon_manifest *manif
 /* A plugin may link against another for its C functions, and those need the table too, however
  * many libraries lie between. Looking a symbol up in a library may find one of its dependencies',
  * so only its file says whether it is a plugin itself. `seen` holds the paths that are done. */
-static const char *connect_dependencies(struct map *seen, const struct image *user)
+static const char *connect_dependencies(struct map *seen, const struct dependencies *needed,
+                                        const struct image *user)
 {
     struct arena *arena = seen->arena;
 
     for (size_t i = 0; i < user->dependencies.count; i++) {
-        void *module = platform_library_find(user->dependencies.items[i]);
+        const char *name = user->dependencies.items[i], *own = map_get(&needed->files, name);
+        void *module = own ? platform_library_from(own) : platform_library_find(name);
         const tenon_manifest *manifest =
             module ? platform_library_symbol(module, MANIFEST_SYMBOL) : NULL;
         const char *path = manifest ? platform_library_path(module) : NULL;
@@ -61,7 +63,7 @@ static const char *connect_dependencies(struct map *seen, const struct image *us
         const char *problem = is_plugin ? library_with(path, manifest, file)->problem : NULL;
 
         if (!problem)
-            problem = connect_dependencies(seen, &image);
+            problem = connect_dependencies(seen, needed, &image);
         if (problem)
             return arena_printf(arena, "needs the library %s, which %s", path, problem);
     }
@@ -83,12 +85,15 @@ static tenon_library *load_file(struct arena *arena, const char *path, const cha
     if (!platform_is_absolute(path))
         path = path_absolute(arena, path);
 
-    void *module = open_image(arena, path, &image, earlier != NULL, problem);
+    struct dependencies needed;
+    void *module = open_image(arena, path, &image, earlier != NULL, &needed);
+
+    *problem = needed.problem;
     if (!module)
         return NULL;
 
     const tenon_manifest *manifest = platform_library_symbol(module, MANIFEST_SYMBOL);
-    *problem = manifest ? connect_dependencies(&(struct map){.arena = arena}, &image)
+    *problem = manifest ? connect_dependencies(&(struct map){.arena = arena}, &needed, &image)
                         : "changed while it was being loaded";
     return *problem ? NULL : library_with(path, manifest, file);
 }

@@ -70,18 +70,31 @@ static const char *what_is_missing(struct arena *arena, const char *path, const 
     return linkage_problem(arena, &linkage);
 }
 
-static const char *explain_failure(struct arena *arena, const char *path, const struct image *image)
+static const char *explain_failure(struct arena *arena, const char *path, const struct image *image,
+                                   const char *clash)
 {
-    const char *reason = arena_printf(arena, "cannot be loaded: %s", platform_library_error());
+    const char *apart = clash ? arena_printf(arena, " apart from the host's %s", clash) : "";
+    const char *reason =
+        arena_printf(arena, "cannot be loaded%s: %s", apart, platform_library_error());
     const char *cause = what_is_missing(arena, path, image);
 
     return cause ? cause : reason;
 }
 
 void *open_image(struct arena *arena, const char *path, const struct image *image, bool rewritten,
-                 const char **problem)
+                 struct dependencies *needed)
 {
+    static struct map ours = {.arena = &loader_arena};
     static bool shared;
+    const char **problem = &needed->problem;
+
+    if (!shared)
+        platform_library_share_symbols();
+    shared = true;
+    *needed = dependencies_of(arena, path, image, &ours);
+    if (*problem)
+        return NULL;
+
     const char *file = rewritten ? copy_of(arena, path) : path;
 
     if (!file) {
@@ -89,16 +102,15 @@ void *open_image(struct arena *arena, const char *path, const struct image *imag
                                 strerror(errno));
         return NULL;
     }
-    if (!shared)
-        platform_library_share_symbols();
-    shared = true;
-
     *problem = platform_library_load_is_strict() ? NULL : what_is_missing(arena, path, image);
     if (*problem)
         return NULL;
 
-    void *module = platform_library_load(file);
+    struct platform_scope scope = {needed->own.items, needed->own.count, needed->inherited.items,
+                                   needed->inherited.count};
+    void *module = platform_library_load(file, needed->clash ? &scope : NULL);
+
     if (!module)
-        *problem = explain_failure(arena, path, image);
+        *problem = explain_failure(arena, path, image, needed->clash);
     return module;
 }

@@ -2,7 +2,7 @@
 #ifndef RUNTIME_LOADER_OPEN_H
 #define RUNTIME_LOADER_OPEN_H
 
-#include "runtime/loader/image.h"
+#include "runtime/loader/dependencies.h"
 
 /* The symbol under which a plugin exports its manifest. */
 #define MANIFEST_SYMBOL "tenon_plugin"
@@ -11,8 +11,8 @@
 const char *open_check_plugin(struct arena *arena, const char *path, struct image *image);
 
 /* Maps a file that image_read() has accepted. `rewritten` says that the very same file was loaded
- * when it had other contents. Returns the system's handle, or NULL and a problem. */
+ * when it had other contents. Returns the system's handle, or NULL with `needed->problem` set. */
 void *open_image(struct arena *arena, const char *path, const struct image *image, bool rewritten,
-                 const char **problem);
+                 struct dependencies *needed);
 
 #endif

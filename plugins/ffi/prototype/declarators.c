@@ -71,7 +71,7 @@ static int64_t array_size(struct parser *parser, const struct token *open)
 
     parser->at = open + 1;
 
-    int64_t count = token_is(parser->at, "]") ? 0 : parse_constant(parser);
+    int64_t count = token_is(parser->at, "]") ? 0 : parse_constant(parser).value;
 
     expect_token(parser, "]");
     parser->at = resumption;

@@ -70,7 +70,7 @@ static const struct token *take_factor(struct parser *parser, const struct c_typ
     token += token_is(token, ".");
 
     const struct c_member *named = c_find_member(function, token->start, token->length);
-    const int64_t *constant = look_up(&parser->constants, token);
+    const struct constant *constant = look_up(&parser->constants, token);
 
     if (named) {
         const struct c_type *type = is_indirect ? named->type->target : named->type;
@@ -84,7 +84,7 @@ static const struct token *take_factor(struct parser *parser, const struct c_typ
     if (is_indirect || (!constant && token->kind != TOKEN_NUMBER))
         return NULL;
 
-    int64_t value = constant ? *constant : number_of(parser, token);
+    int64_t value = constant ? constant->value : number_of(parser, token).value;
 
     return __builtin_mul_overflow(bound->constant, value, &bound->constant) ? NULL : token + 1;
 }

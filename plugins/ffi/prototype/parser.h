@@ -22,16 +22,25 @@ struct qualified {
     bool is_const;
 };
 
+/* An integer after promotion. `value` is extended by its own sign. */
+struct constant {
+    int64_t value;
+    size_t size;
+    bool is_unsigned;
+    bool is_unbracketed; /* As a macro's text, such as `1 + 2`, it would mix with its neighbours. */
+};
+
 struct parser {
     struct arena *arena, *scratch;
     const char *text, *end;
     const struct token *at; /* In an array that ends with TOKEN_END. */
+    const struct token *expression_start;
     int depth;
 
     struct map typedefs;  /* struct qualified */
     struct map tags;      /* struct c_type */
     struct map standards; /* struct c_type: those that have been used */
-    struct map constants; /* int64_t */
+    struct map constants; /* struct constant */
 
     const char *problem;
     platform_jump refusal;
@@ -76,9 +85,12 @@ void ascend(struct parser *parser);
 void drop_decorations(struct parser *parser);
 
 /* constants.c */
-int64_t parse_constant(struct parser *parser);
-int64_t number_of(struct parser *parser, const struct token *number);
-void define_constant(struct parser *parser, const struct token *name, int64_t value);
+struct constant parse_constant(struct parser *parser);
+struct constant number_of(struct parser *parser, const struct token *number);
+void define_constant(struct parser *parser, const struct token *name, struct constant value);
+
+/* An int if `value` fits one, and otherwise of the type of `like` if it fits that. */
+struct constant enumerator_of(int64_t value, struct constant like);
 
 /* layout.c. `where` is blamed if the type cannot be made. */
 struct c_type *new_type(struct parser *parser, struct c_type type);

@@ -81,6 +81,10 @@ static void parse_declaration(struct reading *reading)
         if (specifiers.is_typedef)
             define_type(parser, &declarator);
         if (reading->goal == C_ANY_TYPE) {
+            /* A type needs no name, so this may well be a macro that changes it. */
+            if (!specifiers.is_typedef && declarator.name == start &&
+                (declaration.type->kind != C_FUNCTION || token_is(start - 1, "}")))
+                refuse(parser, start, "unknown word '%.*s'", SPELLING(start));
             reading->found.count = 0;
         } else if (specifiers.is_typedef || end == start) {
             continue;

@@ -6,7 +6,9 @@ static const char type_keywords[] =
 static const char other_keywords[] = " const __const typedef static struct union enum ";
 static const char unsupported[] =
     " _Complex complex __complex__ __int128 __float128 _Float16 _Float128 _Atomic _BitInt _Alignas "
-    "alignas typeof __typeof__ _Thread_local __thread va_list __gnuc_va_list __builtin_va_list ";
+    "alignas typeof __typeof__ _Thread_local __thread va_list __gnuc_va_list __builtin_va_list "
+    "_Imaginary _Float32 _Float64 _Float32x _Float64x __fp16 __bf16 _Decimal32 _Decimal64 "
+    "_Decimal128 __int8 __int16 __int32 __int64 __int128_t __uint128_t __vector _Pragma __pragma ";
 
 /* The keywords of an arithmetic type, which may come in any order. */
 struct keywords {

@@ -32,7 +32,8 @@ static void parse_member(struct parser *parser, const struct specifiers *specifi
 
     if (token_is(parser->at, ":"))
         refuse(parser, parser->at, "bit-fields are not supported");
-    if (!member.name && !c_has_members(member.type))
+    /* Compilers disagree on whether a struct that has a name can be an anonymous member. */
+    if (!member.name && (!c_has_members(member.type) || member.type->tag || member.type->name))
         refuse_expecting(parser, "a member's name");
     if (!member.name)
         member.name = arena_printf(parser->arena, "_%d", whole->n_members + 1);
@@ -91,7 +92,8 @@ struct c_type *parse_struct(struct parser *parser, enum c_kind kind)
 /* Starts after the `{`, and names the first type that holds every value. */
 static const char *parse_enumerators(struct parser *parser)
 {
-    int64_t value = -1, least = 0, most = 0;
+    struct constant last = {.value = -1, .size = sizeof(int)};
+    int64_t least = 0, most = 0;
 
     do {
         const struct token *name = parser->at;
@@ -99,11 +101,19 @@ static const char *parse_enumerators(struct parser *parser)
         if (name->kind != TOKEN_NAME)
             refuse_expecting(parser, "a constant's name");
         parser->at++;
-        if (accept_token(parser, "="))
-            value = parse_constant(parser);
-        else if (__builtin_add_overflow(value, 1, &value))
+
+        bool is_given = accept_token(parser, "=");
+
+        if (is_given)
+            last = parse_constant(parser);
+
+        int64_t value;
+
+        if ((last.is_unsigned && last.value < 0) ||
+            __builtin_add_overflow(last.value, !is_given, &value))
             refuse(parser, name, "this constant is too large");
-        define_constant(parser, name, value);
+        last = enumerator_of(value, last);
+        define_constant(parser, name, last);
         least = value < least ? value : least;
         most = value > most ? value : most;
     } while (accept_token(parser, ",") && !token_is(parser->at, "}"));

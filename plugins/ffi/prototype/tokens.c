@@ -79,6 +79,7 @@ static const char *end_of_quoted(struct parser *parser, const struct token *toke
 
 static const char *end_of_token(struct parser *parser, struct token *token)
 {
+    static const char long_marks[][4] = {"...", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||"};
     const char *c = token->start;
 
     if (*c == '"' || *c == '\'') {
@@ -94,7 +95,10 @@ static const char *end_of_token(struct parser *parser, struct token *token)
     if (*c <= ' ' || *c > '~')
         refuse(parser, token, "unexpected byte 0x%02X", (unsigned char)*c);
     token->kind = TOKEN_MARK;
-    return c + (has(parser, c, "...") ? 3 : has(parser, c, "<<") || has(parser, c, ">>") ? 2 : 1);
+    for (size_t i = 0; i < sizeof long_marks / sizeof *long_marks; i++)
+        if (has(parser, c, long_marks[i]))
+            return c + strlen(long_marks[i]);
+    return c + 1;
 }
 
 void scan_tokens(struct parser *parser)

@@ -71,7 +71,7 @@ static const char *const cases[][2] = {
     {"struct __attribute__((packed)) s", "column 23: the attribute 'packed' is not supported"},
     {"#pragma pack(1)", "column 1: only #include and #define lines are supported"},
     {"double complex f()", "column 8: 'complex' is not supported"},
-    {"typedef int a[1 / 0]", "column 17: this '/' has no 64-bit result"},
+    {"typedef int a[1 / 0]", "column 17: this '/' has no 32-bit result"},
     {"typedef int a[1 << 30]", "column 14: this type is larger than 2147483647 bytes"},
     {"int f(out char *s)", "column 7: 'out' needs a size here, as in name[64] or name[.size]"},
     {"int f() /*", "column 9: this comment has no end"},

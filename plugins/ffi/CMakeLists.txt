@@ -1,14 +1,12 @@
 # Reading prototypes needs no runtime, so that it can be fuzzed alone.
 add_library(tenon_prototype STATIC
     prototype/constants.c
-    prototype/declarators.c
     prototype/decorations.c
     prototype/layout.c
     prototype/parameters.c
     prototype/prototype.c
-    prototype/specifiers.c
+    prototype/type_syntax.c
     prototype/standard_types.c
-    prototype/tagged_types.c
     prototype/tokens.c
     prototype/types.c
 )
@@ -27,8 +25,8 @@ if(LIBFFI_ARCHIVE)
 endif()
 
 tenon_add_plugin(ffi
-    call.c callback.c declarations.c direct.c from_c.c functions.c library.c memory.c methods.c
-    place.c pointer.c scope.c signature.c split.c symbols.c to_c.c to_pointer.c
+    call.c callback.c declarations.c direct.c from_c.c functions.c library.c memory.c place.c
+    pointer.c scope.c signature.c symbols.c to_c.c
     TARGET ffi_plugin
     LIBRARIES tenon_prototype ${libffi}
 )

@@ -135,7 +135,8 @@ static void run(struct call *call, ffi_cif *cif, void **values, void *result)
 {
     foreign_enter_scope(&call->scope);
 
-    tenon_parked *parked = foreign_live_callbacks && !call->scope.is_guest ? tenon_unlock() : NULL;
+    tenon_parked *parked =
+        foreign_live_callbacks && !call->scope.is_interrupt ? tenon_unlock() : NULL;
 
     errno = 0;
     ffi_call(cif, (void (*)(void))call->callee->address, result, values);
@@ -246,8 +247,8 @@ static tenon_outcome perform(tenon_frame *frame, dptr out)
     /* Before any error, so that a pointer which C has handed over still gets its release. */
     load_outputs(call, result, &value);
     foreign_throw_held(&call->scope);
-    if (foreign_has_stray_error)
-        foreign_throw_stray();
+    if (foreign_has_deferred_error)
+        foreign_throw_deferred();
     tenon_copy(out, &value);
     return TENON_OUTCOME(TENON_LAST);
 }
@@ -256,7 +257,7 @@ static void finish(tenon_frame *frame)
 {
     struct call *call = (struct call *)frame;
 
-    foreign_end_lent_callbacks(&call->scope);
+    foreign_end_scoped_callbacks(&call->scope);
     for (int i = 0; i < call->count; i++)
         tenon_unpin(call->arguments[i].pinned);
 }

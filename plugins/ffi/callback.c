@@ -11,7 +11,7 @@
 #include "plugins/ffi/pointer.h"
 #include "plugins/ffi/signature.h"
 
-enum { RESTING_CLOSURES = 32 };
+enum { QUARANTINE_LENGTH = 32 };
 
 struct closure {
     void *code;
@@ -21,8 +21,8 @@ struct closure {
         struct descrip callable;
         void *latest_result; /* What C was last given a pointer to. */
     } roots;
-    struct foreign_scope *lender; /* Or NULL. */
-    struct closure *next;         /* In its lender's list, or among the spares. */
+    struct foreign_scope *scope; /* Or NULL. */
+    struct closure *next;        /* In its scope's list, or among the spares. */
 };
 
 size_t foreign_live_callbacks;
@@ -101,26 +101,26 @@ static void run_callable(void *data)
 static void run_locked(void *data)
 {
     struct arrival *arrival = data;
-    struct foreign_scope *holder = arrival->closure->lender;
-    struct foreign_scope guest = {.is_guest = true};
-    bool is_guest = !foreign_innermost_scope;
+    struct foreign_scope *holder = arrival->closure->scope;
+    struct foreign_scope interrupt = {.is_interrupt = true};
+    bool is_interrupt = !foreign_innermost_scope;
 
     if (!arrival->closure->is_live) {
         foreign_note_late_call();
         return;
     }
     if (!holder)
-        holder = is_guest ? &foreign_stray_scope : foreign_innermost_scope;
+        holder = is_interrupt ? &foreign_global_scope : foreign_innermost_scope;
     if (holder->has_error)
         return;
-    if (is_guest)
-        foreign_enter_scope(&guest);
+    if (is_interrupt)
+        foreign_enter_scope(&interrupt);
     if (!tenon_protect(run_callable, arrival))
         foreign_hold_error(holder);
-    if (is_guest)
-        foreign_leave_scope(&guest);
-    if (guest.has_error) {
-        tenon_restore_error(&guest.error);
+    if (is_interrupt)
+        foreign_leave_scope(&interrupt);
+    if (interrupt.has_error) {
+        tenon_restore_error(&interrupt.error);
         foreign_hold_error(holder);
     }
 }
@@ -142,12 +142,12 @@ static void arrive(ffi_cif *cif, void *result, void **values, void *data)
 
 static struct closure *new_closure(struct signature *signature)
 {
-    static bool has_rooted_strays;
+    static bool is_rooted;
 
     /* Every other scope is on a C stack. */
-    if (!has_rooted_strays)
-        tenon_add_root_memory(&foreign_stray_scope, sizeof foreign_stray_scope);
-    has_rooted_strays = true;
+    if (!is_rooted)
+        tenon_add_root_memory(&foreign_global_scope, sizeof foreign_global_scope);
+    is_rooted = true;
 
     struct closure *closure = arena_new(&foreign_arena, struct closure);
     ffi_closure *thunk = ffi_closure_alloc(sizeof *thunk, &closure->code);
@@ -168,14 +168,14 @@ static struct closure *begin_callback(struct c_type *function, const struct desc
     struct signature *signature = foreign_signature(function);
     struct closure *closure = signature->oldest_spare;
 
-    if (signature->n_spares > RESTING_CLOSURES) {
+    if (signature->n_spares > QUARANTINE_LENGTH) {
         signature->oldest_spare = closure->next;
         signature->n_spares--;
     } else {
         closure = new_closure(signature);
     }
     closure->roots = (struct closure_roots){.callable = *callable};
-    closure->lender = NULL;
+    closure->scope = NULL;
     atomic_store_explicit(&closure->is_live, true, memory_order_release);
     foreign_live_callbacks++;
     return closure;
@@ -192,23 +192,23 @@ void foreign_end_callback(struct closure *closure)
     signature->newest_spare = closure;
 }
 
-void *foreign_lend_callback(struct c_type *function, const struct descrip *callable,
-                            struct foreign_scope *call)
+void *foreign_scoped_callback(struct c_type *function, const struct descrip *callable,
+                              struct foreign_scope *call)
 {
     struct closure *closure = begin_callback(function, callable);
 
-    closure->lender = call;
-    closure->next = call->lent;
-    call->lent = closure;
+    closure->scope = call;
+    closure->next = call->closures;
+    call->closures = closure;
     return closure->code;
 }
 
-void foreign_end_lent_callbacks(struct foreign_scope *call)
+void foreign_end_scoped_callbacks(struct foreign_scope *call)
 {
-    while (call->lent) {
-        struct closure *closure = call->lent;
+    while (call->closures) {
+        struct closure *closure = call->closures;
 
-        call->lent = closure->next;
+        call->closures = closure->next;
         foreign_end_callback(closure);
     }
 }

@@ -11,10 +11,10 @@
  * needs it to run one. */
 extern TENON_HIDDEN size_t foreign_live_callbacks;
 
-/* The address of a callback that lasts until foreign_end_lent_callbacks(). */
-void *foreign_lend_callback(struct c_type *function, const struct descrip *callable,
-                            struct foreign_scope *call);
-void foreign_end_lent_callbacks(struct foreign_scope *call);
+/* The address of a callback that lasts until foreign_end_scoped_callbacks(). */
+void *foreign_scoped_callback(struct c_type *function, const struct descrip *callable,
+                              struct foreign_scope *call);
+void foreign_end_scoped_callbacks(struct foreign_scope *call);
 
 /* A Pointer to a callback that lasts until it is closed. */
 void foreign_new_callback(struct c_type *function, const struct descrip *callable, dptr out);

@@ -38,7 +38,7 @@ TENON_NORETURN void foreign_reject(const struct destination *to, const struct c_
 /* How many elements text takes in an array of `element`, without a terminator. */
 size_t foreign_text_length(const struct c_type *element, const struct descrip *text);
 
-/* to_pointer.c. Also says how many bytes are there: FOREIGN_UNKNOWN for NULL. */
+/* The address that C is given. Also says how many bytes are there: FOREIGN_UNKNOWN for NULL. */
 void *foreign_to_pointer(const struct destination *to, const struct c_type *type,
                          const struct descrip *value, size_t *room);
 

@@ -140,8 +140,8 @@ static TENON_NOINLINE tenon_outcome give_slowly(const struct foreign_proc *calle
     struct descrip value;
 
     foreign_load_owned(callee->signature->type->target, &bits, &callee->release, &value);
-    if (foreign_has_stray_error)
-        foreign_throw_stray();
+    if (foreign_has_deferred_error)
+        foreign_throw_deferred();
     tenon_copy(result, &value);
     return TENON_OUTCOME(TENON_LAST);
 }
@@ -152,7 +152,7 @@ static TENON_ALWAYS_INLINE tenon_outcome give(const struct foreign_proc *callee,
     const struct direct_result *plan = &callee->signature->direct_result;
 
     if (TENON_UNLIKELY(!plan->tag || (bits & plan->unusual) ||
-                       atomic_load_explicit(&foreign_has_stray_error, memory_order_relaxed)))
+                       atomic_load_explicit(&foreign_has_deferred_error, memory_order_relaxed)))
         return give_slowly(callee, bits, result);
     tenon_make(plan->tag, (word)(((bits & plan->mask) ^ plan->sign) - plan->sign), result);
     return TENON_OUTCOME(TENON_LAST);

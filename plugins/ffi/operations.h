@@ -14,8 +14,6 @@ foreign_operation foreign_op_load, foreign_op_load_all, foreign_op_callback, for
 /* memory.c */
 foreign_operation foreign_op_variable, foreign_op_buffer, foreign_op_cell, foreign_op_array,
     foreign_op_pointer, foreign_op_size_of;
-
-/* methods.c */
 foreign_operation foreign_op_Pointer_get, foreign_op_Pointer_set, foreign_op_Pointer_at,
     foreign_op_Pointer_cast, foreign_op_Pointer_read, foreign_op_Pointer_write,
     foreign_op_Pointer_string, foreign_op_Pointer_size, foreign_op_Pointer_address,

@@ -6,7 +6,7 @@
 
 void foreign_release(const struct descrip *release, struct place place)
 {
-    struct foreign_scope scope = {.is_guest = true};
+    struct foreign_scope scope = {.is_interrupt = true};
     struct descrip argument, ignored;
     int number = foreign_errno;
 

@@ -2,8 +2,8 @@
 #include "plugins/ffi/scope.h"
 
 PLATFORM_THREAD_LOCAL struct foreign_scope *foreign_innermost_scope;
-struct foreign_scope foreign_stray_scope;
-atomic_bool foreign_has_stray_error;
+struct foreign_scope foreign_global_scope;
+atomic_bool foreign_has_deferred_error;
 
 static atomic_bool was_called_late;
 
@@ -13,14 +13,14 @@ void foreign_hold_error(struct foreign_scope *scope)
         return;
     tenon_save_error(&scope->error);
     scope->has_error = true;
-    if (scope == &foreign_stray_scope)
-        foreign_has_stray_error = true;
+    if (scope == &foreign_global_scope)
+        foreign_has_deferred_error = true;
 }
 
 void foreign_note_late_call(void)
 {
     was_called_late = true;
-    foreign_has_stray_error = true;
+    foreign_has_deferred_error = true;
 }
 
 void foreign_throw_held(struct foreign_scope *scope)
@@ -33,15 +33,15 @@ void foreign_throw_held(struct foreign_scope *scope)
     tenon_throw();
 }
 
-void foreign_throw_stray(void)
+void foreign_throw_deferred(void)
 {
-    if (foreign_innermost_scope && foreign_innermost_scope->is_guest)
+    if (foreign_innermost_scope && foreign_innermost_scope->is_interrupt)
         return;
-    foreign_has_stray_error = false;
+    foreign_has_deferred_error = false;
 
     bool was_late = atomic_exchange(&was_called_late, false);
 
-    foreign_throw_held(&foreign_stray_scope);
+    foreign_throw_held(&foreign_global_scope);
     if (was_late) {
         tenon_set_error(219, NULL);
         tenon_explain_error("C called a callback that had ended: make one that C keeps with "

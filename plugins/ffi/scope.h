@@ -10,11 +10,11 @@
 
 struct foreign_scope {
     struct foreign_scope *outer;
-    struct closure *lent; /* The callbacks that end with it. */
+    struct closure *closures; /* The callbacks that end with it. */
 
     /* It has interrupted other work, as a finaliser or another thread's callback does. Calls within
      * it keep the runtime's lock, so that work cannot resume in the middle of this. */
-    bool is_guest;
+    bool is_interrupt;
 
     bool has_error;
     struct tenon_saved_error error;
@@ -25,17 +25,17 @@ struct foreign_scope {
 extern PLATFORM_THREAD_LOCAL struct foreign_scope *foreign_innermost_scope;
 
 /* For callbacks that run on a thread which is in no scope. */
-extern struct foreign_scope foreign_stray_scope;
+extern struct foreign_scope foreign_global_scope;
 
-/* Set while foreign_throw_stray() has something to raise. */
-extern atomic_bool foreign_has_stray_error;
+/* Set while foreign_throw_deferred() has something to raise. */
+extern atomic_bool foreign_has_deferred_error;
 
 #pragma GCC visibility pop
 
 static inline void foreign_enter_scope(struct foreign_scope *scope)
 {
     scope->outer = foreign_innermost_scope;
-    scope->is_guest |= scope->outer && scope->outer->is_guest;
+    scope->is_interrupt |= scope->outer && scope->outer->is_interrupt;
     foreign_innermost_scope = scope;
 }
 
@@ -52,6 +52,6 @@ void foreign_note_late_call(void);
 
 /* Each throws the error that it finds, if any. */
 void foreign_throw_held(struct foreign_scope *scope);
-void foreign_throw_stray(void);
+void foreign_throw_deferred(void);
 
 #endif

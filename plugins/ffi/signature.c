@@ -1,9 +1,53 @@
 /* Describes function types to libffi, and evaluates their parameters' bounds. */
 #include "plugins/ffi/signature.h"
 
+#include "platform/registers.h"
 #include "plugins/ffi/convert.h"
 #include "plugins/ffi/declarations.h"
-#include "plugins/ffi/split.h"
+
+enum { INTEGER_REGISTERS = 6, REAL_REGISTERS = 8, HALF = 8, FIRST_HALF = 1, SECOND_HALF = 2 };
+
+/* Which halves of a small value hold an integer or a pointer. */
+static unsigned integer_halves(const struct c_type *type, size_t offset)
+{
+    unsigned halves = 0;
+
+    if (type->kind != C_ARRAY && type->kind != C_STRUCT)
+        return c_is_real(type) ? 0 : offset < HALF ? FIRST_HALF : SECOND_HALF;
+    for (size_t i = 0; i < type->count; i++)
+        halves |= integer_halves(type->target, offset + i * type->target->size);
+    for (int i = 0; i < type->n_members; i++)
+        halves |= integer_halves(type->members[i].type, offset + type->members[i].offset);
+    return halves;
+}
+
+/* Steers round a fault in libffi 3.4 on x86-64 System V. When a struct's first half goes in the
+ * last integer register and its second in a real one, libffi writes the second over the first real
+ * argument too. Passed as an integer and a double, the halves land in the same registers.
+ * Returns the parameter that has to be passed so, or -1. */
+static int parameter_to_split(const struct c_type *function)
+{
+    int integers = function->target->size > 2 * (size_t)HALF, reals = 0;
+
+    for (int i = 0; PLATFORM_IS_SYSTEM_V_X86_64 && i < function->n_members; i++) {
+        const struct c_type *type = function->members[i].type;
+
+        if (type->size > 2 * (size_t)HALF || type->alignment > HALF)
+            continue;
+
+        unsigned halves = integer_halves(type, 0);
+        int its_integers = __builtin_popcount(halves);
+        int its_reals = (type->size > HALF ? 2 : 1) - its_integers;
+
+        if (integers + its_integers > INTEGER_REGISTERS || reals + its_reals > REAL_REGISTERS)
+            continue;
+        integers += its_integers;
+        reals += its_reals;
+        if (integers == INTEGER_REGISTERS && halves == FIRST_HALF && its_reals)
+            return i;
+    }
+    return -1;
+}
 
 /* A libffi that was built by Microsoft's compiler has no long double, and under MinGW's default ABI
  * it takes every double for one. Win64 passes MinGW's long double as it does a struct of its size.
@@ -109,7 +153,7 @@ struct signature *foreign_signature(struct c_type *function)
     if (ffi_prep_cif(&signature->cif, ABI, count, describe(function->target), parameters) != FFI_OK)
         foreign_refuse(NULL, "libffi cannot call a function of this type");
     signature->type = function;
-    signature->split = foreign_parameter_to_split(function);
+    signature->split = parameter_to_split(function);
     list_outputs(signature);
     return function->signature = signature;
 }

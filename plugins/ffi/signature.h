@@ -9,7 +9,7 @@
 struct signature {
     struct c_type *type;
     ffi_cif cif; /* For its fixed parameters. */
-    int split;   /* From foreign_parameter_to_split(). */
+    int split;   /* A struct parameter that libffi is given as two halves, or -1. */
 
     int n_inputs;
     int n_outputs;            /* Its result, unless that is void, and its out-parameters. */

@@ -8,5 +8,5 @@ else()
     target_sources(tenon_image PRIVATE elf.c elf_dependencies.c)
 endif()
 
-target_sources(tenon_core PRIVATE c_library.c index.c loader.c manifest.c memory.c methods.c open.c)
+target_sources(tenon_core PRIVATE c_library.c loader.c manifest.c methods.c open.c)
 target_link_libraries(tenon_core PRIVATE tenon_image)

@@ -32,9 +32,6 @@ const char *manifest_check_abi(struct arena *arena, unsigned abi);
 /* Checks the library's manifest, hands it the table, and fills in its contents. */
 const char *manifest_read(tenon_library *library);
 
-/* index.c: returns NULL, or a function whose name an earlier one has. */
-tenon_function *index_functions(tenon_library *library);
-
 /* methods.c: makes the classes of the library's handle types. */
 void methods_define_handles(const tenon_library *library);
 

@@ -1,11 +1,51 @@
 /* The libraries that have been loaded. Each is known by its file and that file's state, never by
- * a name: two spellings of one file give one library, and a changed file gives a new one. */
+ * a name: two spellings of one file give one library, and a changed file gives a new one.
+ *
+ * A file passes these steps in order, and one that is refused has had none of the later ones:
+ *
+ *   search.c           A name becomes a path.
+ *   image.c            The file is read, not mapped: it is whole, and for this processor and ABI.
+ *   dependencies.h     So is each file that the system will map with it.
+ *   open.c             It is mapped, with every symbol bound. If that fails, linkage.c says why.
+ *   manifest.c         Its functions are listed, and only then is it given the table. */
 #include "platform/library.h"
 #include "platform/path.h"
+#include "runtime/call/errors.h"
 #include "runtime/loader/library.h"
 #include "runtime/loader/open.h"
 #include "runtime/loader/search.h"
 #include "support/paths.h"
+
+static void throw_out_of_memory(void *context)
+{
+    (void)context;
+    tenon_fatalerr(309, NULL);
+}
+
+struct arena loader_arena = {.exhausted = throw_out_of_memory};
+
+struct scratch_job {
+    struct arena scratch;
+    void (*run)(struct arena *scratch, void *data);
+    void *data;
+};
+
+static void run_job(void *data)
+{
+    struct scratch_job *job = data;
+
+    job->run(&job->scratch, job->data);
+}
+
+void loader_with_scratch(void (*job)(struct arena *scratch, void *data), void *data)
+{
+    struct scratch_job guarded = {{.exhausted = throw_out_of_memory}, job, data};
+    bool finished = tenon_protect(run_job, &guarded);
+
+    arena_free(&guarded.scratch);
+    if (!finished)
+        tenon_throw();
+}
 
 static tenon_library *libraries; /* newest first */
 

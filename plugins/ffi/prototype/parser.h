@@ -108,7 +108,7 @@ struct c_type *standard_type(struct parser *parser, const char *name, size_t len
 /* Declares `name` if it is a standard pointer or struct type, and otherwise gives NULL. */
 const struct qualified *standard_typedef(struct parser *parser, const struct token *name);
 
-/* specifiers.c */
+/* type_syntax.c */
 
 struct specifiers {
     struct qualified base;
@@ -120,11 +120,9 @@ struct specifiers {
 bool starts_type(struct parser *parser, const struct token *token);
 struct specifiers parse_specifiers(struct parser *parser);
 
-/* tagged_types.c. Each starts after its keyword. */
+/* Each starts after its keyword. */
 struct c_type *parse_struct(struct parser *parser, enum c_kind kind);
 struct c_type *parse_enum(struct parser *parser);
-
-/* declarators.c */
 
 struct declarator {
     struct qualified declared;

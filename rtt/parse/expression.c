@@ -208,17 +208,15 @@ static bool is_unconditional(const rtt_parser *p, int at)
     return rtt_word_at(&p->definition, first) != WORD_ELSE;
 }
 
-/* Notes what a call means for the C stack, which a suspension gives up. */
-static void note_call(rtt_parser *p, int at, const rtt_symbol *symbol, bool is_member)
+/* Notes a call that may be a setjmp, or may jump to one. */
+static void note_call(rtt_parser *p, int at, const rtt_symbol *symbol)
 {
     rtt_definition *definition = &p->definition;
     rtt_word word = rtt_word_at(definition, at);
 
     if (p->context.code != RTT_IN_FUNCTION || rtt_is_api(symbol) || rtt_is_reserved_word(word))
         return;
-    if (word == WORD_ALLOCA && !symbol && !is_member) {
-        vector_push(&p->scratch, &definition->allocas, at);
-    } else if (word == WORD_SETJMP) {
+    if (word == WORD_SETJMP) {
         rtt_node *call = begin_node(p, RTT_C);
 
         call->first = at;
@@ -255,6 +253,8 @@ static bool scan_name(rtt_parser *p, rtt_node *parent, unsigned stops)
             refuse_local_of_body(p);
         p->definition.slots[at].symbol = symbol;
         p->definition.has_foreign_names |= !symbol && word == WORD_NONE && p->after_foreign;
+        if (word == WORD_ALLOCA && !symbol && p->context.code == RTT_IN_FUNCTION)
+            vector_push(&p->scratch, &p->definition.allocas, at);
         if (symbol && symbol->maybe_foreign)
             vector_push(&p->scratch, &p->definition.maybe_foreign, symbol);
     }
@@ -267,7 +267,7 @@ static bool scan_name(rtt_parser *p, rtt_node *parent, unsigned stops)
         scan_offsetof(p, parent);
         return true;
     }
-    note_call(p, at, symbol, is_member);
+    note_call(p, at, symbol);
     if (!rtt_is_reserved_word(word) && !(symbol && symbol->kind == RTT_API_MACRO))
         p->definition.makes_calls = true;
     scan_group(p, parent, !symbol && !rtt_is_reserved_word(word) && p->after_foreign);

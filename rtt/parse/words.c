@@ -42,7 +42,8 @@ static const char *const spellings[] = {
     [WORD_OFFSETOF] = "offsetof __builtin_offsetof",
     [WORD_ALLOCA] = ("alloca _alloca _malloca strdupa strndupa __builtin_alloca "
                      "__builtin_alloca_with_align __builtin_alloca_with_align_and_max"),
-    [WORD_SETJMP] = "setjmp _setjmp _setjmpex sigsetjmp __sigsetjmp __builtin_setjmp",
+    [WORD_SETJMP] = ("setjmp _setjmp _setjmpex sigsetjmp __sigsetjmp __sigsetjmp_cancel "
+                     "__builtin_setjmp getcontext"),
     [WORD_NEVER_RETURNS] = ("fatalerr ffatalerr syserr tenon_fatalerr tenon_ffatalerr tenon_syserr "
                             "c_exit exit _exit _Exit quick_exit abort longjmp siglongjmp "
                             "__builtin_unreachable __builtin_trap"),

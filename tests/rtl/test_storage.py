@@ -3,7 +3,7 @@ import pytest
 from harness import BUILD, python_host
 
 HEADER = """
-#include <stdlib.h>
+#include <pthread.h>
 typedef struct { int x, y; } point;
 typedef struct __attribute__((packed)) { char tag; char *text; } packed_record;
 static inline void wipe(const char **p) { *(char *)*p = 'X'; }
@@ -335,6 +335,8 @@ def test_a_cleanup_does_not_change_the_result(lib):
     ("body { jmp_buf b; TRY(b) { suspend; longjmp(b, 1); } fail; }", "a setjmp cannot"),
     ("body { jmp_buf b; TRY(b) { suspend; THROW; } fail; }", "a setjmp cannot"),
     ("body { __auto_type n = ({ 1; }); suspend; fail; }", "error"),
+    ("body { pthread_cleanup_push(free, 0); suspend; pthread_cleanup_pop(0); fail; }", "cannot"),
+    ("body { char *p = (alloca)(9); suspend; fail; }", "on the C stack"),
     ("body { point (p) = {0}; suspend; fail; }", "-t point"),
 ])
 def test_what_cannot_be_kept_is_refused_with_its_line(work, code, message):

@@ -353,9 +353,10 @@ TENON_API void tenon_drop_on_leaving(void);
 
 /* A host's own functions, as values that a plugin can call. */
 
-/* Each of these runs with the lock held, may use this header freely, and must return: a host whose
- * errors unwind has to catch them. To give TENON_ERROR, return tenon_callback_error(), or leave in
- * place the error of a call that the callback made. */
+/* Each of these runs with the lock held, and puts tenon_pause() around any code that may wait. It
+ * may use this header freely, and must return: a host whose errors unwind has to catch them. To
+ * give TENON_ERROR, return tenon_callback_error(), or leave in place the error of a call that the
+ * callback made. */
 typedef struct tenon_callback {
     /* Gives TENON_LAST, TENON_FAILED or TENON_ERROR; or, if it has more results to come,
      * TENON_RESULT, with whatever `resume` will need in `*iteration`. A generator that turns out to
@@ -378,6 +379,22 @@ TENON_API bool tenon_from_callback(const tenon_callback *callback, void *data, c
 
 /* The `data` of a value that was made from `callback`; NULL for any other value. */
 TENON_API void *tenon_callback_data(tenon_value value, const tenon_callback *callback);
+
+/* A step on the way from what a host holds to one of its own callbacks. */
+typedef struct tenon_edge {
+    const void *from,
+        *to;    /* Each is a holder, or stands for some value. `to` is NULL at the end. */
+    void *data; /* At the end: the callback's data, or its iteration. */
+    bool is_iteration;
+} tenon_edge;
+
+/* For a host's collector, to find the cycles that pass through a plugin. `holders` are tenon_refs
+ * and tenon_generators. It gives every path from them to each value of `callback` that nothing else
+ * keeps alive. Call it just inside the outermost tenon_enter(). The result lasts until that ends.
+ */
+TENON_API const tenon_edge *tenon_find_callbacks(const tenon_callback *callback,
+                                                 const void *const *holders, size_t n_holders,
+                                                 size_t *count);
 
 /* Gives a reason for failing, or none if it is NULL, and returns TENON_FAILED. */
 TENON_API tenon_status tenon_callback_failure(const char *reason);

@@ -9,6 +9,7 @@ add_library(tenon_lua MODULE
     arguments.c
     callbacks.c
     copiers.c
+    cycles.c
     errors.c
     functions.c
     iterators.c

@@ -12,6 +12,7 @@ struct bridge {
     lua_State *helper; /* A coroutine that only ever runs C. NULL once the state is closed. */
     size_t users;      /* The state, and each callback that has not been released. */
     struct callback *released;
+    bool has_lent;            /* Some functions are not in the registry, but with cycles.c. */
     struct invocation *spare; /* One whose call has returned, or NULL. */
     lua_State *running;       /* The innermost callback's coroutine, by which Lua limits nesting. */
 };
@@ -30,6 +31,15 @@ struct invocation {
 };
 
 static const char bridge_key, error_key;
+
+/* Anything that uses the registry's functions calls this first. */
+static void reclaim(struct bridge *bridge, lua_State *L)
+{
+    if (bridge->has_lent && L && lua_checkstack(L, 8)) {
+        bridge->has_lent = false;
+        restore_functions(L);
+    }
+}
 
 static void leave_bridge(struct bridge *bridge)
 {
@@ -226,7 +236,11 @@ static tenon_status run(const struct invocation *invocation, int argc, tenon_val
     struct stop stop = {.coroutine = invocation->coroutine, .result = result};
 
     bridge->running = stop.coroutine;
+
+    tenon_parked *parked = tenon_pause();
+
     stop.status = lua_resume(stop.coroutine, caller, argc, &stop.count);
+    tenon_unpause(parked);
     bridge->running = caller;
     stop.outcome = stop.status == LUA_OK ? TENON_LAST : TENON_RESULT;
     return read_simple_stop(&stop) || protect(bridge, read_any_stop, &stop) ? stop.outcome
@@ -287,6 +301,7 @@ static tenon_status call_lua(void *data, const tenon_value *args, int argc, teno
     struct call call = {callback, args, argc, bridge->spare};
 
     bridge->spare = NULL;
+    reclaim(bridge, bridge->helper);
 
     tenon_status status = begin_simple_call(&call) || protect(bridge, begin_any_call, &call)
                               ? run(call.invocation, argc, result)
@@ -334,7 +349,34 @@ static void release_lua(void *data)
     leave_bridge(callback->bridge);
 }
 
-static const tenon_callback lua_callback = {call_lua, resume_lua, close_lua, release_lua};
+const tenon_callback lua_callback = {call_lua, resume_lua, close_lua, release_lua};
+
+bool has_callbacks(lua_State *L)
+{
+    return find_bridge(L) && find_bridge(L)->users > 1;
+}
+
+void forget_released(lua_State *L)
+{
+    struct bridge *bridge = find_bridge(L);
+
+    if (bridge)
+        reclaim(bridge, L);
+    for (struct callback *callback; bridge && (callback = bridge->released); free(callback)) {
+        bridge->released = callback->next;
+        luaL_unref(L, LUA_REGISTRYINDEX, callback->function);
+    }
+}
+
+int lend_function(lua_State *L, const tenon_edge *edge)
+{
+    const struct callback *callback = edge->data;
+
+    if (edge->is_iteration || callback->bridge != find_bridge(L))
+        return LUA_NOREF;
+    callback->bridge->has_lent = true;
+    return callback->function;
+}
 
 tenon_value wrap_function(lua_State *L, int index)
 {
@@ -346,11 +388,7 @@ tenon_value wrap_function(lua_State *L, int index)
         luaL_error(L, "cannot pass a function to a plugin, since the Lua state is closing");
         return value;
     }
-    while ((callback = bridge->released)) {
-        bridge->released = callback->next;
-        luaL_unref(L, LUA_REGISTRYINDEX, callback->function);
-        free(callback);
-    }
+    forget_released(L);
     lua_pushvalue(L, index);
 
     int function = luaL_ref(L, LUA_REGISTRYINDEX);
@@ -359,6 +397,7 @@ tenon_value wrap_function(lua_State *L, int index)
         *callback = (struct callback){bridge, function, NULL};
     if (callback && tenon_from_callback(&lua_callback, callback, "lua", &value)) {
         bridge->users++;
+        tenon_drop_on_leaving();
         return value;
     }
     free(callback);
@@ -373,6 +412,7 @@ bool push_wrapped_function(lua_State *L, tenon_value value)
 
     if (!callback || callback->bridge != find_bridge(L))
         return false;
+    reclaim(callback->bridge, L);
     lua_rawgeti(L, LUA_REGISTRYINDEX, callback->function);
     return true;
 }

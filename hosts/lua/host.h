@@ -126,6 +126,15 @@ bool is_dead_proxy(lua_State *L, int index);
 /* A new table that does not keep its values alive. */
 void push_weak_table(lua_State *L);
 
+/* Pushes the weak table of this state's proxies. A proxy's reference is NULL once it is finalised.
+ */
+void push_proxies(lua_State *L);
+const tenon_ref *ref_of_proxy(lua_State *L, int index);
+
+/* cycles.c. The first runs both collectors, and frees the cycles that pass through both heaps. */
+void collect_everything(lua_State *L);
+void restore_functions(lua_State *L);
+
 /* pacing.c. Either may run Lua's finalisers. Call the first before making a userdata that has one,
  * and the second too if that may be left holding files, or memory that is not Lua's. */
 void pace_by_userdata(lua_State *L);
@@ -146,7 +155,7 @@ struct iterator {
     const void *signature;
     tenon_generator *generator; /* NULL once it is closed. */
     const tenon_function *function;
-    lua_Integer ticket; /* Which of its loops a reusable one is serving; otherwise 0. */
+    lua_Integer serial; /* Which of its loops a reusable one is serving; otherwise 0. */
     bool has_columns;
     bool is_free; /* It is reusable, and its latest loop has run out. */
 };
@@ -162,11 +171,20 @@ struct iterator *push_iterator(lua_State *L, const tenon_function *function,
 /* How many values push_iterator() pushed for it. */
 static inline int count_loop_values(const struct iterator *iterator)
 {
-    return iterator->ticket ? 2 : 4;
+    return iterator->serial ? 2 : 4;
 }
 
 /* callbacks.c: callable values that stand for Lua functions. */
+extern const tenon_callback lua_callback;
 void open_bridge(lua_State *L);
+bool has_callbacks(lua_State *L);
+
+/* Lets go of the functions that the runtime has released. */
+void forget_released(lua_State *L);
+
+/* The place in the registry of the function that a path ends at, which is about to be taken from
+ * there; or LUA_NOREF if it is not this state's. */
+int lend_function(lua_State *L, const tenon_edge *edge);
 tenon_value wrap_function(lua_State *L, int index);
 bool push_wrapped_function(lua_State *L, tenon_value value);
 

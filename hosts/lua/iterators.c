@@ -3,8 +3,8 @@
  *
  * Making and closing that takes longer than all the rest of a short loop. So a function that has no
  * cleanup to be prompt about also has one reusable iterator, which serves loop after loop for as
- * long as each runs to its end. The loop's state is then a ticket, and its function holds the
- * iterator. One that is left early is lost to the collector, since the function holds it only
+ * long as each runs to its end. The loop's state is then a serial number, and its function holds
+ * the iterator. One that is left early is lost to the collector, since the function holds it only
  * weakly. */
 #include <stdatomic.h>
 
@@ -32,27 +32,40 @@ static struct iterator *check_iterator(lua_State *L)
     return iterator;
 }
 
-static bool release_generator(struct iterator *iterator)
+static tenon_generator *take_generator(struct iterator *iterator)
 {
     tenon_generator *generator = iterator->generator;
 
     iterator->generator = NULL;
-    iterator->ticket += iterator->is_free; /* Its last loop ran out, and was not cut short. */
+    iterator->serial += iterator->is_free; /* Its last loop ran out, and was not cut short. */
     iterator->is_free = false;
-    count_open_iterators(generator && !iterator->ticket ? -1 : 0);
-    return tenon_close(generator);
+    count_open_iterators(generator && !iterator->serial ? -1 : 0);
+    return generator;
+}
+
+static int end_iteration(lua_State *L, bool (*enter)(void))
+{
+    struct iterator *iterator = check_iterator(L);
+
+    if (!iterator->generator)
+        return 0;
+    if (!enter())
+        tenon_drop(take_generator(iterator));
+    else if (tenon_close(take_generator(iterator)))
+        tenon_leave();
+    else
+        return finish_holding(L, TENON_HOLDING | TENON_ERROR, NULL, NULL);
+    return 0;
 }
 
 static int close_iterator(lua_State *L)
 {
-    struct iterator *iterator = check_iterator(L);
+    return end_iteration(L, tenon_enter);
+}
 
-    if (!iterator->generator || !tenon_enter())
-        return 0;
-    if (!release_generator(iterator))
-        return finish_holding(L, TENON_HOLDING | TENON_ERROR, NULL, NULL);
-    tenon_leave();
-    return 0;
+static int finalize_iterator(lua_State *L)
+{
+    return end_iteration(L, tenon_try_enter);
 }
 
 static TENON_ALWAYS_INLINE int step(lua_State *L, struct iterator *iterator, bool is_reusable)
@@ -74,7 +87,7 @@ static TENON_ALWAYS_INLINE int step(lua_State *L, struct iterator *iterator, boo
         if (is_reusable)
             iterator->is_free = true;
         else
-            release_generator(iterator);
+            tenon_close(take_generator(iterator));
         return 0;
     }
 
@@ -96,10 +109,10 @@ static int step_reusable(lua_State *L)
 {
     struct iterator *iterator = lua_touserdata(L, lua_upvalueindex(1));
 
-    if (TENON_LIKELY(lua_tointeger(L, 1) == iterator->ticket))
+    if (TENON_LIKELY(lua_tointeger(L, 1) == iterator->serial))
         return step(L, iterator, true);
 
-    /* The ticket of an earlier loop, which has run out. */
+    /* The serial number of an earlier loop, which has run out. */
     luaL_argexpected(L, lua_isinteger(L, 1), 1, "iterator state");
     return 0;
 }
@@ -107,7 +120,7 @@ static int step_reusable(lua_State *L)
 void push_iterator_upvalues(lua_State *L)
 {
     static const luaL_Reg metamethods[] = {
-        {"__close", close_iterator}, {"__gc", close_iterator}, {NULL, NULL}};
+        {"__close", close_iterator}, {"__gc", finalize_iterator}, {NULL, NULL}};
 
     if (luaL_newmetatable(L, "tenon.iterator"))
         luaL_setfuncs(L, metamethods, 0);
@@ -169,6 +182,6 @@ struct iterator *push_iterator(lua_State *L, const tenon_function *function,
     if (!iterator->is_free)
         return push_closable(L, function);
     iterator->is_free = false;
-    lua_pushinteger(L, ++iterator->ticket);
+    lua_pushinteger(L, ++iterator->serial);
     return iterator;
 }

@@ -129,8 +129,7 @@ static int bind_class(lua_State *L)
 
 static int collect(lua_State *L)
 {
-    lua_gc(L, LUA_GCCOLLECT);
-    tenon_collect_garbage();
+    collect_everything(L);
     return 0;
 }
 

@@ -11,8 +11,12 @@ static void charge(lua_State *L, size_t bytes)
 
     bytes += atomic_load_explicit(&owed, memory_order_relaxed);
     atomic_store_explicit(&owed, bytes < LEAST_STEP ? bytes : 0, memory_order_relaxed);
-    if (bytes >= LEAST_STEP && lua_gc(L, LUA_GCISRUNNING) == 1)
+    if (bytes >= LEAST_STEP && lua_gc(L, LUA_GCISRUNNING) == 1) {
+        tenon_parked *parked = tenon_pause();
+
         lua_gc(L, LUA_GCSTEP, bytes / 1024 < INT_MAX ? (int)(bytes / 1024) : INT_MAX);
+        tenon_unpause(parked);
+    }
 }
 
 /* Lua takes what it has just finalised for live data, and waits for that to double. So without
@@ -26,9 +30,7 @@ void pace_by_userdata(lua_State *L)
 
 void pace_by_resources(lua_State *L)
 {
-    if (tenon_host_should_collect() && lua_gc(L, LUA_GCISRUNNING) == 1) {
-        lua_gc(L, LUA_GCCOLLECT);
-        tenon_collect_garbage();
-    }
+    if (tenon_host_should_collect() && lua_gc(L, LUA_GCISRUNNING) == 1)
+        collect_everything(L);
     charge(L, tenon_take_memory_gained());
 }

@@ -38,14 +38,20 @@ bool is_dead_proxy(lua_State *L, int index)
     return proxy && !proxy->ref;
 }
 
-/* A plugin may still hold the value, so it is left to the runtime's collector to close. */
+const tenon_ref *ref_of_proxy(lua_State *L, int index)
+{
+    return to_proxy(L, index)->ref;
+}
+
 static int release_proxy(lua_State *L)
 {
     struct proxy *proxy = to_proxy(L, 1);
 
     if (proxy) {
-        tenon_ref_release(proxy->ref);
+        tenon_ref *ref = proxy->ref;
+
         proxy->ref = NULL;
+        tenon_ref_drop(ref);
     }
     return 0;
 }
@@ -98,6 +104,11 @@ static void push_cache(lua_State *L, const void *key, bool is_weak)
     lua_rawsetp(L, LUA_REGISTRYINDEX, key);
 }
 
+void push_proxies(lua_State *L)
+{
+    push_cache(L, &proxies_key, true);
+}
+
 static void add_methods(lua_State *L, tenon_value class)
 {
     tenon_value name, method;
@@ -139,7 +150,7 @@ static void push_metatable(lua_State *L, tenon_value class)
 void push_proxy(lua_State *L, tenon_value value)
 {
     luaL_checkstack(L, 8, NULL);
-    push_cache(L, &proxies_key, true);
+    push_proxies(L);
     if (lua_rawgetp(L, -1, tenon_identity_of(value)) == LUA_TNIL) {
         lua_pop(L, 1);
         pace_by_resources(L);

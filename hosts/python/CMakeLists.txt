@@ -10,6 +10,7 @@ add_library(tenon_python MODULE
     callbacks.c
     calls.c
     classes.c
+    cycles.c
     errors.c
     exit.c
     functions.c

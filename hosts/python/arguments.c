@@ -60,7 +60,11 @@ static bool read_simplified(struct copier *copier, PyObject *object, tenon_kind 
 {
     PyObject *simple;
     const char *refusal;
+    tenon_parked *parked = tenon_pause();
     PyObject *answer = PyObject_CallMethod(support, "simplify", "(O)", object);
+
+    tenon_unpause(parked);
+
     bool read = answer && PyArg_ParseTuple(answer, "Oz", &simple, &refusal) &&
                 (refusal ? tenon_refuse_value(refusal) : read_part(copier, simple, kind, out));
 

@@ -1,11 +1,28 @@
 /* Python callables as values that a plugin can call. One that returns an iterator generates.
  *
  * The runtime may come here from any thread, through another host, while an exception is on its way
- * up, or after Python has finished. */
+ * up, or after Python has finished. The lock is held to convert values, but never while the
+ * program's own code runs, nor while waiting for the GIL. */
 #include "hosts/python/host.h"
+
+atomic_size_t live_callbacks;
+
+/* Before 3.12 the current thread state is the process's, and only this gives it safely. */
+__attribute__((weak, visibility("default"))) PyThreadState *_PyThreadState_UncheckedGet(void);
+
+bool has_gil(void)
+{
+    if (Py_Version >= 0x030C0000)
+        return PyThreadState_GetDict() != NULL;
+
+    const PyThreadState *current = _PyThreadState_UncheckedGet();
+
+    return current && current == PyGILState_GetThisThreadState();
+}
 
 /* A stay in Python, which leaves the GIL and any exception as it found them. */
 struct visit {
+    bool had_gil;
     PyGILState_STATE gil;
     PyObject *type, *exception, *traceback;
 };
@@ -14,15 +31,44 @@ static bool begin_visit(struct visit *visit)
 {
     if (!python_is_running())
         return false;
-    visit->gil = PyGILState_Ensure();
-    PyErr_Fetch(&visit->type, &visit->exception, &visit->traceback);
+    if (!(visit->had_gil = has_gil())) {
+        tenon_parked *parked = tenon_pause();
+
+        visit->gil = PyGILState_Ensure();
+        tenon_unpause(parked);
+    }
+    visit->type = NULL;
+    if (PyErr_Occurred())
+        PyErr_Fetch(&visit->type, &visit->exception, &visit->traceback);
     return true;
 }
 
 static void end_visit(const struct visit *visit)
 {
-    PyErr_Restore(visit->type, visit->exception, visit->traceback);
-    PyGILState_Release(visit->gil);
+    if (visit->type)
+        PyErr_Restore(visit->type, visit->exception, visit->traceback);
+    if (!visit->had_gil)
+        PyGILState_Release(visit->gil);
+}
+
+/* Dropping the last reference to anything but a number or a string may run any code. */
+static void let_go(PyObject *object)
+{
+    bool is_inert = Py_REFCNT(object) > 1 || PyLong_CheckExact(object) ||
+                    PyUnicode_CheckExact(object) || PyFloat_CheckExact(object);
+    tenon_parked *parked = is_inert ? NULL : tenon_pause();
+
+    Py_DECREF(object);
+    tenon_unpause(parked);
+}
+
+static PyObject *take_next(PyObject *iterator)
+{
+    tenon_parked *parked = tenon_pause();
+    PyObject *next = PyIter_Next(iterator);
+
+    tenon_unpause(parked);
+    return next;
 }
 
 static tenon_status refuse_after_exit(void)
@@ -36,7 +82,8 @@ static tenon_status give(PyObject *object, tenon_status status, tenon_value *res
     tenon_value value;
     bool read = object && read_value(object, &value);
 
-    Py_XDECREF(object);
+    if (object)
+        let_go(object);
     if (!read)
         return PyErr_Occurred() ? report_exception() : tenon_callback_failure(NULL);
     tenon_copy(result, &value);
@@ -54,9 +101,11 @@ static PyObject *call_with_tuple(PyObject *callable, const tenon_value *args, in
             Py_CLEAR(tuple);
     }
 
+    tenon_parked *parked = tenon_pause();
     PyObject *returned = tuple ? PyObject_Call(callable, tuple, NULL) : NULL;
 
     Py_XDECREF(tuple);
+    tenon_unpause(parked);
     return returned;
 }
 
@@ -70,10 +119,14 @@ static PyObject *call_with(PyObject *callable, const tenon_value *args, int argc
         return call_with_tuple(callable, args, argc);
     while (made < argc && (few[made] = make_result(args[made], NULL)))
         made++;
+
+    tenon_parked *parked = tenon_pause();
+
     if (made == argc)
         returned = PyObject_CallFunctionObjArgs(callable, few[0], few[1], few[2], NULL);
     while (made > 0)
         Py_DECREF(few[--made]);
+    tenon_unpause(parked);
     return returned;
 }
 
@@ -91,12 +144,12 @@ static tenon_status call_python(void *callable, const tenon_value *args, int arg
     if (!returned || !PyIter_Check(returned)) {
         status = give(returned, TENON_LAST, result);
     } else {
-        PyObject *first = PyIter_Next(returned);
+        PyObject *first = take_next(returned);
 
         if (first || !PyErr_Occurred())
             *iteration = returned;
         if ((status = give(first, TENON_RESULT, result)) != TENON_RESULT)
-            Py_DECREF(returned);
+            let_go(returned);
     }
     end_visit(&visit);
     return status;
@@ -109,7 +162,7 @@ static tenon_status resume_python(void *iterator, tenon_value *result)
     if (!begin_visit(&visit))
         return refuse_after_exit();
 
-    tenon_status status = give(PyIter_Next(iterator), TENON_RESULT, result);
+    tenon_status status = give(take_next(iterator), TENON_RESULT, result);
 
     end_visit(&visit);
     return status;
@@ -121,18 +174,27 @@ static void drop(void *object)
     struct visit visit;
 
     if (begin_visit(&visit)) {
-        Py_DECREF((PyObject *)object);
+        claims_stand = false;
+        let_go(object);
         end_visit(&visit);
     }
 }
 
-static const tenon_callback python_callback = {call_python, resume_python, drop, drop};
+static void release(void *callable)
+{
+    live_callbacks--;
+    drop(callable);
+}
+
+const tenon_callback python_callback = {call_python, resume_python, drop, release};
 
 bool wrap_callable(PyObject *callable, tenon_value *out)
 {
     if (!check(tenon_from_callback(&python_callback, callable, "python", out)))
         return false;
     Py_INCREF(callable);
+    live_callbacks++;
+    tenon_drop_on_leaving();
     return true;
 }
 

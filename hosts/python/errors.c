@@ -63,6 +63,7 @@ tenon_status report_exception(void)
 {
     const char *text = "A callback raised an exception";
     int is_failure = false;
+    tenon_parked *parked = tenon_pause();
     PyObject *exception = take_exception();
     PyObject *summary = PyObject_CallMethod(support, "summarize", "(O)", exception);
 
@@ -74,7 +75,12 @@ tenon_status report_exception(void)
     Py_CLEAR(in_transit);
     if (is_failure)
         Py_DECREF(exception);
-    else
+    tenon_unpause(parked);
+
+    /* Another thread's may have come meanwhile. */
+    while (!is_failure && in_transit)
+        Py_CLEAR(in_transit);
+    if (!is_failure)
         in_transit = exception;
 
     tenon_status status =

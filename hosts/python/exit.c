@@ -2,8 +2,6 @@
  * thread that asks for the GIL is stopped for good, and a daemon thread may have the lock. */
 #include "hosts/python/host.h"
 
-#include <stdatomic.h>
-
 /* Set by an atexit function, a little before other threads are stopped. */
 bool python_is_exiting;
 

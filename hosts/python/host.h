@@ -8,6 +8,7 @@
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
+#include <stdatomic.h>
 #include <string.h>
 #include <tenon.h>
 
@@ -105,10 +106,44 @@ static inline void end_copy(const struct copier *copier)
 /* Turns the exception that a callback raised into the callback's outcome. */
 tenon_status report_exception(void);
 
+/* cycles.c: the start of a proxy or an iterator, either of which may be part of a cycle. */
+
+struct holder {
+    PyObject ob_base;
+    struct holder *next, **link;
+    PyObject *mirror;  /* Only during a collection. */
+    bool was_mirrored; /* And so is tracked. */
+};
+
+extern struct holder *holders;
+extern bool claims_stand; /* Clear it before the runtime's reference to a callable is dropped. */
+extern PyType_Spec mirror_spec;
+extern PyTypeObject *mirror_type;
+PyObject *watch_collection(PyObject *module, PyObject *args);
+int traverse_holder(struct holder *holder, visitproc visit, void *arg);
+
+static inline void list_holder(struct holder *holder)
+{
+    holder->mirror = NULL;
+    holder->was_mirrored = false;
+    holder->link = &holders;
+    if ((holder->next = holders))
+        holder->next->link = &holder->next;
+    holders = holder;
+}
+
+static inline void unlist_holder(struct holder *holder)
+{
+    PyObject_GC_UnTrack(holder);
+    if ((*holder->link = holder->next))
+        holder->next->link = holder->link;
+    Py_CLEAR(holder->mirror);
+}
+
 /* proxies.c: instances that stand for handles, objects and other values with no Python form. */
 
 struct proxy {
-    PyObject ob_base;
+    struct holder holder;
     tenon_value value;
     tenon_ref *ref;
     const struct callee *methods; /* Its class's. */
@@ -118,9 +153,12 @@ extern PyType_Spec proxy_spec;
 extern PyTypeObject *proxy_type;
 PyObject *make_proxy(tenon_value value);
 
-/* Call it before wrapping what may own a file, which a reference cycle could keep for too long. It
- * needs no lock. */
-void collect_if_short_of_files(void);
+/* Drops its value, and leaves it standing for null. It needs no lock. */
+void empty_proxy(struct proxy *proxy);
+
+/* Call it before wrapping what may own files or memory, which a reference cycle could keep for too
+ * long. It needs no lock. */
+void collect_if_short(void);
 
 /* It needs no lock. */
 static inline bool read_proxy(PyObject *object, tenon_value *out)
@@ -245,6 +283,7 @@ static TENON_ALWAYS_INLINE PyObject *finish_holding(int status, const tenon_valu
 /* iterators.c */
 extern PyType_Spec iterator_spec;
 extern PyTypeObject *iterator_type;
+tenon_generator *generator_of(const struct holder *iterator);
 extern int results_before_signals; /* How many more may be taken before looking for Ctrl-C. */
 PyObject *make_iterator(const struct callee *callee, const tenon_value *args, int argc);
 
@@ -258,6 +297,9 @@ bool read_function(PyObject *object, tenon_value *out);
 PyTypeObject *type_of_class(tenon_value class, const struct callee **methods);
 
 /* callbacks.c: callable values that stand for Python's. */
+extern const tenon_callback python_callback;
+extern atomic_size_t live_callbacks;
+bool has_gil(void); /* It never waits, and needs neither the GIL nor the lock. */
 bool wrap_callable(PyObject *callable, tenon_value *out);
 PyObject *wrapped_callable(tenon_value value); /* Borrowed, or NULL with no exception. */
 

@@ -2,7 +2,7 @@
 #include "hosts/python/host.h"
 
 struct iterator {
-    PyObject ob_base;
+    struct holder holder;
     tenon_generator *generator;
     const tenon_function *function;
     bool exhausted;
@@ -17,17 +17,24 @@ static struct iterator *spare;
 
 static TENON_NOINLINE struct iterator *allocate_iterator(void)
 {
-    struct iterator *iterator = PyObject_New(struct iterator, iterator_type);
+    struct iterator *iterator = PyObject_GC_New(struct iterator, iterator_type);
 
-    if (iterator)
+    if (iterator) {
+        list_holder(&iterator->holder);
         iterator->generator = NULL;
+    }
     return iterator;
+}
+
+tenon_generator *generator_of(const struct holder *iterator)
+{
+    return ((const struct iterator *)iterator)->generator;
 }
 
 PyObject *make_iterator(const struct callee *callee, const tenon_value *args, int argc)
 {
     if (!(callee->function->flags & TENON_OWES_NOTHING))
-        collect_if_short_of_files();
+        collect_if_short();
 
     struct iterator *iterator = spare;
 
@@ -98,25 +105,25 @@ static TENON_NOINLINE void abandon(tenon_generator *generator)
 {
     PyObject *type, *exception, *traceback;
 
-    PyErr_Fetch(&type, &exception, &traceback);
-    if (enter()) {
-        if (!check(tenon_close(generator)))
-            PyErr_WriteUnraisable((PyObject *)iterator_type);
-        tenon_leave();
+    if (!tenon_try_enter()) {
+        tenon_drop(generator);
+        return;
     }
+    PyErr_Fetch(&type, &exception, &traceback);
+    if (!check(tenon_close(generator)))
+        PyErr_WriteUnraisable((PyObject *)iterator_type);
+    tenon_leave();
     PyErr_Restore(type, exception, traceback);
 }
 
 static void deallocate(struct iterator *iterator)
 {
-    if (TENON_LIKELY(iterator->exhausted && !spare)) {
+    if (TENON_LIKELY(iterator->exhausted && !spare && !iterator->holder.was_mirrored)) {
         spare = iterator;
     } else {
-        if (iterator->exhausted && !python_is_exiting)
-            tenon_close(iterator->generator);
-        else
-            abandon(iterator->generator);
-        PyObject_Free(iterator);
+        unlist_holder(&iterator->holder);
+        abandon(iterator->generator);
+        PyObject_GC_Del(iterator);
     }
     Py_DECREF((PyObject *)iterator_type);
 }
@@ -133,11 +140,13 @@ static PyMethodDef methods[] = {
 PyType_Spec iterator_spec = {
     .name = "tenon.Generator",
     .basicsize = sizeof(struct iterator),
-    .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION | Py_TPFLAGS_IMMUTABLETYPE,
+    .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION | Py_TPFLAGS_IMMUTABLETYPE |
+             Py_TPFLAGS_HAVE_GC,
     .slots = (PyType_Slot[]){{Py_tp_doc, "The results of a plugin's generator, made on demand."},
                              {Py_tp_iter, PyObject_SelfIter},
                              {Py_tp_iternext, next},
                              {Py_tp_methods, methods},
+                             {Py_tp_traverse, traverse_holder},
                              {Py_tp_dealloc, deallocate},
                              {0}},
 };

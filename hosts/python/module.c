@@ -162,28 +162,15 @@ static PyObject *unlock(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(args))
     return Py_NewRef(Py_None);
 }
 
-/* The stable ABI cannot ask whether this thread has the GIL, except by taking it. */
 static void *drop_gil(void)
 {
-    if (!Py_IsInitialized() || !PyGILState_GetThisThreadState())
-        return NULL;
-
-    PyGILState_STATE before = PyGILState_Ensure();
-
-    if (before == PyGILState_LOCKED) {
-        PyGILState_Release(before);
-        return PyEval_SaveThread();
-    }
-    PyGILState_Release(before);
-    return NULL;
+    return Py_IsInitialized() && has_gil() ? PyEval_SaveThread() : NULL;
 }
 
 static void retake_gil(void *thread)
 {
-    if (thread) {
-        PyEval_RestoreThread(thread);
-        results_before_signals = 0; /* The wait may have been long. */
-    }
+    PyEval_RestoreThread(thread);
+    results_before_signals = 0; /* The wait may have been long. */
 }
 
 static bool add_type(PyObject *module, PyType_Spec *spec, PyTypeObject **type)
@@ -201,6 +188,7 @@ PyMODINIT_FUNC PyInit__native(void)
         {"bind_class", bind_class_locked, METH_VARARGS, NULL},
         {"variable", access_variable_locked, METH_VARARGS, NULL},
         {"collect", collect, METH_NOARGS, NULL},
+        {"watch_collection", watch_collection, METH_VARARGS, NULL},
         {"note_exit", note_exit, METH_NOARGS, NULL},
         {"lock", lock, METH_NOARGS, NULL},
         {"unlock", unlock, METH_NOARGS, NULL},
@@ -213,6 +201,7 @@ PyMODINIT_FUNC PyInit__native(void)
 
     if (!module || !share_integers() || !(support = PyImport_ImportModule("tenon._support")) ||
         !add_type(module, &iterator_spec, &iterator_type) ||
+        !(mirror_type = (PyTypeObject *)PyType_FromSpec(&mirror_spec)) ||
         !add_type(module, &binding_spec, &binding_type) ||
         !add_type(module, &proxy_spec, &proxy_type) ||
         PyModule_AddStringConstant(module, "version", tenon_version()) != 0) {

@@ -4,7 +4,7 @@
 
 PyTypeObject *proxy_type;
 
-void collect_if_short_of_files(void)
+void collect_if_short(void)
 {
     if (tenon_host_should_collect() && PyGC_Collect() > 0)
         tenon_collect_garbage();
@@ -12,7 +12,7 @@ void collect_if_short_of_files(void)
 
 PyObject *make_proxy(tenon_value value)
 {
-    collect_if_short_of_files();
+    collect_if_short();
 
     const struct callee *methods;
     PyTypeObject *type = type_of_class(tenon_class_of(value), &methods);
@@ -20,6 +20,7 @@ PyObject *make_proxy(tenon_value value)
 
     if (!proxy)
         return NULL;
+    list_holder(&proxy->holder);
     proxy->value = value;
     proxy->methods = methods;
     if (!check((proxy->ref = tenon_ref_new(value)) != NULL))
@@ -27,13 +28,22 @@ PyObject *make_proxy(tenon_value value)
     return (PyObject *)proxy;
 }
 
-/* A plugin may still hold the value, so it is left to the runtime's collector to close. */
-static void deallocate(PyObject *proxy)
+void empty_proxy(struct proxy *proxy)
 {
-    PyTypeObject *type = Py_TYPE(proxy);
+    tenon_ref *ref = proxy->ref;
 
-    tenon_ref_release(((struct proxy *)proxy)->ref);
-    ((freefunc)PyType_GetSlot(type, Py_tp_free))(proxy);
+    proxy->ref = NULL;
+    proxy->value.dword = TENON_NULL;
+    tenon_ref_drop(ref);
+}
+
+static void deallocate(struct proxy *proxy)
+{
+    PyTypeObject *type = Py_TYPE((PyObject *)proxy);
+
+    unlist_holder(&proxy->holder);
+    empty_proxy(proxy);
+    PyObject_GC_Del(proxy);
     Py_DECREF((PyObject *)type);
 }
 
@@ -73,11 +83,13 @@ static PyObject *compare(struct proxy *proxy, PyObject *other, int operation)
 PyType_Spec proxy_spec = {
     .name = "tenon.Proxy",
     .basicsize = sizeof(struct proxy),
-    .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE | Py_TPFLAGS_DISALLOW_INSTANTIATION,
+    .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE | Py_TPFLAGS_HAVE_GC |
+             Py_TPFLAGS_DISALLOW_INSTANTIATION,
     .slots = (PyType_Slot[]){{Py_tp_doc, "A value that stays in Tenon's heap."},
                              {Py_tp_repr, represent},
                              {Py_tp_hash, hash},
                              {Py_tp_richcompare, compare},
+                             {Py_tp_traverse, traverse_holder},
                              {Py_tp_dealloc, deallocate},
                              {0}},
 };

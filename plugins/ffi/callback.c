@@ -102,27 +102,25 @@ static void run_locked(void *data)
 {
     struct arrival *arrival = data;
     struct foreign_scope *holder = arrival->closure->scope;
-    struct foreign_scope interrupt = {.is_interrupt = true};
-    bool is_interrupt = !foreign_innermost_scope;
+    struct foreign_scope *scope = foreign_innermost_scope;
 
     if (!arrival->closure->is_live) {
         foreign_note_late_call();
         return;
     }
     if (!holder)
-        holder = is_interrupt ? &foreign_global_scope : foreign_innermost_scope;
+        holder = scope ? scope : &foreign_global_scope;
     if (holder->has_error)
         return;
-    if (is_interrupt)
-        foreign_enter_scope(&interrupt);
-    if (!tenon_protect(run_callable, arrival))
+
+    /* The callable may switch to a greenlet, which moves this stack away, scopes and all. */
+    foreign_innermost_scope = !scope || scope->is_interrupt ? &foreign_global_scope : NULL;
+
+    bool finished = tenon_protect(run_callable, arrival);
+
+    foreign_innermost_scope = scope;
+    if (!finished)
         foreign_hold_error(holder);
-    if (is_interrupt)
-        foreign_leave_scope(&interrupt);
-    if (interrupt.has_error) {
-        tenon_restore_error(&interrupt.error);
-        foreign_hold_error(holder);
-    }
 }
 
 static void arrive(ffi_cif *cif, void *result, void **values, void *data)

@@ -2,7 +2,7 @@
 #include "plugins/ffi/scope.h"
 
 PLATFORM_THREAD_LOCAL struct foreign_scope *foreign_innermost_scope;
-struct foreign_scope foreign_global_scope;
+struct foreign_scope foreign_global_scope = {.is_interrupt = true};
 atomic_bool foreign_has_deferred_error;
 
 static atomic_bool was_called_late;

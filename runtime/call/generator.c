@@ -67,7 +67,7 @@ static void finalize_generator(void *block)
     tenon_close_iterator(block);
 }
 
-static const tenon_shape generator_shape = {trace_generator, finalize_generator};
+const tenon_shape generator_shape = {trace_generator, finalize_generator};
 
 tenon_generator *spare_generator;
 

@@ -31,6 +31,8 @@ struct tenon_generator {
     _Alignas(TENON_FRAME_ALIGNMENT) tenon_frame frame;
 };
 
+extern TENON_HIDDEN const tenon_shape generator_shape;
+
 /* The rest are steps that hosts' entries and plugins' callbacks share. They are inline since a
  * whole call costs only a few times what one more C call would. */
 

@@ -7,6 +7,7 @@ target_sources(tenon_core PRIVATE
     gaps.c
     mark.c
     parts.c
+    paths.c
     resources.c
     roots.c
     space.c

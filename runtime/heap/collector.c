@@ -41,10 +41,12 @@ void collect(void)
     keep_string_run();
 
     bytes_scanned = 0;
+    hide_path_sources();
     mark_adopted_roots();
     mark_roots();
     mark_stacks();
     finish_marking();
+    search_for_paths();
     note_unreachable_adopted();
     clear_dead_weakrefs();
     queue_finalizers();

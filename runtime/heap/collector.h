@@ -61,6 +61,10 @@ void push_untraced(const void *block);
 void finish_marking(void);
 bool is_marked(const void *block);
 
+/* paths.c: before the roots are marked, and after all that they reach. */
+void hide_path_sources(void);
+void search_for_paths(void);
+
 /* finalize.c */
 void clear_dead_weakrefs(void);
 void queue_finalizers(void);
@@ -88,5 +92,9 @@ struct pointers {
 
 /* Makes room for another item, or returns false. */
 bool make_room(struct pointers *array);
+
+/* mark.c: traces one block, and adds those that this marks to `children`, untraced. Returns false
+ * if memory runs out. */
+bool take_children(void *block, struct pointers *children);
 
 #endif

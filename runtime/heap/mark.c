@@ -10,6 +10,7 @@ size_t bytes_scanned;
 
 static struct pointers untraced;
 static bool untraced_overflowed;
+static int nesting; /* Of mark_in_batches(). */
 
 TENON_NOINLINE void push_untraced(const void *block)
 {
@@ -201,7 +202,6 @@ static TENON_ALWAYS_INLINE void mark_each(const struct descrip *values, word cou
  * keeps the stack short. Arrays nested too deeply for that are marked whole. */
 static TENON_NOINLINE void mark_in_batches(const struct descrip *values, word count)
 {
-    static int nesting;
     size_t waiting = untraced.count;
 
     nesting++;
@@ -261,4 +261,14 @@ void finish_marking(void)
         free(untraced.items);
         untraced = (struct pointers){0};
     }
+}
+
+bool take_children(void *block, struct pointers *children)
+{
+    nesting = DEEPEST_BATCH;
+    trace(block);
+    nesting = 0;
+    while (untraced.count > 0 && make_room(children))
+        children->items[children->count++] = untraced.items[--untraced.count];
+    return untraced.count == 0 && !untraced_overflowed;
 }

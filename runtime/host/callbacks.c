@@ -1,8 +1,11 @@
 /* Wraps a host's function as a procedure, in the one calling convention. */
-#include "runtime/call/errors.h"
+#include <stdlib.h>
+
+#include "runtime/call/generator.h"
 #include "runtime/call/lock.h"
 #include "runtime/call/procs.h"
 #include "runtime/heap/drops.h"
+#include "runtime/heap/paths.h"
 #include "runtime/host/entry.h"
 
 struct host_proc {
@@ -180,4 +183,61 @@ void tenon_drop_on_leaving(void)
 {
     holder_has_lent = true;
     request_safe_point();
+}
+
+/* The search for a host's callbacks, and its result. */
+static struct {
+    const tenon_callback *callback;
+    tenon_edge *edges;
+    size_t count, capacity;
+} found;
+
+/* The suspended call of a host's callback that a block holds, if any. */
+static const struct host_frame *iteration_in(const void *block)
+{
+    const tenon_generator *generator = block;
+
+    if (generator->shape != &generator_shape || generator->state != GENERATOR_SUSPENDED ||
+        generator->frame.callee->shape != &host_proc_shape)
+        return NULL;
+    return (const struct host_frame *)&generator->frame;
+}
+
+static bool is_sought(const void *block)
+{
+    const struct host_proc *proc = block;
+
+    if (iteration_in(block))
+        return iteration_in(block)->callback == found.callback;
+    return proc->proc.shape == &host_proc_shape && proc->callback == found.callback;
+}
+
+static bool add_edge(const void *from, const void *to)
+{
+    if (found.count == found.capacity) {
+        size_t capacity = Max(64, 2 * found.capacity);
+        tenon_edge *edges = realloc(found.edges, capacity * sizeof *edges);
+
+        if (!edges)
+            return false;
+        found.edges = edges;
+        found.capacity = capacity;
+    }
+
+    const struct host_frame *frame = to ? NULL : iteration_in(from);
+    void *data = to ? NULL : frame ? frame->iteration : ((const struct host_proc *)from)->data;
+
+    found.edges[found.count++] = (tenon_edge){from, to, data, frame != NULL};
+    return true;
+}
+
+const tenon_edge *tenon_find_callbacks(const tenon_callback *callback, const void *const *holders,
+                                       size_t n_holders, size_t *count)
+{
+    struct path_search search = {holders, n_holders, is_sought, add_edge};
+
+    found.callback = callback;
+    found.count = 0;
+    *count = find_paths(&search) ? found.count : 0;
+    return found.edges;
 }

@@ -1,5 +1,6 @@
 """Python's GIL and the runtime's lock together. Each test is a process, so a deadlock times out."""
 import sys
+from pathlib import Path
 
 import pytest
 from harness import BUILD
@@ -89,9 +90,8 @@ print(inside.wait())
 """) == "True\n"
 
 
-@pytest.mark.parametrize("target, printed", [
-    ("lambda: lib.apply(block)", "Python is exiting"), ("block", "2")], ids=["inside", "outside"])
-def test_a_finaliser_at_exit_never_waits_for_a_daemon_thread(python, target, printed):
+@pytest.mark.parametrize("target", ["lambda: lib.apply(block)", "block"], ids=["inside", "outside"])
+def test_a_finaliser_at_exit_never_waits_for_a_daemon_thread(python, target):
     assert python(f"""
 import os, threading, time
 class Last:
@@ -105,7 +105,7 @@ inside = threading.Event()
 block = lambda: inside.set() or time.sleep(99)
 threading.Thread(target={target}, daemon=True).start()
 inside.wait()
-""").startswith(printed)
+""") == "2"
 
 
 def test_a_subinterpreter_is_refused(python):
@@ -128,3 +128,114 @@ if __name__ == "__main__":
     with Client(n_workers=1, processes=True, host="127.0.0.1", dashboard_address=None) as client:
         print(client.gather(client.map(lib.plus, range(4), b=10)))
 """) == "[10, 11, 12, 13]\n"
+
+
+def test_a_callback_may_wait_for_threads_and_processes_that_call_plugins(python):
+    assert python("""
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+def spread(kind):
+    with kind(2) as pool:
+        yield sum(pool.map(lib.plus, range(10)))
+if __name__ == "__main__":
+    for kind in ThreadPoolExecutor, ProcessPoolExecutor:
+        print(lib.apply(lambda: spread(kind)))
+""") == "55\n55\n"
+
+
+def test_a_callback_may_wait_for_a_thread_that_frees_an_iterator(python):
+    assert python("""
+import gc, threading
+cycle = [lib.span(1, 9)]
+next(cycle[0])
+cycle.append(cycle)
+def work():
+    global cycle
+    del cycle
+    thread = threading.Thread(target=gc.collect)
+    thread.start()
+    thread.join()
+    return lib.unfinished()
+print(lib.apply(work))
+""") == "0\n"
+
+
+def test_a_finaliser_does_not_wait_for_a_thread_that_has_the_lock(work, python):
+    work.plugin("""
+function hog(C_integer started, C_integer finish)
+    body {
+        char byte = 0;
+        return C_integer write(started, &byte, 1) + read(finish, &byte, 1);
+    }
+end
+""", name="hog")
+    assert python(f"""
+import os, sqlite3, threading
+(has_started, start), (finish, may_finish) = os.pipe(), os.pipe()
+db = sqlite3.connect(":memory:", check_same_thread=False)
+db.enable_load_extension(True)
+db.load_extension({str(BUILD / "lib/tenon_sqlite")!r})
+db.execute("select tenon_load('./hog.so')")
+held = [lib.tally(), lib.span(1, 9)]
+next(held[1])
+thread = threading.Thread(target=db.execute, args=("select hog(?, ?)", (start, finish)))
+thread.start()
+os.read(has_started, 1)
+del held
+os.write(may_finish, b"x")
+thread.join()
+print(lib.unfinished())
+""") == "0\n"
+
+
+def test_greenlets_switch_inside_callbacks(python):
+    assert python("""
+import greenlet
+ffi, words = tenon.load("ffi"), tenon.load("regex").compile(r"\\w+")
+qsort = ffi.load(None, "void qsort(void *, size_t, size_t, int (*)(const char *, const char *))")
+def switching(function):
+    def callback(*args):
+        greenlet.getcurrent().parent.switch()
+        tenon.collect()
+        lib.same("?" * 3000)
+        return function(*args)
+    return callback
+def job(n):
+    text = " ".join(chr(97 + n) * 2000 for _ in range(3 + n))
+    for _ in range(20):
+        assert words.replace(text, switching(str.upper)) == text.upper()
+        assert lib.apply(switching(len), text) == len(text)
+        qsort(ffi.buffer("tenon" * n), 5 * n, 1, switching(lambda a, b: ord(a[0]) - ord(b[0])))
+    print("right")
+jobs = [greenlet.greenlet(job) for _ in range(3)]
+while not all(job.dead for job in jobs):
+    for n, each in enumerate(jobs):
+        each.switch(n + 1)
+""") == "right\n" * 3
+
+
+def test_threads_share_a_connection_beside_one_that_calls_the_plugin(python):
+    assert python(f"""
+import sqlite3, threading
+db = sqlite3.connect(":memory:", check_same_thread=False)
+db.enable_load_extension(True)
+db.load_extension({str(BUILD / "lib/tenon_sqlite")!r})
+db.execute("select tenon_load(?, 't_')", [lib.__file__]).fetchall()
+sums = set()
+def query(i):
+    for _ in range(200):
+        rows = db.execute(f"select sum(t_same(value)), {{i}} from t_span(1, ?)", [200]).fetchall()
+        sums.add(rows[0][0])
+threads = [threading.Thread(target=query, args=[i]) for i in range(2)]
+for thread in threads:
+    thread.start()
+while any(thread.is_alive() for thread in threads):
+    lib.same(1)
+print(sums)
+""") == "{20100}\n"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_seeded_mixture_of_everything(work, specimen, seed):
+    assert work.output(sys.executable, Path(__file__).with_name("mixture.py"), specimen,
+                       BUILD / "lib/tenon_sqlite", str(seed), timeout=300,
+                       env={"PYTHONPATH": str(BUILD / "lib/python")}) == "0 unfinished\n"

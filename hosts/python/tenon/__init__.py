@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import atexit
+import gc
 import os
 import sys
 from types import ModuleType
@@ -101,6 +102,7 @@ def collect() -> None:
 
 
 atexit.register(_native.note_exit)
+gc.callbacks.append(_native.watch_collection)
 
 # A child must not be forked while another thread is halfway through changing the heap.
 if hasattr(os, "register_at_fork"):

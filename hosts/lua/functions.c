@@ -27,9 +27,13 @@ static int read_into_list(lua_State *L)
 
     if (!tenon_new_structure(TENON_LIST, (size_t)arguments->count, &arguments->list))
         return raise_latest_error(L);
-    for (int i = 0; i < arguments->count; i++)
-        if (!tenon_add(arguments->list, read_argument(L, i + 2, arguments->signature, i)))
-            return raise_latest_error(L);
+    for (int i = 0; i < arguments->count; i++) {
+        tenon_value value;
+
+        if (!read_scalar(L, i + 2, tenon_kind_at(arguments->signature, i), &value))
+            value = read_argument(L, i + 2, arguments->signature, i);
+        check(L, tenon_add(arguments->list, value));
+    }
     arguments->values = tenon_elements_of(arguments->list, &count);
     return 0;
 }

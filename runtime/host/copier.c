@@ -48,9 +48,26 @@ static void add_waiting(void *data)
     host_add_parts(&copier->structure, copier->waiting, copier->n_waiting);
 }
 
+/* The usual list has room for its elements, and none is a string that has to be copied first. */
+static bool cannot_throw(const tenon_copier *copier)
+{
+    if (copier->structure.dword != D_List ||
+        ListBlk(copier->structure).room - ListBlk(copier->structure).size < copier->n_waiting)
+        return false;
+    for (unsigned i = 0; i < copier->n_waiting; i++)
+        if (IsString(copier->waiting[i]) && !tenon_in_string_space(StrLoc(copier->waiting[i])))
+            return false;
+    return true;
+}
+
 bool tenon_flush(tenon_copier *copier)
 {
-    bool added = host_run(add_waiting, copier);
+    bool added = true;
+
+    if (cannot_throw(copier))
+        add_waiting(copier);
+    else
+        added = host_run(add_waiting, copier);
 
     copier->n_waiting = 0;
     return added;

@@ -51,7 +51,10 @@ if(WIN32)
     string(CONCAT forwards "EXPORTS\n" ${functions} ${variables})
     file(CONFIGURE OUTPUT libtenon.def CONTENT "${forwards}")
     target_sources(tenon PRIVATE forwarder.c ${CMAKE_CURRENT_BINARY_DIR}/libtenon.def)
-    target_link_libraries(tenon PRIVATE $<BUILD_INTERFACE:tenon_core_dll>)
+
+    # By its file, since CMake would have other projects know of the target.
+    target_link_libraries(tenon PRIVATE $<TARGET_LINKER_FILE:tenon_core_dll>)
+    add_dependencies(tenon tenon_core_dll)
     return()
 endif()
 

@@ -66,7 +66,7 @@ void foreign_load_text(const struct c_type *element, size_t limit, const void *m
 
 void foreign_load_array(struct c_type *element, size_t count, const void *memory, dptr out)
 {
-    struct descrip list, item;
+    struct descrip list, item = tenon_nulldesc;
 
     if (c_is_text(element)) {
         foreign_load_text(element, count, memory, out);

@@ -128,3 +128,18 @@ def test_a_bare_name_is_searched_for_in_order(work, good):
     message = refusal(work, "here", env={"OI_NATIVE": "C:\\one;;D:\\two"})
     assert "here was not found in C:\\one, D:\\two, " in message and "write ./here.dll" in message
     assert call(work, "ζ 1", "answer", env={"OI_NATIVE": "none;mes données"}) == "42\n"
+
+
+def test_a_dll_is_not_replaced_by_a_loaded_namesake(work):
+    for n in (1, 2):
+        work.write(f"p{n}/dep.c", f"int dep(void) {{ return {n}; }}")
+        link(work, f"p{n}/dep.dll", f"p{n}/dep.c")
+        work.write("lib.r", returning("answer", "dep()", "int dep(void);"))
+        work.output("tenon", "build", "lib.r", f"p{n}/dep.dll", "-o", f"p{n}/lib.dll")
+    first, second = work.icon("""
+        import io, lang
+        procedure main()
+           local n
+           every n := 1 to 2 do write(Proc.load("p" || n || "/lib.dll", "answer")() | &why)
+        end""").stdout.splitlines()
+    assert first == "1" and "dep.dll, which has the name of another that is in use" in second

@@ -27,7 +27,8 @@ struct callback {
 struct invocation {
     struct bridge *bridge;
     lua_State *coroutine;
-    int anchor; /* Itself, in the registry. */
+    int anchor;    /* Itself, in the registry. */
+    bool iterates; /* The function returned a plugin's iterator, which now runs in its place. */
 };
 
 static const char bridge_key, error_key;
@@ -170,7 +171,8 @@ static int begin_any_call(lua_State *L)
     if (!call->invocation) {
         struct invocation *invocation = lua_newuserdatauv(L, sizeof *invocation, 1);
 
-        *invocation = (struct invocation){call->callback->bridge, lua_newthread(L), LUA_NOREF};
+        *invocation =
+            (struct invocation){call->callback->bridge, lua_newthread(L), LUA_NOREF, false};
         lua_setiuservalue(L, -2, 1);
         invocation->anchor = luaL_ref(L, LUA_REGISTRYINDEX);
         call->invocation = invocation;
@@ -228,20 +230,64 @@ static int read_any_stop(lua_State *L)
     return 0;
 }
 
-/* Runs one stretch of a call: from its start, or from a yield. */
-static tenon_status run(const struct invocation *invocation, int argc, tenon_value *result)
+static int yield_result(lua_State *L)
 {
-    struct bridge *bridge = invocation->bridge;
-    lua_State *caller = bridge->running;
-    struct stop stop = {.coroutine = invocation->coroutine, .result = result};
+    return lua_yield(L, 1);
+}
 
-    bridge->running = stop.coroutine;
+/* Replaces the values of a `for` loop with a function that yields their results, and its
+ * arguments. */
+static int prepare_loop(lua_State *L)
+{
+    static const char loop[] = "local yield, step, state, _, closer = ... "
+                               "local _ <close> = closer "
+                               "while true do "
+                               "  local row = { step(state) } "
+                               "  if row[1] == nil then return end "
+                               "  yield(#row > 1 and row or row[1]) "
+                               "end";
+    const struct stop *stop = lua_touserdata(L, 1);
+
+    if (lua_rawgetp(L, LUA_REGISTRYINDEX, loop) == LUA_TNIL) {
+        if (luaL_loadbuffer(L, loop, sizeof loop - 1, "=tenon") != LUA_OK)
+            return lua_error(L);
+        lua_pushvalue(L, -1);
+        lua_rawsetp(L, LUA_REGISTRYINDEX, loop);
+    }
+    lua_pushcfunction(L, yield_result);
+    if (!lua_checkstack(stop->coroutine, 2))
+        return luaL_error(L, "too many results from a callback");
+    lua_xmove(L, stop->coroutine, 2);
+    lua_rotate(stop->coroutine, -stop->count - 2, 2);
+    return 0;
+}
+
+static void resume(struct bridge *bridge, struct stop *stop, int argc)
+{
+    lua_State *caller = bridge->running;
+
+    bridge->running = stop->coroutine;
 
     tenon_parked *parked = tenon_pause();
 
-    stop.status = lua_resume(stop.coroutine, caller, argc, &stop.count);
+    stop->status = lua_resume(stop->coroutine, caller, argc, &stop->count);
     tenon_unpause(parked);
     bridge->running = caller;
+}
+
+/* Runs one stretch of a call: from its start, or from a yield. */
+static tenon_status run(struct invocation *invocation, int argc, tenon_value *result)
+{
+    struct bridge *bridge = invocation->bridge;
+    struct stop stop = {.coroutine = invocation->coroutine, .result = result};
+
+    resume(bridge, &stop, argc);
+    if (stop.status == LUA_OK && stop.count > 1 && is_step_function(stop.coroutine, -stop.count)) {
+        if (!protect(bridge, prepare_loop, &stop))
+            return TENON_ERROR;
+        invocation->iterates = true;
+        resume(bridge, &stop, stop.count + 1);
+    }
     stop.outcome = stop.status == LUA_OK ? TENON_LAST : TENON_RESULT;
     return read_simple_stop(&stop) || protect(bridge, read_any_stop, &stop) ? stop.outcome
                                                                             : TENON_ERROR;
@@ -278,6 +324,7 @@ static void end_invocation(struct invocation *invocation)
 
     if (!bridge->spare && lua_status(invocation->coroutine) == LUA_OK) {
         lua_settop(invocation->coroutine, 0);
+        invocation->iterates = false;
         bridge->spare = invocation;
     } else if (lua_checkstack(L, 2)) {
         lua_pushcfunction(L, discard_invocation);
@@ -317,6 +364,8 @@ static tenon_status call_lua(void *data, const tenon_value *args, int argc, teno
         }
         status = tenon_callback_error("not enough memory", NULL);
     }
+    if (status == TENON_FAILED && call.invocation->iterates)
+        *iteration = bridge;
     if (call.invocation)
         end_invocation(call.invocation);
     return status;

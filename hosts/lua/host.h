@@ -160,6 +160,9 @@ struct iterator {
     bool is_free; /* It is reusable, and its latest loop has run out. */
 };
 
+/* Whether a value is the first of those that push_iterator() pushes. */
+bool is_step_function(lua_State *L, int index);
+
 /* Pushes the upvalues after CALLEE, which push_iterator() needs its caller to have. */
 void push_iterator_upvalues(lua_State *L);
 

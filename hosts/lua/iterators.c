@@ -117,6 +117,13 @@ static int step_reusable(lua_State *L)
     return 0;
 }
 
+bool is_step_function(lua_State *L, int index)
+{
+    lua_CFunction code = lua_tocfunction(L, index);
+
+    return code == step_closable || code == step_reusable;
+}
+
 void push_iterator_upvalues(lua_State *L)
 {
     static const luaL_Reg metamethods[] = {

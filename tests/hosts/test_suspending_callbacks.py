@@ -86,10 +86,13 @@ local function work() coroutine.yield(1) return 2 end
 print(lib.one(function() coroutine.yield(1) print("finished") end))
 print(table.unpack(lib.whole(work)))
 print(lib.whole(function() coroutine.yield() return nil, "half way" end))
+local db = require("tenon").load("sqlite").open(":memory:")
+local rows = lib.whole(function() return db:rows("values (1), (2)") end)
+print(#rows, rows[2][1], #lib.whole(function() return db:rows("select 1 where 0") end))
 print(pcall(lib.one, work))
 """)
     printed = callers.output("lua5.4", "script.lua", env={"LUA_CPATH": f"{BUILD}/lib/lua/?.so"})
-    assert printed.startswith("finished\n1\n1\t2\nnil\thalf way\nfalse\t")
+    assert printed.startswith("finished\n1\n1\t2\nnil\thalf way\n2\t2\t0\nfalse\t")
     assert SECOND_RESULT in printed
 
 

@@ -3,6 +3,7 @@
 #define TENON_PLATFORM_THREAD_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #ifdef _WIN32
 #define PLATFORM_THREAD_LOCAL _Thread_local
@@ -36,6 +37,9 @@ struct platform_stack {
 };
 
 struct platform_stack platform_thread_stack(void);
+
+/* memcpy() of whole words, which sanitizers allow although it reads between locals. */
+void platform_copy_stack(void *to, const void *from, size_t size);
 
 /* AddressSanitizer may keep a thread's locals in frames away from its stack. The first function
  * identifies the calling thread's set of them, and is NULL if there is none. The second finds the

@@ -4,6 +4,7 @@
 #include <linux/membarrier.h>
 #include <pthread.h>
 #include <stdint.h>
+#include <string.h>
 #include <sys/auxv.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -91,6 +92,20 @@ struct platform_stack platform_thread_stack(void)
 __attribute__((weak, visibility("default"))) void *__asan_get_current_fake_stack(void);
 __attribute__((weak, visibility("default"))) void *
 __asan_addr_is_in_fake_stack(void *fake_stack, void *address, void **begin, void **end);
+__attribute__((weak, visibility("default"))) void __tsan_init(void);
+
+__attribute__((no_sanitize("address", "thread"))) void
+platform_copy_stack(void *to, const void *from, size_t size)
+{
+    if (!__asan_get_current_fake_stack && !__tsan_init) {
+        memcpy(to, from, size);
+        return;
+    }
+
+    /* Volatile, or this too becomes a call of memcpy(). */
+    for (size_t i = 0; i < size / sizeof(uintptr_t); i++)
+        ((uintptr_t *)to)[i] = ((const volatile uintptr_t *)from)[i];
+}
 
 void *platform_detached_frames(void)
 {

@@ -1,6 +1,8 @@
 /* Threads on Windows. */
 #include "platform/thread.h"
 
+#include <string.h>
+
 #include "platform/windows/win32.h"
 
 static SRWLOCK mutex = SRWLOCK_INIT;
@@ -55,6 +57,11 @@ struct platform_stack platform_thread_stack(void)
 }
 
 /* MinGW has no AddressSanitizer. */
+void platform_copy_stack(void *to, const void *from, size_t size)
+{
+    memcpy(to, from, size);
+}
+
 void *platform_detached_frames(void)
 {
     return NULL;

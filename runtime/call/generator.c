@@ -1,4 +1,8 @@
-/* Calls a callable value from C: for a plugin's callback, or for a host. */
+/* Calls a callable value from C: for a plugin's callback, or for a host.
+ *
+ * Nothing that the callee throws gets past these functions. A generator runs in one place at a
+ * time, and if it owes a cleanup, someone is sure to close it. A plugin that asks for one result
+ * never leaves a call half done without an error. */
 #include "runtime/call/generator.h"
 
 #include "runtime/call/start.h"

@@ -1,4 +1,5 @@
-/* Makes procedures and method pointers. */
+/* Makes procedures and method pointers. A library's function has just one procedure, which is never
+ * collected, so hosts need no reference to it. */
 #include "runtime/call/procs.h"
 
 void tenon_trace_proc(void *proc)

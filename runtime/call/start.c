@@ -1,4 +1,5 @@
-/* Starts each part of the runtime, in the order that they need one another. */
+/* Starts each part of the runtime, in the order that they need one another. The first thread to
+ * take the lock does this, and the next tries again if there was no memory. */
 #include "runtime/call/start.h"
 
 #include "runtime/call/errors.h"

@@ -1,4 +1,8 @@
-/* Ends calls early, and runs the cleanups that they owe. */
+/* Ends calls early, and runs the cleanups that they owe.
+ *
+ * Every entry into the runtime and every callback sets a catcher, so a throw lands before it can
+ * cross a frame of a host or of a C library. Each running call that owes a cleanup is on the chain
+ * from `tenon_running_frame`, and its cleanup runs once, while its C frame still exists. */
 #include "runtime/call/unwind.h"
 
 #include <stdlib.h>

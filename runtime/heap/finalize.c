@@ -1,4 +1,6 @@
-/* What happens when a block dies: weak references to it are cleared, and its finaliser is run. */
+/* What happens when a block dies: weak references to it are cleared, and its finaliser is run.
+ * That runs once, outside any collection, and all that the block reaches stays intact until then.
+ */
 #include "runtime/call/errors.h"
 #include "runtime/call/lock.h"
 #include "runtime/heap/collector.h"

@@ -104,19 +104,16 @@ static struct parked_stack *take_record(size_t size)
 }
 
 /* Makes a record with a copy of the stack, from the registers that its caller spilled to `high`. */
-UNCHECKED static TENON_NOINLINE struct parked_stack *new_record(size_t size, const char *high)
+static TENON_NOINLINE struct parked_stack *new_record(size_t size, const char *high)
 {
-    /* Volatile, or this becomes a call of memcpy(), which sanitizers check. */
-    typedef volatile word __attribute__((vector_size(32), aligned(sizeof(word)), may_alias)) chunk;
-    const chunk *from = __builtin_frame_address(0);
-    size_t chunks = (size_t)Max(high - (const char *)from, 0) / sizeof(chunk);
-    struct parked_stack *stack = take_record(size + chunks * sizeof(chunk));
+    const char *from = __builtin_frame_address(0);
+    size_t copied = (size_t)Max(high - from, 0) / sizeof(word) * sizeof(word);
+    struct parked_stack *stack = take_record(size + copied);
 
     if (!stack)
         return NULL;
-    for (chunk *to = (chunk *)((char *)stack + size), *end = to + chunks; to < end;)
-        *to++ = *from++;
-    stack->size = size + chunks * sizeof(chunk);
+    platform_copy_stack((char *)stack + size, from, copied);
+    stack->size = size + copied;
     stack->outer = innermost_region;
     stack->thread = &thread_stack;
     stack->entry_frame = entry_frame;

@@ -18,6 +18,7 @@
 
 #include <tenon/arguments.h>
 #include <tenon/copier.h>
+#include <tenon/direct.h>
 #include <tenon/function.h>
 #include <tenon/host_handles.h>
 

@@ -3,7 +3,7 @@
 
 const tenon_wording wording = {"nil",        "true",     "false",    "a boolean",
                                "an integer", "a number", "a string", "a function",
-                               "a sequence", "a set",    "a table"};
+                               "a sequence", "a set",    "a table",  NULL};
 
 int run_and_hold(lua_State *L, lua_CFunction body, void *data, int first)
 {

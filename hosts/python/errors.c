@@ -1,8 +1,9 @@
 /* Turns the runtime's errors into exceptions, and a callback's exceptions into errors. */
 #include "hosts/python/host.h"
 
-const tenon_wording wording = {"None",  "True",       "False",  "a bool", "an int", "a number",
-                               "a str", "a callable", "a list", "a set",  "a dict"};
+const tenon_wording wording = {"None",   "True",     "False",  "a bool",
+                               "an int", "a number", "a str",  "a callable",
+                               "a list", "a set",    "a dict", "a bytes-like object"};
 
 /* The latest exception that a callback raised, until it comes back out of the plugin. */
 static PyObject *in_transit;

@@ -1,6 +1,8 @@
 /* Reads and assigns the keywords that depend on the machine. */
 #include "vm/keywords.h"
 
+#include <tenon/entries.h>
+
 #include "runtime/values/text.h"
 #include "vm/builtins.h"
 #include "vm/errors.h"
@@ -55,8 +57,10 @@ static struct b_cset *keyword_cset(icon_keyword keyword)
 
 bool icon_fixed_keyword(icon_keyword keyword, dptr out)
 {
-    if (keyword == ICON_KEY_NULL || keyword == ICON_KEY_NO)
+    if (keyword == ICON_KEY_NULL)
         *out = tenon_nulldesc;
+    else if (keyword == ICON_KEY_NO)
+        tenon_make(D_Null, TENON_NO_MARK, out);
     else if (keyword == ICON_KEY_YES)
         *out = tenon_yesdesc;
     else if (keyword == ICON_KEY_MAIN)

@@ -8,6 +8,7 @@
 #include <stddef.h>
 
 #include "blocks.h"
+#include "signature.h"
 
 /* The heap's string space. A string that lies outside it is copied when it becomes a result. */
 struct tenon_extent {

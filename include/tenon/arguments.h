@@ -76,11 +76,12 @@ static inline bool tenon_sql_null_skips(const tenon_signature *signature, intptr
 typedef struct tenon_wording {
     const char *null, *yes, *no;
     const char *boolean, *integer, *number, *text, *callable, *list, *set, *table;
+    const char *bytes; /* Or NULL, if that is the same as text. */
 } tenon_wording;
 
 TENON_UNUSED static const tenon_wording tenon_sql_wording = {
-    "NULL", "true",       "false",        "0 or 1",       "an integer",   "a number",
-    "text", "a function", "a JSON array", "a JSON array", "a JSON object"};
+    "NULL", "true",       "false",        "0 or 1",       "an integer",    "a number",
+    "text", "a function", "a JSON array", "a JSON array", "a JSON object", "a blob"};
 
 /* After a call has given TENON_ERROR: if an argument was of the wrong type, has the error say which
  * parameter it was for, what was wanted and what came. `signature` may be NULL. */

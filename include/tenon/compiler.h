@@ -44,6 +44,7 @@
 #define TENON_NOINLINE __attribute__((noinline))
 #define TENON_COLD __attribute__((cold, noinline, unused))
 #define TENON_ALWAYS_INLINE inline __attribute__((always_inline))
+#define TENON_FLATTEN __attribute__((flatten))
 #define TENON_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define TENON_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 

@@ -122,11 +122,11 @@ typedef struct tenon_vector {
     uint8_t *validity;
 } tenon_vector;
 
-/* tenon/direct.h says what these take and give, and has the functions that hosts call them by. */
+/* tenon/slots.h says what these take and give, and hosts call them through tenon/direct.h. */
 typedef tenon_outcome tenon_direct_fn(tenon_direct *call, const tenon_value *args, int argc,
-                                      tenon_value *result);
+                                      tenon_value *results);
 typedef tenon_outcome tenon_batch_fn(tenon_direct *call, const tenon_vector *args,
-                                     const tenon_vector *results, size_t *rows);
+                                     const tenon_vector *results, size_t *row, size_t end);
 
 /* How the frame of a direct call starts. Its caller sets `call`, as well as what it sets in any. */
 typedef struct tenon_direct_frame {
@@ -173,7 +173,7 @@ typedef struct tenon_extended_function {
     tenon_function function;
     const tenon_signature *signature;
 
-    void *runtime[2]; /* The runtime's. */
+    tenon_function *direct; /* The runtime's: the direct entry, as a function that it can run. */
 } tenon_extended_function;
 
 /* The signature that the plugin wrote, or NULL. */

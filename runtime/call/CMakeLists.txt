@@ -6,6 +6,7 @@ target_sources(tenon_core PRIVATE
     lock.c
     parking.c
     procs.c
+    record.c
     start.c
     unwind.c
 )

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdio.h>
 
+#include "runtime/call/record.h"
 #include "runtime/call/start.h"
 #include "runtime/heap/heap.h"
 
@@ -57,6 +58,16 @@ static struct descrip format_string(const char *format, va_list arguments)
     struct descrip text = format_string(format, arguments); \
     va_end(arguments)
 
+/* Ends the function if a record is listening, once `set` has given that the text. */
+#define UNLESS_HEARD(set, format)                               \
+    if (listener) {                                             \
+        va_list heard;                                          \
+        va_start(heard, format);                                \
+        set(listener, record_vprintf(listener, format, heard)); \
+        va_end(heard);                                          \
+        return;                                                 \
+    }
+
 static void replace_error(int number, struct descrip text)
 {
     tenon_pending = (tenon_pending_error){.number = number, .text = text};
@@ -68,6 +79,11 @@ static void replace_error(int number, struct descrip text)
 void tenon_set_error(int number, const struct descrip *value)
 {
     struct descrip text, offender;
+
+    if (listener) {
+        record_set_error(listener, number, value);
+        return;
+    }
 
     /* First, since it may be the value of the error that this one replaces. */
     if (value)
@@ -93,12 +109,14 @@ void tenon_set_error(int number, const struct descrip *value)
 
 void tenon_errorf(const char *format, ...)
 {
+    UNLESS_HEARD(record_set_text, format)
     FORMATTED(text, format);
     replace_error(-1, text);
 }
 
 void tenon_explain_error(const char *format, ...)
 {
+    UNLESS_HEARD(record_set_detail, format)
     FORMATTED(detail, format);
     tenon_pending.detail = detail;
 }
@@ -171,22 +189,29 @@ void tenon_surplus_arguments(int wanted, int given)
 
 void tenon_why(const char *reason)
 {
-    if (reason)
+    if (reason && listener)
+        tenon_whyf("%s", reason);
+    else if (reason)
         tenon_cstr2string(reason, &tenon_reason);
 }
 
 void tenon_whyf(const char *format, ...)
 {
+    UNLESS_HEARD(record_set_reason, format)
     FORMATTED(reason, format);
     tenon_reason = reason;
 }
 
 char *tenon_get_system_error(void)
 {
-    static char text[256];
+    enum { SIZE = 256 };
+    static char shared[SIZE];
     int number = errno;
+    char *text = listener ? record_allocate(listener, SIZE) : shared;
 
-    snprintf(text, sizeof text, "%s (errno=%d)", strerror(number), number);
+    if (!text)
+        return "";
+    snprintf(text, SIZE, "%s (errno=%d)", strerror(number), number);
     errno = number;
     return text;
 }

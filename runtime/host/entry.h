@@ -16,6 +16,11 @@ TENON_NORETURN void host_throw_as(int number);
 /* Replaces a value with the string of its tenon_spelling_of(), if it has one. It may throw. */
 bool host_spell(dptr value);
 
+tenon_error_kind host_error_kind(int number);
+
+/* The host's word for a value, or NULL if its image will do. */
+const char *host_word_for(const tenon_wording *words, struct descrip value);
+
 /* Has the cleanups that are still owed run when the process exits. */
 void host_shut_down_at_exit(void);
 

@@ -39,7 +39,7 @@ void host_throw_as(int number)
 }
 
 /* The first range that holds the number decides. */
-static tenon_error_kind kind_of(int number)
+tenon_error_kind host_error_kind(int number)
 {
     static const struct {
         int first, last;
@@ -104,7 +104,7 @@ const tenon_error *tenon_last_error(void)
     tenon_pending_error pending = tenon_pending;
 
     error = (tenon_error){pending.number, NULL,           pending.has_value,
-                          pending.value,  pending.origin, kind_of(pending.number)};
+                          pending.value,  pending.origin, host_error_kind(pending.number)};
     if (pending.number != 0 && !tenon_protect(describe_error, &error)) {
         tenon_pending = pending;
         error.message = tenon_error_text(pending.number > 0 ? pending.number : 309);

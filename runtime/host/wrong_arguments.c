@@ -90,8 +90,7 @@ static struct verdict judge(const struct call *call, int position, struct descri
     }
 }
 
-/* The host's word for a value, or NULL if its image will do. */
-static const char *word_for(const tenon_wording *words, struct descrip value)
+const char *host_word_for(const tenon_wording *words, struct descrip value)
 {
     if (tenon_is_flag(&value))
         return value.dword == D_Yes ? words->yes : tenon_is_false(value) ? words->no : words->null;
@@ -104,7 +103,7 @@ static const char *word_for(const tenon_wording *words, struct descrip value)
 
 static struct descrip describe(const tenon_wording *words, struct descrip value)
 {
-    const char *word = word_for(words, value);
+    const char *word = host_word_for(words, value);
 
     if (word)
         CMakeStr(word, &value);
@@ -160,7 +159,7 @@ static void explain(void *data)
     if (tenon_is_flag(&tenon_pending.value)) {
         tenon_explain_error("%.*s%soffending value: %s", StrF(tenon_pending.detail),
                             StrLen(tenon_pending.detail) > 0 ? "; " : "",
-                            word_for(call->wording, tenon_pending.value));
+                            host_word_for(call->wording, tenon_pending.value));
         tenon_pending.has_value = false;
     }
 }

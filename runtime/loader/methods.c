@@ -37,6 +37,23 @@ static void define_class(const struct handle_methods *methods)
     }
 }
 
+static void count_declared(const tenon_declared *types, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (types[i].handle)
+            types[i].handle->runtime_class->is_counted = true;
+}
+
+/* A handle that a parallel function can meet has to live outside the heap. */
+static void count_handles_of(const tenon_signature *signature)
+{
+    count_declared(signature->parameters, signature->function->n_parameters);
+    count_declared(signature->columns, signature->function->n_columns);
+    count_declared(&signature->result, 1);
+    for (tenon_handle_type *const *made = signature->makes; made && *made; made++)
+        (*made)->runtime_class->is_counted = true;
+}
+
 static void define_handles(struct arena *scratch, void *data)
 {
     const tenon_contents *contents = data;
@@ -57,6 +74,12 @@ static void define_handles(struct arena *scratch, void *data)
     }
     for (size_t i = 0; i < contents->n_handles; i++)
         define_class(&all[i]);
+    for (size_t i = 0; i < contents->n_functions; i++) {
+        const tenon_signature *signature = tenon_own_signature(contents->functions[i]);
+
+        if (signature && signature->parallel)
+            count_handles_of(signature);
+    }
 }
 
 void methods_define_handles(const tenon_library *library)

@@ -123,7 +123,4 @@ static inline int tenon_utf8_width(char first)
     return 1 + (byte >= 0xC0) + (byte >= 0xE0) + (byte >= 0xF0);
 }
 
-/* How many characters the bytes encode, or -1 if they are not valid UTF-8. */
-word tenon_utf8_length(const char *bytes, word n);
-
 #endif

@@ -1,0 +1,321 @@
+/* The callee's side of a direct call: taking slots, giving them, and running with no lock.
+ *
+ * rtt writes a typed function's body once, in these terms, and that body is its direct entry. The
+ * types that it passes here are constants, so each function folds to the one case that applies.
+ * Slots go to the runtime a word at a time, so that no address escapes on the usual path. */
+#ifndef TENON_TYPED_H
+#define TENON_TYPED_H
+
+#include <limits.h>
+
+#include "plugin.h"
+#include "slots.h"
+
+_Static_assert(offsetof(struct b_handle, body) == TENON_HANDLE_HEADER, "slots.h is out of step");
+
+#define TENON_WORDS(slot) (slot).dword, (slot).vword.integer
+
+static TENON_ALWAYS_INLINE bool tenon_is_left_out(const tenon_value *args, int argc, int position)
+{
+    return position >= argc || tenon_is_absent(args[position]);
+}
+
+/* Whether the slot is of a C type or a handle type as it stands. */
+static TENON_ALWAYS_INLINE bool tenon_fit(const tenon_declared *type, tenon_value *slot)
+{
+    if (tenon_is_number_kind(type->kind))
+        return tenon_fit_number(type->kind, slot);
+    if (type->kind == TENON_KIND_HANDLE)
+        return tenon_is_handle(slot, type->handle);
+    return IsString(*slot) && (type->kind != TENON_KIND_ARRAY ||
+                               (size_t)slot->dword % tenon_size_of_kind(type->element) == 0);
+}
+
+/* Reads an argument. If it gives false, the record has the error. */
+static TENON_ALWAYS_INLINE bool tenon_take_slot(tenon_direct *call, const tenon_declared *type,
+                                                const tenon_value *args, int argc, int position,
+                                                tenon_value *slot)
+{
+    bool is_ready;
+
+    tenon_take(args, argc, position, slot);
+    if (type->kind == TENON_KIND_C_DOUBLE && IsCInteger(*slot))
+        *slot = tenon_real_slot((double)slot->vword.integer);
+    if (type->kind > TENON_KIND_HANDLE) {
+        is_ready = type->kind != TENON_KIND_C_STRING &&
+                   slot->dword == (type->kind == TENON_KIND_C_DOUBLE ? D_Real : D_Integer);
+    } else if (TENON_LIKELY(tenon_fit(type, slot) && !(type->kind == TENON_KIND_HANDLE &&
+                                                       tenon_is_closed(tenon_body_of(*slot))))) {
+        is_ready = type->kind != TENON_KIND_ARRAY ||
+                   (uword)slot->vword.sptr % tenon_size_of_kind(type->element) == 0;
+    } else {
+        tenon_refuse_argument(call, position, TENON_WORDS(*slot));
+        return false;
+    }
+    if (TENON_LIKELY(is_ready))
+        return true;
+    *slot = tenon_convert_argument(call, position, TENON_WORDS(*slot));
+    return slot->dword != TENON_UNFIT;
+}
+
+/* The arguments that the caller keeps unchanged, so that a part of one is a result with no copy. */
+typedef struct tenon_lent {
+    const tenon_value *spans;
+    int count; /* Or -1, for a result that is a literal. */
+} tenon_lent;
+
+static TENON_ALWAYS_INLINE bool tenon_lasts(tenon_value span, tenon_lent lent)
+{
+    for (int i = 0; i < lent.count; i++) {
+        uword offset = (uword)span.vword.sptr - (uword)lent.spans[i].vword.sptr;
+
+        if (offset <= (uword)lent.spans[i].dword &&
+            (uword)span.dword <= lent.spans[i].dword - offset)
+            return true;
+    }
+    return lent.count < 0;
+}
+
+/* Stores a result, or that column of one; -1 is no column. Any other bytes than lent ones may be
+ * about to change or vanish, so they are copied. If it gives false, the record has the error. */
+static TENON_ALWAYS_INLINE bool tenon_give_slot(tenon_direct *call, const tenon_declared *type,
+                                                int column, tenon_value slot, tenon_lent lent,
+                                                tenon_value *out)
+{
+    if (TENON_UNLIKELY(type->kind == TENON_KIND_ANY
+                           ? slot.dword == TENON_UNFIT
+                           : !tenon_fit(type, &slot) && !(column >= 0 && tenon_is_absent(slot)))) {
+        slot = tenon_convert_result(call, column, TENON_WORDS(slot));
+        if (slot.dword == TENON_UNFIT)
+            return false;
+    } else if (!tenon_is_number_kind(type->kind) && IsString(slot) && !tenon_lasts(slot, lent)) {
+        char *copy =
+            slot.dword ? tenon_direct_bump(call, slot.dword, type->element ? 16 : 1) : NULL;
+
+        if (copy)
+            slot.vword.sptr = memcpy(copy, slot.vword.sptr, slot.dword);
+        else if (!(slot.vword.sptr = tenon_keep_result(call, slot.dword, slot.vword.sptr)))
+            return false;
+    }
+    tenon_make(TENON_WORDS(slot), out);
+    return true;
+}
+
+/* Gives NULL with the error in the record. */
+static TENON_ALWAYS_INLINE void *tenon_result_space(tenon_direct *call, size_t count, size_t size)
+{
+    size_t total;
+    char *space;
+
+    if (__builtin_mul_overflow(count, size, &total))
+        total = SIZE_MAX;
+    return (space = tenon_direct_bump(call, total, 16)) ? space : tenon_direct_space(call, total);
+}
+
+/* Slots from C expressions. Those for a declared result convert as a `return` in C would. */
+
+static TENON_ALWAYS_INLINE tenon_value tenon_same_slot(tenon_value value)
+{
+    return tenon_slot(TENON_WORDS(value));
+}
+
+static TENON_ALWAYS_INLINE tenon_value tenon_c_string_slot(const void *text)
+{
+    return text ? tenon_span_slot(strlen(text), text) : tenon_unfit_slot(NULL);
+}
+
+static TENON_ALWAYS_INLINE tenon_value tenon_default_span(const void *text)
+{
+    return tenon_span_slot(text ? strlen(text) : 0, text);
+}
+
+/* Bytes in the heap are given with no copy, but the function may go on to change these. */
+static inline tenon_value tenon_unshared(tenon_direct *call, tenon_value slot)
+{
+    if (call->end || slot.dword <= 0)
+        return slot;
+
+    char *copy = tenon_direct_space(call, slot.dword);
+
+    return tenon_span_slot(slot.dword, copy ? memcpy(copy, slot.vword.sptr, slot.dword) : NULL);
+}
+
+static TENON_ALWAYS_INLINE tenon_value tenon_float_slot(float x)
+{
+    return tenon_real_slot(x);
+}
+
+/* clang-format off */
+#define TENON_KIND_OF(x)                                                            \
+    _Generic((x),                                                                   \
+        _Bool: TENON_KIND_BOOL,                                                     \
+        char: CHAR_MIN < 0 ? TENON_KIND_INT8 : TENON_KIND_UINT8,                    \
+        signed char: TENON_KIND_INT8, unsigned char: TENON_KIND_UINT8,              \
+        short: TENON_KIND_INT16, unsigned short: TENON_KIND_UINT16,                 \
+        int: TENON_KIND_INT32, unsigned: TENON_KIND_UINT32,                         \
+        long: sizeof(long) == 8 ? TENON_KIND_INT64 : TENON_KIND_INT32,              \
+        unsigned long: sizeof(long) == 8 ? TENON_KIND_UINT64 : TENON_KIND_UINT32,   \
+        long long: TENON_KIND_INT64, unsigned long long: TENON_KIND_UINT64,         \
+        float: TENON_KIND_FLOAT, double: TENON_KIND_DOUBLE)
+
+#define TENON_SLOT_MAKER(x, of_bool)                                                \
+    _Generic((x),                                                                   \
+        tenon_value: tenon_same_slot,                                               \
+        unsigned long: tenon_unsigned_slot, unsigned long long: tenon_unsigned_slot,\
+        float: tenon_real_slot, double: tenon_real_slot,                            \
+        long double: tenon_real_slot,                                               \
+        _Bool: (of_bool),                                                           \
+        default: tenon_signed_slot)
+
+#define TENON_SLOT_AS(convert, x) _Generic((x), tenon_value: tenon_same_slot, default: (convert))(x)
+
+#define TENON_INTEGER_SLOT(x)                                                       \
+    _Generic((x) + 0,                                                               \
+        unsigned long: tenon_unsigned_slot, unsigned long long: tenon_unsigned_slot,\
+        default: tenon_signed_slot)(x)
+
+/* For a number of the declared `type`. An integer is not narrowed here, so that it is checked. */
+#define TENON_NUMBER_SLOT(type, x)                                                  \
+    TENON_SLOT_AS(_Generic((type)0,                                                 \
+        _Bool: tenon_bool_slot, float: tenon_float_slot, double: tenon_real_slot,   \
+        default: TENON_SLOT_MAKER(x, tenon_signed_slot)), x)
+/* clang-format on */
+
+#define TENON_SLOT(x) TENON_SLOT_MAKER(x, tenon_bool_slot)(x)
+#define TENON_ARRAY_SLOT(type, count, elements)                                         \
+    ((void)sizeof(struct {                                                              \
+         _Static_assert(TENON_KIND_OF((type)0) == TENON_KIND_OF(*(elements)),           \
+                        "these elements are not of the type that the header declares"); \
+         char unused;                                                                   \
+     }),                                                                                \
+     tenon_span_slot((count) * sizeof(type), elements))
+
+/* The rest of rtt's vocabulary for typed functions. It adds `_call` to the names of rtl.h. */
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): some arguments are types and statements. */
+
+#define TENON_DIRECT TENON_UNUSED tenon_direct *_call, TENON_ARGUMENTS
+#define TENON_RECORD_OF_FRAME \
+    TENON_UNUSED tenon_direct *const _call = ((tenon_direct_frame *)_header)->call
+#define TENON_OWN_DIRECT_FRAME(tag)                   \
+    TENON_UNUSED struct b_proc *const _callee = NULL; \
+    TENON_OWN_FRAME(tag);                             \
+    _header->cleanup = NULL;                          \
+    _frame->_call = _call
+
+#define TENON_OTHER_FRAME(tag) \
+    TENON_UNUSED const struct tag *const other = TENON_FRAME_AT(tag, _args->vword.sptr)
+
+/* These work on `_slot`. */
+#define TENON_TAKE(types, i)                                                         \
+    if (TENON_UNLIKELY(!tenon_take_slot(_call, &types[i], _args, _argc, i, &_slot))) \
+    TENON_RAISE
+#define TENON_STORE_NUMBER(name) tenon_pack(TENON_KIND_OF(name), _slot, (void *)&(name))
+#define TENON_COUNT(elements) ((size_t)_slot.dword / sizeof *(elements))
+#define TENON_SAME_COUNT(i, elements, other, count)                         \
+    if (TENON_UNLIKELY(TENON_COUNT(elements) != (count))) {                 \
+        tenon_refuse_length(_call, i, TENON_COUNT(elements), other, count); \
+        TENON_RAISE;                                                        \
+    }
+
+#define TENON_GIVE(types, column, spans, count)                                                 \
+    if (TENON_UNLIKELY(!tenon_give_slot(_call, &types[Max(column, 0)], column, _slot,           \
+                                        (tenon_lent){spans, count}, &_result[Max(column, 0)]))) \
+    TENON_RAISE
+#define TENON_GIVE_ROW                                             \
+    if (TENON_UNLIKELY(!tenon_convert_row(_call, _slot, _result))) \
+    TENON_RAISE
+
+/* Ends the call, as nothing may jump out of a parallel function, unless `pointer` is one. */
+#define TENON_NEEDED(pointer)         \
+    __extension__({                   \
+        void *_needed = pointer;      \
+        if (TENON_UNLIKELY(!_needed)) \
+            TENON_RAISE;              \
+        _needed;                      \
+    })
+#define TENON_RESULT_SPACE(count) \
+    TENON_NEEDED(tenon_result_space(_call, count, sizeof(union _element)))
+
+static inline void tenon_stop_listening(tenon_direct *const *outer)
+{
+    tenon_listen(*outer);
+}
+
+/* While the expression runs, the errors and reasons that this thread gives go to the record. */
+#define TENON_REPORTING(...)                                                                     \
+    __extension__({                                                                              \
+        TENON_UNUSED __attribute__((cleanup(tenon_stop_listening))) tenon_direct *const _outer = \
+            tenon_listen(_call);                                                                 \
+        __VA_ARGS__;                                                                             \
+    })
+
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* A parallel function that has handles or a cleanup. */
+typedef struct tenon_parallel {
+    tenon_resume_fn *step;
+    void (*cleanup)(tenon_frame *frame); /* The author's, or NULL. */
+    void (*abandon)(tenon_frame *frame); /* What a generator that has one owes. */
+    tenon_handle_use *uses;
+    int n_uses;
+} tenon_parallel;
+
+static TENON_ALWAYS_INLINE void tenon_enter_handles(tenon_parallel function)
+{
+    if (function.n_uses > 1)
+        tenon_begin_uses(function.uses, function.n_uses);
+    else if (function.n_uses == 1)
+        function.uses->use =
+            function.uses->body ? tenon_begin_use(function.uses->body, function.uses->use) : 0;
+}
+
+/* A generator that owes a cleanup pins its handles, since the cleanup may use them. */
+static TENON_ALWAYS_INLINE void tenon_clean_up(tenon_frame *frame, tenon_parallel function,
+                                               bool is_pinned)
+{
+    frame->cleanup = NULL;
+    function.cleanup(frame);
+    for (int i = 0; i < function.n_uses && is_pinned; i++)
+        tenon_unpin(function.uses[i].body);
+}
+
+static TENON_ALWAYS_INLINE void tenon_abandon(tenon_frame *frame, tenon_parallel function)
+{
+    tenon_enter_handles(function);
+    tenon_clean_up(frame, function, true);
+    tenon_end_uses(function.uses, function.n_uses);
+}
+
+/* Runs one step with the use of its handles, and the cleanup too if the call does not suspend. */
+static TENON_ALWAYS_INLINE tenon_outcome tenon_parallel_step(tenon_frame *frame,
+                                                             tenon_parallel function, dptr results)
+{
+    bool is_pinned = function.abandon && frame->cleanup;
+    const void *closed = NULL;
+    tenon_outcome outcome = {TENON_ERROR};
+
+    tenon_enter_handles(function);
+    for (int i = 0; i < function.n_uses; i++)
+        if (function.uses[i].body && TENON_UNLIKELY(tenon_is_closed(function.uses[i].body)))
+            closed = function.uses[i].body;
+    if (closed)
+        tenon_refuse_argument(((tenon_direct_frame *)frame)->call, -1,
+                              TENON_WORDS(tenon_handle_slot(closed)));
+    else
+        outcome = function.step(frame, results);
+
+    if (outcome.status != TENON_RESULT) {
+        if (function.cleanup && (is_pinned || !closed))
+            tenon_clean_up(frame, function, is_pinned);
+    } else if (function.abandon && !is_pinned) {
+        frame->cleanup = function.abandon;
+        for (int i = 0; i < function.n_uses; i++)
+            if (function.uses[i].body)
+                tenon_pin(function.uses[i].body);
+    }
+    tenon_end_uses(function.uses, function.n_uses);
+    return outcome;
+}
+
+#endif

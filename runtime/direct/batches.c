@@ -1,0 +1,79 @@
+/* A host's batches: by the plugin's own entry if it has one, and else by the same loops here. */
+#include <tenon/batch.h>
+
+#include "runtime/direct/direct.h"
+
+/* Declares `name`, with a copy of the vectors. */
+#define COLUMNS(name, count, types, from)                                    \
+    tenon_value name##_slots[(count) + 1];                                   \
+    tenon_vector name##_vectors[(count) + 1];                                \
+    const tenon_columns name = {count, types, name##_vectors, name##_slots}; \
+    tenon_take_vectors(name, from, false)
+
+static int count_results(const tenon_signature *signature)
+{
+    return Max(signature->function->n_columns, 1);
+}
+
+static const tenon_declared *result_types(const tenon_signature *signature)
+{
+    return declared_result(signature, signature->function->n_columns > 0 ? 0 : -1);
+}
+
+static tenon_outcome call_once(tenon_direct *call, const tenon_value *args, int argc,
+                               tenon_value *results)
+{
+    tenon_status status =
+        call->signature->aggregate
+            ? run_aggregate(call, call->signature->aggregate->step, args, argc, NULL)
+            : tenon_direct_call(call, args, argc, results);
+
+    /* The loop knows a reason by the report. */
+    if (status == TENON_FAILED && tenon_direct_reason(call))
+        record_report(call);
+    return TENON_OUTCOME(status);
+}
+
+tenon_status tenon_direct_map(tenon_direct *call, const tenon_vector *args,
+                              const tenon_vector *results, size_t *row, size_t end)
+{
+    const tenon_signature *signature = call->signature;
+
+    call->report = NULL;
+    if (signature->batch)
+        return signature->batch(call, args, results, row, end).status;
+
+    int n_results = signature->aggregate ? 0 : count_results(signature);
+    COLUMNS(in, signature->function->n_parameters, signature->parameters, args);
+    COLUMNS(out, n_results, result_types(signature), results);
+
+    return tenon_map_rows(call, call_once, in, out, row, end, false).status;
+}
+
+/* The loop passes on whatever it is given as the frame. Earlier rows' results must stay. */
+static tenon_outcome resume_once(tenon_frame *record, tenon_value *results)
+{
+    tenon_direct *call = (tenon_direct *)record;
+
+    return call->is_suspended ? call->frame->header.resume(&call->frame->header, results)
+                              : TENON_OUTCOME(tenon_direct_resume(call, results));
+}
+
+tenon_status tenon_direct_fill(tenon_direct *call, const tenon_value *args, int argc,
+                               const tenon_vector *results, size_t *row, size_t end)
+{
+    const tenon_signature *signature = call->signature;
+    tenon_status status = TENON_RESULT;
+
+    COLUMNS(out, count_results(signature), result_types(signature), results);
+    if (args && (status = tenon_direct_call(call, args, argc, out.slots)) <= TENON_LAST)
+        tenon_write_row(out, (*row)++, false, false);
+    if (status != TENON_RESULT)
+        return status;
+    if (signature->batch && call->is_suspended)
+        status = signature->batch(call, NULL, results, row, end).status;
+    else
+        status = tenon_fill_rows(call, resume_once, (tenon_frame *)call, out, row, end).status;
+    call->is_suspended &= status == TENON_RESULT;
+    return status;
+}

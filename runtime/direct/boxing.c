@@ -1,0 +1,167 @@
+/* The slow paths of a boxed entry, between the runtime's values and slots. The caller holds the
+ * lock, and each of these may throw. */
+#include <tenon/entries.h>
+
+#include "runtime/call/errors.h"
+#include "runtime/direct/direct.h"
+
+tenon_value tenon_unbox(tenon_direct *call, int position, word tag, word bits)
+{
+    const tenon_declared *type = &call->signature->parameters[position];
+    tenon_value slot = tenon_slot(tag, bits);
+
+    if (!slot_from_value(call, type, true, &slot))
+        return tenon_unfit_slot(NULL);
+
+    /* These two are the caller's to check, so the body would not. */
+    if (IsString(slot) && !tenon_unbox_quickly(type, &slot) && tenon_is_span_kind(type->kind)) {
+        tenon_refuse_argument(call, position, tag, bits);
+        return tenon_unfit_slot(NULL);
+    }
+    return slot;
+}
+
+void tenon_box_array(dptr result, int element, word size, word bytes)
+{
+    size_t step = tenon_size_of_kind(element);
+    struct descrip list, number;
+
+    tenon_create_list(size / (word)step, &list);
+    for (size_t at = 0; at < (size_t)size; at += step) {
+        tenon_box(&number, 0, tenon_unpack(element, (const char *)bytes + at));
+        tenon_list_put(&list, &number);
+    }
+    *result = list;
+}
+
+struct ending {
+    tenon_direct *call;
+    tenon_status status;
+};
+
+static void pass_report_on(void *data)
+{
+    const struct ending *ending = data;
+    tenon_direct *call = ending->call;
+    const struct tenon_report *report = call->report;
+    struct descrip value;
+
+    if (report->reason)
+        tenon_why(report->reason);
+    if (ending->status != TENON_ERROR || report->number == 0)
+        return;
+
+    const char *detail = report->argument >= 0 ? describe_refusal(call, NULL) : report->detail;
+    bool has_value = report->has_value && report->value.dword != TENON_UNFIT;
+
+    if (has_value)
+        tenon_box(&value, 0, report->value);
+    tenon_pending.number = 0;
+    if (report->number < 0)
+        tenon_errorf("%s", report->text ? report->text : "");
+    tenon_set_error(Max(report->number, 0), has_value ? &value : NULL);
+    if (detail)
+        tenon_explain_error("%s", detail);
+}
+
+void tenon_box_report(tenon_direct *call, int status)
+{
+    bool is_passed_on =
+        !call->report || tenon_protect(pass_report_on, &(struct ending){call, status});
+
+    record_release(call, NULL, NULL);
+    if (!is_passed_on)
+        tenon_throw();
+}
+
+/* An aggregate, as a function of lists. */
+
+struct aggregation {
+    tenon_direct call;
+    const struct descrip *args;
+    int argc;
+    struct descrip result;
+    tenon_status status;
+};
+
+/* A list has an element for each row, and any other argument stands for all of them. Gives -1 if
+ * the record has an error. */
+static word count_rows(struct aggregation *a)
+{
+    int first = -1;
+
+    for (int i = 0; i < a->argc; i++) {
+        if (a->args[i].dword != D_List)
+            continue;
+        if (first < 0)
+            first = i;
+        if (ListBlk(a->args[i]).size != ListBlk(a->args[first]).size) {
+            tenon_refuse_length(&a->call, i, ListBlk(a->args[i]).size, first,
+                                ListBlk(a->args[first]).size);
+            return -1;
+        }
+    }
+    if (first < 0)
+        record_set_error(&a->call, 108, a->argc > 0 ? a->args : &tenon_nulldesc);
+    return first < 0 ? -1 : ListBlk(a->args[first]).size;
+}
+
+static tenon_status step_with_row(struct aggregation *a, word row)
+{
+    const tenon_signature *signature = a->call.signature;
+    int count = signature->function->n_parameters;
+    tenon_value slots[count + 1];
+
+    for (int i = 0; i < count; i++) {
+        tenon_take(a->args, a->argc, i, &slots[i]);
+
+        /* A step that is not parallel may have changed the list. */
+        if (slots[i].dword == D_List)
+            slots[i] = row < ListBlk(slots[i]).size ? ListBlk(slots[i]).slots[row] : tenon_nulldesc;
+    }
+    if (!tenon_unbox_all(&a->call, signature->parameters, slots, count))
+        return TENON_ERROR;
+    return tenon_direct_aggregate(&a->call, TENON_STEP, slots, count, NULL);
+}
+
+static void aggregate(void *data)
+{
+    struct aggregation *a = data;
+    const tenon_signature *signature = a->call.signature;
+    int n_columns = signature->function->n_columns;
+    tenon_value slots[n_columns + 1];
+    word rows = count_rows(a);
+
+    a->status = rows < 0 ? TENON_ERROR : tenon_direct_call(&a->call, NULL, 0, slots);
+    for (word row = 0; row < rows && a->status <= TENON_LAST; row++)
+        a->status = step_with_row(a, row);
+    if (a->status <= TENON_LAST)
+        a->status = tenon_direct_aggregate(&a->call, TENON_VALUE, NULL, 0, slots);
+    if (a->status <= TENON_LAST)
+        tenon_box_results((tenon_columns){Max(n_columns, 1),
+                                          declared_result(signature, n_columns ? 0 : -1), NULL,
+                                          slots},
+                          n_columns > 0, &a->result);
+    if (a->call.report)
+        pass_report_on(&(struct ending){&a->call, a->status});
+}
+
+tenon_outcome tenon_aggregate_lists(const tenon_signature *signature, const struct descrip *args,
+                                    int argc, dptr result)
+{
+    struct aggregation a = {.args = args, .argc = argc};
+
+    if (argc > signature->function->n_parameters) {
+        tenon_surplus_arguments(signature->function->n_parameters, argc);
+        return TENON_OUTCOME(TENON_ERROR);
+    }
+    tenon_direct_open(&a.call, sizeof a.call, signature);
+
+    bool has_returned = tenon_protect(aggregate, &a), is_closed = tenon_direct_close(&a.call);
+
+    if (!has_returned)
+        tenon_throw();
+    if (a.status == TENON_LAST && is_closed)
+        *result = a.result;
+    return TENON_OUTCOME(is_closed ? a.status : TENON_ERROR);
+}

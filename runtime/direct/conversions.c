@@ -1,0 +1,242 @@
+/* The slow paths of taking and giving slots: a value that needs converting, or is refused. */
+#include <tenon/entries.h>
+
+#include "runtime/call/errors.h"
+#include "runtime/direct/direct.h"
+#include "runtime/host/entry.h"
+#include "runtime/values/large.h"
+#include "runtime/values/numerals.h"
+#include "runtime/values/text.h"
+
+static const tenon_value unfit = {TENON_UNFIT, {0}};
+
+int tenon_is_utf8(const char *bytes, word size)
+{
+    return tenon_utf8_length(bytes, size) >= 0;
+}
+
+/* Icon's number for an argument that is not of this type. */
+static int error_for(const tenon_declared *type, tenon_value came)
+{
+    switch (type->kind) {
+    case TENON_KIND_BOOL:
+        return 171;
+    case TENON_KIND_FLOAT:
+    case TENON_KIND_DOUBLE:
+    case TENON_KIND_C_DOUBLE:
+        return 102;
+    case TENON_KIND_TEXT:
+    case TENON_KIND_BYTES:
+    case TENON_KIND_C_STRING:
+        return 103;
+    case TENON_KIND_ARRAY:
+        return IsString(came) && !(type->qualifiers & TENON_WRITTEN) ? 205 : 123;
+    case TENON_KIND_HANDLE:
+        return tenon_is_handle(&came, type->handle) ? 219 : 123;
+    default:
+        return 101;
+    }
+}
+
+void tenon_refuse_argument(tenon_direct *call, int position, word tag, word bits)
+{
+    tenon_value came = tenon_slot(tag, bits);
+    int number = position < 0 ? 219 : error_for(&call->signature->parameters[position], came);
+    struct tenon_report *report = record_report(call);
+
+    /* The caller keeps its argument, so that is not copied. */
+    if (report)
+        *report = (struct tenon_report){number, .has_value = true, .value = came,
+                                        .argument = number == 219 ? -1 : position};
+}
+
+void tenon_refuse_length(tenon_direct *call, int position, size_t length, int other,
+                         size_t others_length)
+{
+    const tenon_parameter *parameters = call->signature->function->parameters;
+
+    record_set_error(call, 205, NULL);
+    record_set_detail(
+        call,
+        record_printf(call, "'%s' and '%s' must have the same length, and have %zu and %zu",
+                      parameters[other].name, parameters[position].name, others_length, length));
+}
+
+struct coercion {
+    tenon_value value;
+    tenon_coercion kind;
+};
+
+static void coerce(void *data)
+{
+    struct coercion *coercion = data;
+    struct descrip *value = &coercion->value;
+
+    if (value->dword == TENON_UNSIGNED)
+        tenon_convert_from_uint64_t((uint64_t)value->vword.integer, value);
+    tenon_deref(value, value);
+    if (!tenon_coerce(value, coercion->kind))
+        *value = unfit;
+}
+
+static tenon_value copy_span(tenon_direct *call, tenon_value span)
+{
+    char *copy = tenon_direct_allocate(call, (size_t)span.dword + 1);
+
+    if (!copy)
+        return unfit;
+    if (span.dword > 0)
+        memcpy(copy, span.vword.sptr, span.dword);
+    copy[span.dword] = '\0';
+    return tenon_span_slot(span.dword, copy);
+}
+
+/* Icon's conversions, which are the runtime's to make. */
+static tenon_value convert_as_icon(tenon_direct *call, const tenon_declared *type,
+                                   tenon_value value)
+{
+    bool is_text = type->kind == TENON_KIND_C_STRING;
+    struct coercion coercion = {value, is_text                             ? TENON_AS_STRING
+                                       : type->kind == TENON_KIND_C_DOUBLE ? TENON_AS_REAL
+                                       : type->qualifiers & TENON_EXACT    ? TENON_AS_EXACT_INTEGER
+                                                                           : TENON_AS_INTEGER};
+
+    if (is_text && IsString(value))
+        return value.dword && memchr(StrLoc(value), 0, value.dword) ? unfit
+                                                                    : copy_span(call, value);
+    if (value.dword == TENON_UNFIT || value.dword == D_Handle || ChkNull(value) || !tenon_enter())
+        return unfit;
+    if (!host_run(coerce, &coercion) || IsLrgint(coercion.value))
+        value = unfit;
+    else
+        value = is_text ? convert_as_icon(call, type, coercion.value) : coercion.value;
+    tenon_leave();
+    return value;
+}
+
+tenon_value tenon_convert_argument(tenon_direct *call, int position, word tag, word bits)
+{
+    const tenon_declared *type = &call->signature->parameters[position];
+    tenon_value slot = tenon_slot(tag, bits);
+
+    /* An array comes here only if it is not aligned. */
+    if (type->kind != TENON_KIND_ARRAY)
+        slot = convert_as_icon(call, type, slot);
+    else
+        slot = type->qualifiers & TENON_WRITTEN ? unfit : copy_span(call, slot);
+    if (slot.dword == TENON_UNFIT && !(call->report && call->report->number))
+        tenon_refuse_argument(call, position, tag, bits);
+    return slot;
+}
+
+static void number_from_value(int kind, bool is_argument, tenon_value *value)
+{
+    struct descrip real, again;
+    uint64_t bits;
+
+    if (is_argument && kind != TENON_KIND_BOOL && tenon_cnv_numeric(value, &again))
+        *value = again;
+    if (!IsLrgint(*value))
+        return;
+    if (tenon_large_to_uint64(value, &bits))
+        *value = tenon_unsigned_slot(bits);
+    else if (tenon_cnv_real(value, &real) && tenon_cnv_int(&real, &again) &&
+             tenon_equiv(value, &again) && !tenon_is_integer_kind(kind))
+        *value = real;
+}
+
+static bool array_from_list(tenon_direct *call, int kind, bool is_argument, tenon_value *value)
+{
+    size_t size = tenon_size_of_kind(kind), count = (size_t)ListBlk(*value).size;
+    char *elements = tenon_direct_allocate(call, count * size);
+    tenon_declared type = {.kind = (uint8_t)kind};
+
+    for (size_t i = 0; elements && i < count; i++) {
+        tenon_value element = ListBlk(*value).slots[i];
+
+        if (tenon_means_false(&type, element))
+            element = tenon_bool_slot(false);
+        else if (!IsCInteger(element) && element.dword != D_Real)
+            number_from_value(kind, is_argument, &element);
+        if (!tenon_fit_number(kind, &element)) {
+            record_set_error(call, error_for(&type, element), &ListBlk(*value).slots[i]);
+            record_set_detail(call, record_printf(call, "element %zu of a list must be %s", i + 1,
+                                                  describe_type(call, NULL, &type, element)));
+            return false;
+        }
+        tenon_pack(kind, element, elements + i * size);
+    }
+    *value = tenon_span_slot(count * size, elements);
+    return elements != NULL;
+}
+
+bool slot_from_value(tenon_direct *call, const tenon_declared *type, bool is_argument,
+                     tenon_value *value)
+{
+    struct descrip text;
+
+    tenon_deref(value, value);
+    if (tenon_means_false(type, *value))
+        *value = tenon_bool_slot(false);
+    else if (tenon_is_number_kind(type->kind))
+        number_from_value(type->kind, is_argument, value);
+    else if (type->kind == TENON_KIND_ARRAY && value->dword == D_List)
+        return type->qualifiers & TENON_WRITTEN ||
+               array_from_list(call, type->element, is_argument, value);
+    else if ((type->kind == TENON_KIND_TEXT || type->kind == TENON_KIND_BYTES) &&
+             (is_argument || value->dword == D_Ucs) &&
+             (type->kind == TENON_KIND_TEXT ? tenon_cnv_str_or_ucs : tenon_cnv_str)(value, &text))
+        *value = *tenon_text_bytes(&text);
+    return true;
+}
+
+static tenon_value refuse_result(tenon_direct *call, int column, const char *wanted,
+                                 tenon_value came)
+{
+    const char *what = column < 0 ? "the result"
+                                  : record_printf(call, "column '%s'",
+                                                  call->signature->function->columns[column].name);
+
+    record_set_error(call, 205, NULL);
+    record_set_detail(
+        call, record_printf(call, "%s must be %s, not %s", what ? what : "a column", wanted,
+                            came.dword == TENON_UNFIT ? "a NULL pointer or a negative length"
+                                                      : describe_slot(call, NULL, came)));
+    return unfit;
+}
+
+tenon_value tenon_convert_result(tenon_direct *call, int column, word tag, word bits)
+{
+    const tenon_declared *type = declared_result(call->signature, column);
+    tenon_value came = tenon_slot(tag, bits), slot = came;
+
+    if (!call->signature->parallel && tag != TENON_UNFIT && tag != TENON_UNSIGNED &&
+        !slot_from_value(call, type, false, &slot))
+        return unfit;
+    if (type->kind == TENON_KIND_ANY || !tenon_fit(type, &slot))
+        return refuse_result(call, column, describe_type(call, NULL, type, came), came);
+    if (IsString(slot) && !(slot.vword.sptr = tenon_keep_result(call, slot.dword, slot.vword.sptr)))
+        return unfit;
+    return slot;
+}
+
+bool tenon_convert_row(tenon_direct *call, tenon_value row, tenon_value *results)
+{
+    int count = call->signature->function->n_columns;
+    size_t size = 0;
+    const tenon_value *parts =
+        row.dword == D_List || row.dword == D_Record ? tenon_elements_of(row, &size) : NULL;
+
+    if (!parts || size != (size_t)count) {
+        refuse_result(call, -1, record_printf(call, "a row of %d columns", count), row);
+        return false;
+    }
+    for (int i = 0; i < count; i++) {
+        const tenon_declared *type = &call->signature->columns[i];
+        tenon_value part = tenon_means_false(type, parts[i]) ? tenon_bool_slot(false) : parts[i];
+
+        if (!tenon_give_slot(call, type, i, part, (tenon_lent){NULL, 0}, &results[i]))
+            return false;
+    }
+    return true;
+}

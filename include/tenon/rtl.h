@@ -20,6 +20,7 @@
 #define TENON_USE_TABLE
 #endif
 
+#include "entries.h"
 #include "iteration.h"
 #include "library.h"
 #include "plugin.h"
@@ -56,9 +57,10 @@ typedef char *C_string;
     (_Alignof(struct tag) > TENON_FRAME_ALIGNMENT ? _Alignof(struct tag) - 1 : 0)
 #define TENON_FRAME_SIZE(tag) \
     (sizeof(struct tag) + (TENON_FRAME_SLACK(tag) & -(size_t)TENON_FRAME_ALIGNMENT))
-#define TENON_FRAME(tag)                                                                  \
-    TENON_UNUSED struct tag *const _frame =                                               \
-        (struct tag *)((char *)_header + (-(uintptr_t)_header & TENON_FRAME_SLACK(tag))); \
+#define TENON_FRAME_AT(tag, header) \
+    ((struct tag *)((char *)(header) + (-(uintptr_t)(header)&TENON_FRAME_SLACK(tag))))
+#define TENON_FRAME(tag)                                                  \
+    TENON_UNUSED struct tag *const _frame = TENON_FRAME_AT(tag, _header); \
     TENON_UNUSED struct b_proc *const _callee = _header->callee
 
 /* A frame is not packed, whatever pragma is in force around its function. */
@@ -82,7 +84,7 @@ typedef char *C_string;
     _header->resume = step; \
     return step(_header, _result)
 
-/* Ways out. */
+/* Ways out. `reporting` is TENON_REPORTING in a parallel function, and otherwise nothing. */
 #define TENON_RETURN return TENON_OUTCOME(TENON_LAST)
 #define TENON_FAIL return TENON_OUTCOME(TENON_FAILED)
 #define TENON_RAISE return TENON_OUTCOME(TENON_ERROR)
@@ -90,15 +92,15 @@ typedef char *C_string;
     _frame->_resume_at = n;             \
     return TENON_OUTCOME(TENON_RESULT); \
     _resume_##n:
-#define TENON_FELL_OFF                      \
-    tenon_fell_through(__FILE__, __LINE__); \
+#define TENON_FELL_OFF(reporting)                      \
+    reporting(tenon_fell_through(__FILE__, __LINE__)); \
     TENON_RAISE
-#define TENON_AT_MOST(n)                       \
-    do {                                       \
-        if (TENON_UNLIKELY(_argc > (n))) {     \
-            tenon_surplus_arguments(n, _argc); \
-            TENON_RAISE;                       \
-        }                                      \
+#define TENON_AT_MOST(n, reporting)                       \
+    do {                                                  \
+        if (TENON_UNLIKELY(_argc > (n))) {                \
+            reporting(tenon_surplus_arguments(n, _argc)); \
+            TENON_RAISE;                                  \
+        }                                                 \
     } while (0)
 #define TENON_CHECK_PINS                                                                         \
     do {                                                                                         \

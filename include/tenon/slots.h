@@ -144,11 +144,14 @@ static TENON_ALWAYS_INLINE bool tenon_fit_number(int kind, tenon_value *slot)
     return tenon_is_integer_kind(kind) ? tenon_fit_integer(kind, slot) : tenon_fit_real(kind, slot);
 }
 
-#define TENON_EACH_NUMBER(X)                                                              \
-    X(INT8, int8_t, signed)                                                               \
-    X(INT16, int16_t, signed) X(INT32, int32_t, signed) X(INT64, int64_t, signed)         \
-        X(UINT8, uint8_t, signed) X(UINT16, uint16_t, signed) X(UINT32, uint32_t, signed) \
-            X(UINT64, uint64_t, unsigned) X(FLOAT, float, real) X(DOUBLE, double, real)
+/* clang-format off */
+#define TENON_EACH_NUMBER(X)                                    \
+    X(INT8, int8_t, signed)     X(UINT8, uint8_t, signed)       \
+    X(INT16, int16_t, signed)   X(UINT16, uint16_t, signed)     \
+    X(INT32, int32_t, signed)   X(UINT32, uint32_t, signed)     \
+    X(INT64, int64_t, signed)   X(UINT64, uint64_t, unsigned)   \
+    X(FLOAT, float, real)       X(DOUBLE, double, real)
+/* clang-format on */
 
 /* Reads an element of an array or a tenon_vector, which need not be aligned. */
 static TENON_ALWAYS_INLINE tenon_value tenon_unpack(int kind, const void *element)

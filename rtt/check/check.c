@@ -37,13 +37,15 @@ static void check_function(rtt_definition *function)
     bool is_generator = function->suspensions.count > 0;
 
     /* Nothing can close a handle during a call that calls nothing. */
-    if (!is_generator && !function->makes_calls && !function->cleanup)
+    if (!is_generator && !function->makes_calls && !function->cleanup && !function->direct)
         function->pin_count = 0;
-    function->framed =
-        is_generator || function->cleanup || function->pin_count || function->iterator_count;
+    function->framed = is_generator || function->cleanup || function->pin_count ||
+                       function->iterator_count || rtt_is_aggregate(function);
     rtt_find_prologue(function);
     if (rtt_resolve_meanings(function))
         report_falling_off(function);
+    if (function->direct)
+        rtt_check_signature(function);
     rtt_find_uses(function);
     if (function->framed) {
         rtt_check_stack(function);
@@ -57,9 +59,12 @@ void rtt_check(rtt_definition *definition)
 {
     rtt_check_jumps(definition);
     rtt_check_lock(definition);
+    rtt_find_spaces(definition);
     if (definition->kind == RTT_FUNCTION)
         check_function(definition);
     else if (definition->kind == RTT_C_DEFINITION && definition->symbol)
         check_c_function(definition);
     rtt_check_types(definition);
+    if (definition->parallel)
+        rtt_check_parallel(definition);
 }

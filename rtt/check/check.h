@@ -15,6 +15,14 @@ void rtt_check(rtt_definition *definition);
 void rtt_check_jumps(rtt_definition *definition);
 void rtt_check_lock(rtt_definition *definition);
 
+/* What the token needs of the runtime. */
+rtt_need rtt_need_at(const rtt_definition *definition, int at);
+
+/* If the token is a C function that needs nothing so far, has it refused should that change. */
+void rtt_watch_callee(const rtt_definition *definition, int at, bool is_parallel);
+
+void rtt_find_spaces(rtt_definition *definition);
+
 /* Whether control can come out of the end of a statement. */
 bool rtt_completes(rtt_node *statement);
 
@@ -23,6 +31,7 @@ void rtt_find_prologue(rtt_definition *function);
 /* Ties each use of a parameter to what it means there. Returns whether the actions complete. */
 bool rtt_resolve_meanings(rtt_definition *function);
 
+void rtt_check_signature(rtt_definition *function);
 void rtt_check_types(const rtt_definition *definition);
 void rtt_find_uses(rtt_definition *function);
 void rtt_check_stack(const rtt_definition *function);
@@ -30,6 +39,7 @@ bool rtt_has_scratch(const rtt_definition *definition);
 void rtt_find_aliased_results(rtt_definition *function);
 void rtt_plan_frame(rtt_definition *function);
 void rtt_plan_hoisting(rtt_definition *function);
+void rtt_check_parallel(rtt_definition *function);
 
 /* A suspension that control may reach from the token `at` without leaving `block`, or NULL. With no
  * block, it may be anywhere in the function. */

@@ -107,7 +107,7 @@ static bool lasts_to_the_end(const rtt_definition *function, const rtt_symbol *s
         return false;
     if (symbol->in_declare)
         return has_epilogue(function);
-    return function->cleanup && symbol->scope == BODY_SCOPE &&
+    return function->cleanup && !rtt_is_aggregate(function) && symbol->scope == BODY_SCOPE &&
            symbol->at < function->cleanup->first;
 }
 
@@ -120,8 +120,9 @@ static void plan_local(planner *plan, rtt_symbol *symbol)
     if (count == 0 && !lasts)
         return;
 
-    rtt_node *cause =
-        count > 0 ? function->suspensions.items[symbol->first_suspension] : function->cleanup;
+    rtt_node *cause = count > 0           ? function->suspensions.items[symbol->first_suspension]
+                      : function->cleanup ? function->cleanup
+                                          : function->step;
     if (symbol->variable_length) {
         rtt_refuse_to_keep(function, symbol->at, cause, "a variable-length array",
                            "give it a fixed size, or allocate it and free it in 'cleanup'");
@@ -162,6 +163,10 @@ void rtt_plan_frame(rtt_definition *function)
     for (size_t i = 0; i < function->locals.count; i++) {
         rtt_symbol *symbol = function->locals.items[i];
 
+        /* An aggregate's sections share what it declares, and each takes its own arguments. */
+        symbol->used_by_cleanup |= rtt_is_aggregate(function) && symbol->in_declare;
+        if (symbol->parameter && rtt_is_aggregate(function))
+            continue;
         if (symbol->parameter)
             plan_parameter(&plan, symbol);
         else if (symbol->kind == RTT_VARIABLE || symbol->kind == RTT_TYPE)

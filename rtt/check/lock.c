@@ -1,27 +1,46 @@
-/* Finds what needs the runtime's lock, and refuses it inside `unlocked`. */
+/* Finds what each C function and handle type needs of the runtime, and refuses any such need inside
+ * `unlocked`. */
 #include <string.h>
 
 #include "rtt/check/check.h"
 
-/* These touch nothing of the runtime's. */
-static bool is_plain_macro(const char *name)
+static bool is_among(const char *name, const char *names)
 {
-    return !strcmp(name, "ElemCount") || !strcmp(name, "Min") || !strcmp(name, "Max") ||
-           !strcmp(name, "Abs") || !strcmp(name, "DefineHash") || !strncmp(name, "oi_is", 5);
+    size_t length = strlen(name);
+
+    for (const char *found = names; (found = strstr(found + 1, name));)
+        if (found[-1] == ' ' && found[length] == ' ')
+            return true;
+    return false;
 }
 
-static bool needs_lock(const rtt_definition *definition, int at)
+static rtt_need need_of_api(const char *name)
+{
+    if (!strncmp(name, "oi_is", 5) ||
+        is_among(name, " ElemCount Min Max Abs DefineHash oi_tolower oi_toupper utf8_seq utf8_iter "
+                       "utf8_rev_iter utf8_check cvpos cvpos_item cvslice hashcstr hashptr "
+                       "is_little_endian "))
+        return RTT_NEEDS_NOTHING;
+    return is_among(name, " why whyf LitWhy errno2why get_system_error errorf set_error ")
+               ? RTT_NEEDS_REPORTS
+               : RTT_NEEDS_VALUES;
+}
+
+rtt_need rtt_need_at(const rtt_definition *definition, int at)
 {
     const rtt_symbol *symbol = definition->slots[at].symbol;
     const char *text = rtt_text_at(definition, at);
 
     if (rtt_is_api(symbol))
-        return symbol->kind != RTT_API_CONSTANT && !is_plain_macro(text);
-    if (symbol)
-        return symbol->uses_runtime;
-    if (text[0] == 't')
-        return rtt_word_at(definition, at) == WORD_TYPE_CASE || strncmp(text, "tenon_", 6) == 0;
-    return false;
+        return symbol->kind == RTT_API_CONSTANT ? RTT_NEEDS_NOTHING : need_of_api(text);
+    if (symbol && symbol->kind == RTT_C_FUNCTION)
+        return symbol->need;
+    if (text[0] != 't')
+        return RTT_NEEDS_NOTHING;
+    if (strncmp(text, "tenon_", 6) == 0 && (!symbol || symbol->kind == RTT_VARIABLE))
+        return need_of_api(text + 6);
+    return !symbol && rtt_word_at(definition, at) == WORD_TYPE_CASE ? RTT_NEEDS_VALUES
+                                                                    : RTT_NEEDS_NOTHING;
 }
 
 /* The position of the first RTL inside a node, or 0. Its ways out are the jumps' business. */
@@ -39,12 +58,20 @@ static int find_rtl(const rtt_node *node)
     return 0;
 }
 
-static int find_runtime_use(const rtt_definition *definition, const rtt_node *node)
+/* The position of the first thing in a node that needs at least `need`, or 0. */
+static int find_need(const rtt_definition *definition, const rtt_node *node, rtt_need need)
 {
     for (int at = node->first; at < node->end; at++)
-        if (needs_lock(definition, at))
+        if (rtt_need_at(definition, at) >= need)
             return at;
     return find_rtl(node);
+}
+
+static rtt_need need_of(const rtt_definition *definition, const rtt_node *node)
+{
+    return !find_need(definition, node, RTT_NEEDS_REPORTS) ? RTT_NEEDS_NOTHING
+           : find_need(definition, node, RTT_NEEDS_VALUES) ? RTT_NEEDS_VALUES
+                                                           : RTT_NEEDS_REPORTS;
 }
 
 static void refuse(rtt_unit *unit, const rtt_token *at)
@@ -62,8 +89,23 @@ static rtt_symbol *function_at(const rtt_definition *definition, int at)
     return symbol && symbol->kind == RTT_C_FUNCTION && symbol->scope == 0 ? symbol : NULL;
 }
 
+void rtt_watch_callee(const rtt_definition *definition, int at, bool is_parallel)
+{
+    rtt_symbol *callee = function_at(definition, at);
+
+    if (!callee)
+        return;
+
+    rtt_token **call = is_parallel ? &callee->parallel_call : &callee->unlocked_call;
+
+    if (!*call) {
+        *call = rtt_allocate(definition->unit, sizeof **call);
+        **call = *rtt_token_at(definition, at);
+    }
+}
+
 /* A function may be called before it is defined, so the news spreads back to its callers. */
-static void mark_as_using_runtime(const rtt_definition *definition)
+static void raise_need(const rtt_definition *definition, rtt_need need)
 {
     rtt_symbols pending = {0};
 
@@ -71,11 +113,19 @@ static void mark_as_using_runtime(const rtt_definition *definition)
     while (pending.count > 0) {
         rtt_symbol *function = vector_pop(&pending);
 
-        if (function->uses_runtime)
+        if (function->need >= need)
             continue;
-        function->uses_runtime = true;
+        function->need = need;
         if (function->unlocked_call)
             refuse(definition->unit, function->unlocked_call);
+        if (function->parallel_call)
+            rtt_error(definition->unit, function->parallel_call,
+                      need == RTT_NEEDS_VALUES
+                          ? "'%s' needs the runtime, so a parallel function cannot use it: work on "
+                            "C values, or leave out 'parallel'"
+                          : "'%s' gives an error or a reason, so define it, and what it calls, "
+                            "above this parallel function",
+                      function->name->text);
         for (size_t i = 0; i < function->callers.count; i++)
             vector_push(definition->arena, &pending, function->callers.items[i]);
     }
@@ -85,11 +135,9 @@ static void classify_function(const rtt_definition *definition)
 {
     const rtt_node *body = definition->tree->body;
 
-    if (find_runtime_use(definition, body)) {
-        mark_as_using_runtime(definition);
-        return;
-    }
-    for (int at = body->first; at < body->end; at++) {
+    raise_need(definition, need_of(definition, body));
+    for (int at = body->first; at < body->end && definition->symbol->need < RTT_NEEDS_VALUES;
+         at++) {
         rtt_symbol *callee = function_at(definition, at);
 
         if (callee)
@@ -97,9 +145,29 @@ static void classify_function(const rtt_definition *definition)
     }
 }
 
+static bool names_value_type(const rtt_definition *definition, int at)
+{
+    const rtt_symbol *symbol = definition->slots[at].symbol;
+    const char *text = rtt_text_at(definition, at);
+
+    return (symbol && (symbol->kind == RTT_HANDLE_TYPE || symbol->shape == RTT_DESCRIPTOR)) ||
+           is_among(text, " descrip dptr tenon_value tenon_generator ") ||
+           (rtt_word_at(definition, at - 1) == WORD_STRUCT && !strncmp(text, "b_", 2));
+}
+
+static void classify_handle(const rtt_definition *handle)
+{
+    rtt_symbol *type = handle->symbol;
+
+    for (int at = handle->tree->first; at < handle->tree->end; at++)
+        type->holds_values |= names_value_type(handle, at);
+    if (handle->cleanup)
+        type->need = need_of(handle, handle->cleanup);
+}
+
 static bool check_region(const rtt_definition *definition, const rtt_node *region)
 {
-    int use = find_runtime_use(definition, region->body);
+    int use = find_need(definition, region->body, RTT_NEEDS_REPORTS);
 
     if (use) {
         refuse(definition->unit, rtt_token_at(definition, use));
@@ -107,14 +175,8 @@ static bool check_region(const rtt_definition *definition, const rtt_node *regio
                  "the lock is released here");
         return false;
     }
-    for (int at = region->first; at < region->end; at++) {
-        rtt_symbol *callee = function_at(definition, at);
-
-        if (callee && !callee->unlocked_call) {
-            callee->unlocked_call = rtt_allocate(definition->unit, sizeof(rtt_token));
-            *callee->unlocked_call = *rtt_token_at(definition, at);
-        }
-    }
+    for (int at = region->first; at < region->end; at++)
+        rtt_watch_callee(definition, at, false);
     return true;
 }
 
@@ -122,6 +184,8 @@ void rtt_check_lock(rtt_definition *definition)
 {
     if (definition->kind == RTT_C_DEFINITION && definition->symbol)
         classify_function(definition);
+    if (definition->kind == RTT_HANDLE)
+        classify_handle(definition);
     for (size_t i = 0; i < definition->unlocked.count; i++)
         if (!check_region(definition, definition->unlocked.items[i]))
             return;

@@ -97,7 +97,7 @@ static void plan_retries(const rtt_definition *function)
 {
     unsigned seen = 0;
 
-    if (function->has_rest || function->has_underef ||
+    if (function->direct || function->has_rest || function->has_underef ||
         function->argument_count > TENON_FEW_ARGUMENTS)
         return;
     for (size_t i = 0; i < function->parameters.count; i++) {

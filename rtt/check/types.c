@@ -4,7 +4,7 @@
 
 static bool is_converted(const rtt_symbol *symbol)
 {
-    return symbol->parameter && symbol != symbol->parameter->meanings[RTT_AS_DESCRIPTOR];
+    return rtt_meaning_of(symbol) != RTT_AS_DESCRIPTOR || rtt_typed_parameter(symbol);
 }
 
 static const rtt_symbol *variable_at(const rtt_definition *definition, int at, rtt_shape shape)
@@ -48,7 +48,8 @@ static void check_value(const rtt_definition *definition, const rtt_node *value)
     if (operand->first + is_address != at || operand->next)
         return;
     if (!value->type) {
-        check_bare_value(definition, at);
+        if (!value->declared || value->declared->form == RTT_UNTYPED)
+            check_bare_value(definition, at);
         return;
     }
 

@@ -1,2 +1,2 @@
 target_sources(tenon_rtt PRIVATE
-    code.c declarations.c frame.c function.c generate.c manifest.c statements.c values.c writer.c)
+    code.c declarations.c entries.c frame.c slots.c function.c generate.c manifest.c statements.c values.c writer.c)

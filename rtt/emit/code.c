@@ -147,12 +147,14 @@ void rtt_emit(rtt_emitter *e, const rtt_node *node)
         break;
     case RTT_NEW:
         rtt_emit_at(e, node->first);
-        rtt_write(&e->w, "((%s)tenon_new_handle(&%s))", node->symbol->name->text,
-                  node->symbol->member);
+        rtt_write(&e->w,
+                  e->definition->parallel ? "((%s)TENON_NEEDED(tenon_direct_new(_call, &%s)))"
+                                          : "((%s)tenon_new_handle(&%s))",
+                  node->symbol->name->text, node->symbol->member);
         break;
     case RTT_CALLABLE:
         rtt_emit_at(e, node->first);
-        rtt_write(&e->w, "TENON_CALLABLE(rtt_function_%s)",
+        rtt_write(&e->w, "TENON_CALLABLE(rtt_function_%s.function)",
                   rtt_text_at(e->definition, node->number));
         break;
     case RTT_LITERAL:

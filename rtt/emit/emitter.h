@@ -46,6 +46,18 @@ void rtt_emit_preparation(rtt_emitter *e, const rtt_node *test);
 void rtt_emit_test(rtt_emitter *e, const rtt_node *test);
 void rtt_emit_give(rtt_emitter *e, const char *target, const rtt_node *value);
 
+/* slots.c. rtt_emit_slot declares `_slot`. */
+bool rtt_takes_slot(const rtt_definition *function, const rtt_parameter *parameter);
+int rtt_count_lent(const rtt_definition *function);
+void rtt_emit_take(rtt_emitter *e, const rtt_parameter *parameter);
+void rtt_emit_slot(rtt_emitter *e, const rtt_node *value);
+void rtt_emit_typed_result(rtt_emitter *e, const rtt_node *exit);
+void rtt_emit_element_size(rtt_emitter *e);
+
+/* entries.c. The types come before a function's body, and the entries after it. */
+void rtt_emit_types(rtt_emitter *e);
+void rtt_emit_entries(rtt_emitter *e);
+
 /* statements.c */
 void rtt_emit_rtl_statement(rtt_emitter *e, const rtt_node *node);
 void rtt_emit_saves(rtt_emitter *e, const rtt_node *suspension);
@@ -64,6 +76,10 @@ void rtt_emit_typed(rtt_emitter *e, const rtt_symbol *symbol, const char *name);
 
 /* function.c */
 void rtt_emit_function(rtt_emitter *e);
+
+/* The C functions that begin a call, and that run each step of one with a frame. */
+const char *rtt_first_entry(const rtt_emitter *e);
+const char *rtt_step_entry(const rtt_emitter *e);
 
 /* Whether it is a generator that can be abandoned with nothing to undo. */
 bool rtt_owes_nothing(const rtt_definition *function);

@@ -189,6 +189,10 @@ static void emit_bookkeeping(rtt_emitter *e)
     const rtt_definition *function = e->definition;
 
     rtt_write(&e->w, "    tenon_frame _header;\n");
+    if (function->direct)
+        rtt_write(&e->w, "    tenon_direct *_call;\n");
+    if (rtt_count_lent(function) > 0)
+        rtt_write(&e->w, "    tenon_value _lent[%d];\n", rtt_count_lent(function));
     if (function->suspensions.count > 0)
         rtt_write(&e->w, "    int _resume_at;\n");
     if (function->pin_count > 0)

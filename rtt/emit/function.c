@@ -3,7 +3,9 @@
  * A plain one is rtt_run_NAME alone. One with a frame is split: rtt_start_NAME takes and converts
  * the arguments, and rtt_run_NAME has the author's bodies and is entered again at each resumption.
  * If there is something to undo, rtt_cleanup_NAME does it, and rtt_resume_NAME sees that it runs.
- */
+ * An aggregate has a function for each section, and its body is rtt_run_NAME.
+ *
+ * In a typed function these take slots and a record, and are its direct entry. */
 #include <string.h>
 
 #include "rtt/emit/emitter.h"
@@ -33,7 +35,26 @@ static bool owes_cleanup(const rtt_definition *function)
 
 bool rtt_owes_nothing(const rtt_definition *function)
 {
-    return is_generator(function) && !owes_cleanup(function);
+    return is_generator(function) &&
+           !(function->parallel ? !!function->cleanup : owes_cleanup(function));
+}
+
+const char *rtt_first_entry(const rtt_emitter *e)
+{
+    return arena_printf(e->definition->arena, "rtt_%s_%s", e->definition->framed ? "start" : "run",
+                        definition_name(e));
+}
+
+const char *rtt_step_entry(const rtt_emitter *e)
+{
+    return arena_printf(e->definition->arena, "rtt_%s_%s",
+                        owes_cleanup(e->definition) ? "resume" : "run", definition_name(e));
+}
+
+/* A parallel function's own errors go to its record, like those of its author's. */
+static const char *reporting(const rtt_definition *function)
+{
+    return function->parallel ? "TENON_REPORTING" : "";
 }
 
 /* Of a parameter's meanings, the one that is used last has its name, for the debugger's sake. A
@@ -140,10 +161,9 @@ static void take_rest(rtt_emitter *e, const rtt_parameter *rest, int position, b
 static void take_arguments(rtt_emitter *e)
 {
     const rtt_definition *function = e->definition;
-    int position = 0;
 
-    if (function->typed && !function->has_rest)
-        rtt_write(&e->w, " TENON_AT_MOST(%d);", function->argument_count);
+    if ((function->typed || function->direct) && !function->has_rest)
+        rtt_write(&e->w, " TENON_AT_MOST(%d, %s);", function->argument_count, reporting(function));
     for (size_t i = 0; i < function->parameters.count; i++) {
         const rtt_parameter *parameter = function->parameters.items[i];
         const char *name = descriptor_of(parameter);
@@ -152,13 +172,13 @@ static void take_arguments(rtt_emitter *e)
         if (parameter->copy_of) {
             rtt_write(&e->w, " tenon_deref(&%s, &%s);", descriptor_of(parameter->copy_of), name);
         } else if (parameter->count) {
-            take_rest(e, parameter, position, dereference);
-        } else if (!parameter->counted) {
+            take_rest(e, parameter, parameter->position, dereference);
+        } else if (!parameter->counted && parameter->type.form == RTT_UNTYPED) {
             rtt_write(&e->w,
                       is_taken_whole(parameter->meanings[RTT_AS_DESCRIPTOR])
                           ? " TENON_ARGUMENT(%d, %s);"
                           : " tenon_take(_args, _argc, %d, &%s);",
-                      position++, name);
+                      parameter->position, name);
             if (dereference)
                 rtt_write(&e->w, " tenon_deref(&%s, &%s);", name, name);
         }
@@ -171,6 +191,10 @@ static void convert_in_header(rtt_emitter *e, const rtt_parameter *parameter)
     const char *name = descriptor_of(parameter);
 
     start_line(e, parameter->at, "    ");
+    if (rtt_takes_slot(e->definition, parameter)) {
+        rtt_emit_take(e, parameter);
+        return;
+    }
     if (parameter->fallback) {
         rtt_write(&e->w, "if (tenon_is_absent(%s)) ", name);
         rtt_emit_give(e, arena_printf(e->definition->arena, "&%s", name), parameter->fallback);
@@ -193,20 +217,31 @@ static void emit_arguments(rtt_emitter *e)
     take_arguments(e);
     for (size_t i = 0; i < function->parameters.count && function->pin_count == 0; i++)
         if (function->parameters.items[i]->pin)
-            rtt_write(&e->w, " TENON_HOLD_ARGUMENT(%s, rtt_%s_%s);",
-                      descriptor_of(function->parameters.items[i]),
-                      function->framed ? "start" : "run", definition_name(e));
+            rtt_write(&e->w, " TENON_HOLD_ARGUMENT(%s, %s);",
+                      descriptor_of(function->parameters.items[i]), rtt_first_entry(e));
     for (size_t i = 0; i < function->parameters.count; i++)
-        if (function->parameters.items[i]->test || function->parameters.items[i]->fallback)
+        if (function->parameters.items[i]->test || function->parameters.items[i]->fallback ||
+            function->parameters.items[i]->type.form != RTT_UNTYPED)
             convert_in_header(e, function->parameters.items[i]);
+}
+
+/* Ends a C function whose author's code must not reach this. It stays even where rtt sees no way to
+ * it, since a header's macro may make one. */
+static void emit_falling_off(rtt_emitter *e)
+{
+    int last = e->definition->tree->end - 1;
+
+    rtt_emit_passed_lines(e, last + 1);
+    rtt_write(&e->w, " ");
+    rtt_emit_at(e, last);
+    rtt_write(&e->w, "TENON_FELL_OFF(%s);", reporting(e->definition));
+    start_line(e, last + 1, "}");
 }
 
 /* The variables of `declare` are in a block of their own, since they may hide parameters. */
 static void emit_actions(rtt_emitter *e, const rtt_node *first)
 {
-    const rtt_definition *function = e->definition;
-    const rtt_node *declare = function->declare;
-    int last = function->tree->end - 1;
+    const rtt_node *declare = e->definition->declare;
 
     if (declare)
         rtt_emit_range(e, declare, declare->first, declare->end - 1);
@@ -214,23 +249,43 @@ static void emit_actions(rtt_emitter *e, const rtt_node *first)
         rtt_emit(e, action);
     if (declare)
         rtt_write(&e->w, " }");
+    emit_falling_off(e);
+}
 
-    /* This stays even where rtt sees no way to it, since a header's macro may make one. */
-    rtt_emit_passed_lines(e, last + 1);
-    rtt_write(&e->w, " ");
-    rtt_emit_at(e, last);
-    rtt_write(&e->w, "TENON_FELL_OFF;");
-    start_line(e, last + 1, "}");
+/* Opens a C function of that prefix, with those parameters. */
+static void emit_heading(rtt_emitter *e, const char *prefix, const char *parameters)
+{
+    start_line(e, e->definition->name, "");
+    rtt_write(&e->w, "static tenon_outcome rtt_%s_%s(%s)", prefix, definition_name(e), parameters);
+    open_function(e);
+}
+
+static void find_frame(rtt_emitter *e)
+{
+    rtt_write(&e->w, " TENON_FRAME(rtt_frame_%s);%s", definition_name(e),
+              e->definition->direct ? " TENON_RECORD_OF_FRAME;" : "");
+}
+
+/* A reason that an earlier row or step gave, and then succeeded, is not this one's. */
+static void prepare_to_give(rtt_emitter *e)
+{
+    if (e->definition->direct)
+        rtt_emit_element_size(e);
+    if (e->definition->reports)
+        rtt_write(&e->w, " _call->report = NULL;");
 }
 
 static void emit_plain(rtt_emitter *e)
 {
-    start_line(e, e->definition->name, "");
-    rtt_write(&e->w, "static tenon_outcome rtt_run_%s(TENON_CALL)", definition_name(e));
-    open_function(e);
-    declare_parameters(e, 0, e->definition->end);
+    const rtt_definition *function = e->definition;
+
+    emit_heading(e, "run", function->direct ? "TENON_DIRECT" : "TENON_CALL");
+    if (rtt_count_lent(function) > 0)
+        rtt_write(&e->w, " TENON_UNUSED tenon_value _lent[%d];", rtt_count_lent(function));
+    prepare_to_give(e);
+    declare_parameters(e, 0, function->end);
     emit_arguments(e);
-    emit_actions(e, e->definition->tree->child);
+    emit_actions(e, function->tree->child);
 }
 
 /* What the cleanup looks at is zero until the call gives it a value. */
@@ -258,10 +313,12 @@ static void pin_handles(rtt_emitter *e)
         const rtt_node *test = function->parameters.items[i]->test;
 
         if (test && test->handle)
-            rtt_write(&e->w, " tenon_pin_in(&_frame->_pins[%d], %s);", test->parameter->pin - 1,
-                      rtt_spelling(test->symbol));
+            rtt_write(&e->w,
+                      function->parallel ? " _frame->_pins[%d] = %s;"
+                                         : " tenon_pin_in(&_frame->_pins[%d], %s);",
+                      test->parameter->pin - 1, rtt_spelling(test->symbol));
     }
-    if (function->pin_count > 0)
+    if (function->pin_count > 0 && !function->parallel)
         rtt_write(&e->w, " if (!tenon_hold_open(_frame->_pins, %d)) TENON_RAISE;",
                   function->pin_count);
 }
@@ -269,19 +326,25 @@ static void pin_handles(rtt_emitter *e)
 static void emit_start(rtt_emitter *e)
 {
     const rtt_definition *function = e->definition;
-    const char *name = definition_name(e), *step = owes_cleanup(function) ? "resume" : "run";
+    const char *name = definition_name(e);
+    bool owes = owes_cleanup(function) && !function->parallel;
 
     rtt_write(&e->w, "static tenon_resume_fn rtt_run_%s", name);
     if (owes_cleanup(function))
-        rtt_write(&e->w, ", rtt_resume_%s;\nstatic void rtt_cleanup_%s(tenon_frame *)", name, name);
+        rtt_write(&e->w, ", rtt_resume_%s", name);
+    if (owes)
+        rtt_write(&e->w, ";\nstatic void rtt_cleanup_%s(tenon_frame *)", name);
     rtt_write(&e->w, ";\n");
 
-    start_line(e, function->name, "");
-    rtt_write(&e->w, "static tenon_outcome rtt_start_%s(%s)", name,
-              is_generator(function) ? "TENON_START" : "TENON_CALL");
-    open_function(e);
-    rtt_write(&e->w, " %s(rtt_frame_%s);",
-              is_generator(function) ? "TENON_FRAME" : "TENON_OWN_FRAME", name);
+    emit_heading(e, "start",
+                 is_generator(function) ? "TENON_START"
+                 : function->direct     ? "TENON_DIRECT"
+                                        : "TENON_CALL");
+    if (is_generator(function))
+        find_frame(e);
+    else
+        rtt_write(&e->w, " TENON_OWN_%sFRAME(rtt_frame_%s);", function->direct ? "DIRECT_" : "",
+                  name);
     declare_parameters(e, 0, function->entry.first);
     clear_frame(e);
     emit_arguments(e);
@@ -292,12 +355,14 @@ static void emit_start(rtt_emitter *e)
     start_line(e, function->name, "   ");
     rtt_emit_saves(e, &function->entry);
     pin_handles(e);
-    if (owes_cleanup(function))
+    if (owes)
         rtt_write(&e->w, " _header->cleanup = rtt_cleanup_%s;", name);
+    if (function->direct && is_generator(function))
+        rtt_write(&e->w, " tenon_direct_retain(_call);");
     rtt_write(&e->w,
-              is_generator(function) ? " TENON_BEGIN(rtt_%s_%s);\n}\n"
-                                     : " return rtt_%s_%s(_header, _result);\n}\n",
-              step, name);
+              is_generator(function) ? " TENON_BEGIN(%s);\n}\n"
+                                     : " return %s(_header, _result);\n}\n",
+              rtt_step_entry(e));
 }
 
 static void emit_dispatch(rtt_emitter *e)
@@ -308,7 +373,7 @@ static void emit_dispatch(rtt_emitter *e)
     if (count == 0)
         return;
     start_line(e, function->name, "    ");
-    if (function->pin_count > 0)
+    if (function->pin_count > 0 && !function->parallel)
         rtt_write(&e->w, "TENON_CHECK_PINS; ");
     if (count == 1) {
         rtt_write(&e->w, "if (TENON_LIKELY(_frame->_resume_at)) goto _resume_1;");
@@ -323,12 +388,10 @@ static void emit_dispatch(rtt_emitter *e)
 static void emit_run(rtt_emitter *e)
 {
     const rtt_definition *function = e->definition;
-    const char *name = definition_name(e);
 
-    start_line(e, function->name, "");
-    rtt_write(&e->w, "static tenon_outcome rtt_run_%s(TENON_RESUME)", name);
-    open_function(e);
-    rtt_write(&e->w, " TENON_FRAME(rtt_frame_%s);", name);
+    emit_heading(e, "run", "TENON_RESUME");
+    find_frame(e);
+    prepare_to_give(e);
     declare_parameters(e, function->entry.first, function->end);
     emit_dispatch(e);
     emit_actions(e, function->resumed);
@@ -340,6 +403,7 @@ static void emit_cleanup(rtt_emitter *e)
 {
     const rtt_definition *function = e->definition;
     const char *name = definition_name(e);
+    bool pins = function->pin_count > 0 && !function->parallel;
     int at = function->cleanup ? function->cleanup->first : function->end - 1;
 
     start_line(e, at, "");
@@ -349,13 +413,19 @@ static void emit_cleanup(rtt_emitter *e)
     if (function->iterator_count > 0)
         rtt_write(&e->w, " tenon_end_iterations(_frame->_iterators, %d);",
                   function->iterator_count);
-    if (function->cleanup && function->pin_count > 0)
+    if (function->cleanup && pins)
         rtt_write(&e->w, " tenon_hold_pins(_frame->_pins, %d);", function->pin_count);
     if (function->cleanup)
         rtt_emit(e, function->cleanup);
-    if (function->pin_count > 0)
+    if (pins)
         rtt_write(&e->w, " tenon_unpin_all(_frame->_pins, %d);", function->pin_count);
     rtt_write(&e->w, " }");
+}
+
+static void emit_resume(rtt_emitter *e)
+{
+    const rtt_definition *function = e->definition;
+    const char *name = definition_name(e);
 
     start_line(e, function->name, "");
     rtt_write(&e->w, "static tenon_outcome rtt_resume_%s(TENON_RESUME) { ", name);
@@ -369,18 +439,110 @@ static void emit_cleanup(rtt_emitter *e)
                   name, function->pin_count);
 }
 
+/* Declares `_function`, for tenon_parallel_step() and tenon_abandon(). */
+static void describe_parallel(rtt_emitter *e)
+{
+    const rtt_definition *function = e->definition;
+    const char *name = definition_name(e);
+
+    rtt_write(&e->w, " TENON_FRAME(rtt_frame_%s); tenon_parallel _function = {.step = rtt_run_%s",
+              name, name);
+    if (function->cleanup)
+        rtt_write(&e->w, ", .cleanup = rtt_cleanup_%s", name);
+    if (function->cleanup && is_generator(function))
+        rtt_write(&e->w, ", .abandon = rtt_abandon_%s", name);
+    if (function->pin_count > 0)
+        rtt_write(&e->w, ", .n_uses = %d, .uses = (tenon_handle_use[]){", function->pin_count);
+    for (size_t i = 0; i < function->parameters.count; i++) {
+        const rtt_parameter *parameter = function->parameters.items[i];
+
+        if (parameter->pin)
+            rtt_write(&e->w, "{_frame->_pins[%d], %s}, ", parameter->pin - 1,
+                      parameter->type.is_const ? "TENON_SHARED_USE" : "TENON_EXCLUSIVE");
+    }
+    rtt_write(&e->w, "%s};", function->pin_count > 0 ? "}" : "");
+}
+
+static void emit_parallel_resume(rtt_emitter *e)
+{
+    if (e->definition->cleanup && is_generator(e->definition)) {
+        start_line(e, e->definition->name, "");
+        rtt_write(&e->w, "static void rtt_abandon_%s(tenon_frame *_header) {", definition_name(e));
+        describe_parallel(e);
+        rtt_write(&e->w, " tenon_abandon(_header, _function); }");
+    }
+    emit_heading(e, "resume", "TENON_RESUME");
+    describe_parallel(e);
+    rtt_write(&e->w, " return tenon_parallel_step(_header, _function, _result); }");
+}
+
+static void emit_section(rtt_emitter *e, const rtt_node *section)
+{
+    const rtt_definition *function = e->definition;
+
+    emit_heading(e, rtt_text_at(function, section->first - 1), "TENON_START");
+    find_frame(e);
+    if (section == function->merge) {
+        rtt_write(&e->w, " TENON_OTHER_FRAME(rtt_frame_%s);", definition_name(e));
+    } else {
+        declare_parameters(e, 0, function->end);
+        emit_arguments(e);
+    }
+    prepare_to_give(e);
+    rtt_emit(e, section);
+    rtt_write(&e->w, " TENON_RETURN; }");
+}
+
+static void emit_aggregate(rtt_emitter *e)
+{
+    const rtt_definition *function = e->definition;
+    const rtt_node *section = function->tree->child;
+
+    if (function->cleanup)
+        rtt_write(&e->w, "static void rtt_cleanup_%s(tenon_frame *);\n", definition_name(e));
+    emit_heading(e, "start", "TENON_START");
+    find_frame(e);
+    clear_frame(e);
+    if (function->declare)
+        rtt_emit(e, function->declare);
+    if (function->cleanup)
+        rtt_write(&e->w, " _header->cleanup = rtt_cleanup_%s;", definition_name(e));
+    rtt_write(&e->w, " return TENON_OUTCOME(TENON_RESULT); }");
+    for (; section->next; section = section->next)
+        emit_section(e, section);
+
+    emit_heading(e, "run", "TENON_RESUME");
+    find_frame(e);
+    prepare_to_give(e);
+    rtt_emit(e, section);
+    emit_falling_off(e);
+}
+
+static void emit_framed(rtt_emitter *e)
+{
+    const rtt_definition *function = e->definition;
+
+    rtt_emit_frame(e);
+    if (rtt_is_aggregate(function)) {
+        emit_aggregate(e);
+    } else {
+        emit_start(e);
+        emit_run(e);
+    }
+    if (function->parallel ? !!function->cleanup : owes_cleanup(function))
+        emit_cleanup(e);
+    if (owes_cleanup(function) && !rtt_is_aggregate(function))
+        (function->parallel ? emit_parallel_resume : emit_resume)(e);
+}
+
 void rtt_emit_function(rtt_emitter *e)
 {
     spell_variables(e);
     rtt_end_line(&e->w);
     rtt_write(&e->w, "\n");
-    if (!e->definition->framed) {
-        emit_plain(e);
-        return;
-    }
-    rtt_emit_frame(e);
-    emit_start(e);
-    emit_run(e);
-    if (owes_cleanup(e->definition))
-        emit_cleanup(e);
+    if (e->definition->direct)
+        rtt_emit_types(e);
+    (e->definition->framed ? emit_framed : emit_plain)(e);
+    if (e->definition->direct)
+        rtt_emit_entries(e);
 }

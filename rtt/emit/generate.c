@@ -52,7 +52,7 @@ static void emit_forward_declarations(rtt_emitter *e)
 
     for (size_t i = 0; i < definition->callables.count; i++) {
         rtt_end_line(&e->w);
-        rtt_write(&e->w, "extern TENON_HIDDEN tenon_function rtt_function_%s;\n",
+        rtt_write(&e->w, "extern TENON_HIDDEN tenon_extended_function rtt_function_%s;\n",
                   rtt_text_at(definition, definition->callables.items[i]->number));
     }
 }

@@ -4,11 +4,11 @@
 
 #include "rtt/emit/emitter.h"
 
-static const char *content_name(rtt_word content)
+static const char *content_name(const rtt_type *type)
 {
-    return content == WORD_TEXT    ? "TENON_TEXT"
-           : content == WORD_BYTES ? "TENON_BYTES"
-                                   : "TENON_UNDECLARED";
+    return type->form == RTT_TEXT_TYPE    ? "TENON_TEXT"
+           : type->form == RTT_BYTES_TYPE ? "TENON_BYTES"
+                                          : "TENON_UNDECLARED";
 }
 
 static void emit_identity(rtt_emitter *e)
@@ -32,7 +32,8 @@ static void emit_identity(rtt_emitter *e)
 }
 
 /* One that the C compiler may skip leaves a macro to say that it did not. */
-static void list_entry(rtt_emitter *e, struct buffer *list, const char *prefix, const char *name)
+static void list_entry(rtt_emitter *e, struct buffer *list, const char *prefix, const char *name,
+                       const char *member)
 {
     rtt_writer entries = {.out = list};
 
@@ -41,10 +42,10 @@ static void list_entry(rtt_emitter *e, struct buffer *list, const char *prefix, 
     if (e->definition->repeated)
         return;
     if (e->definition->conditional)
-        rtt_write(&entries, "#ifdef RTT_HAS_%s%s\n    &%s%s,\n#endif\n", prefix, name, prefix,
-                  name);
+        rtt_write(&entries, "#ifdef RTT_HAS_%s%s\n    &%s%s%s,\n#endif\n", prefix, name, prefix,
+                  name, member);
     else
-        rtt_write(&entries, "    &%s%s,\n", prefix, name);
+        rtt_write(&entries, "    &%s%s%s,\n", prefix, name, member);
 }
 
 static void emit_source_text(rtt_emitter *e, const rtt_node *node)
@@ -63,11 +64,18 @@ static void emit_source_text(rtt_emitter *e, const rtt_node *node)
 
 static void emit_parameter(rtt_emitter *e, const rtt_parameter *parameter)
 {
+    const rtt_type *type = &parameter->type;
     const rtt_node *test = parameter->documented;
     const rtt_node *fallback = test && test->fallback ? test->fallback : parameter->fallback;
 
     rtt_write(&e->w, "\n        {\"%s\", ", rtt_text_at(e->definition, parameter->at));
-    if (test)
+    if (type->form == RTT_TEXT_TYPE || type->form == RTT_BYTES_TYPE)
+        rtt_write(&e->w, "\"%s\", ", type->form == RTT_TEXT_TYPE ? "text" : "bytes");
+    else if (type->form == RTT_ARRAY_TYPE)
+        rtt_write(&e->w, "\"%s%s[]\", ", type->is_const ? "const " : "", type->c_type);
+    else if (type->form == RTT_NUMBER_TYPE)
+        rtt_write(&e->w, "\"%s\", ", type->c_type);
+    else if (test)
         rtt_write(&e->w, "\"%s%s\", ", test->exact ? "(exact)" : "",
                   test->handle ? test->handle->name->text : test->type->name);
     else
@@ -79,7 +87,7 @@ static void emit_parameter(rtt_emitter *e, const rtt_parameter *parameter)
     rtt_write(&e->w, "},");
 }
 
-static void emit_signature(rtt_emitter *e)
+static void emit_header(rtt_emitter *e)
 {
     const rtt_definition *function = e->definition;
 
@@ -94,15 +102,15 @@ static void emit_signature(rtt_emitter *e)
         }
         rtt_write(&e->w, "\n    },\n");
     }
-    if (function->content != WORD_NONE)
-        rtt_write(&e->w, "    .content = %s,\n", content_name(function->content));
+    if (rtt_is_span(&function->result))
+        rtt_write(&e->w, "    .content = %s,\n", content_name(&function->result));
     if (function->columns.count > 0) {
         rtt_write(&e->w, "    .n_columns = %d, .columns = (const tenon_column[]){",
                   (int)function->columns.count);
         for (size_t i = 0; i < function->columns.count; i++)
             rtt_write(&e->w, "\n        {\"%s\", %s},",
                       rtt_text_at(function, function->columns.items[i].at),
-                      content_name(function->columns.items[i].content));
+                      content_name(&function->columns.items[i].type));
         rtt_write(&e->w, "\n    },\n");
     }
 }
@@ -116,9 +124,10 @@ static void emit_flags(rtt_emitter *e)
     } flags[] = {
         {function->has_rest, "TENON_VARARGS"},
         {function->has_underef, "TENON_UNDEREF"},
-        {function->typed, "TENON_TYPED"},
+        {function->typed || function->direct, "TENON_TYPED"},
         {function->pure, "TENON_PURE"},
         {rtt_owes_nothing(function), "TENON_OWES_NOTHING"},
+        {function->direct, "TENON_EXTENDED"},
     };
     bool any = false;
 
@@ -131,24 +140,48 @@ static void emit_flags(rtt_emitter *e)
         rtt_write(&e->w, ",\n");
 }
 
+/* The C that follows sees a constant as a macro, so that it is constant wherever its value is. */
+static void emit_constant(rtt_emitter *e)
+{
+    const rtt_definition *constant = e->definition;
+    const rtt_node *value = constant->tree->child->body;
+    bool is_number = constant->result.form == RTT_NUMBER_TYPE;
+
+    rtt_write(&e->w, "#define %s ", constant->symbol->spelling);
+    if (is_number)
+        rtt_write(&e->w, "((%s)(", constant->result.c_type);
+    for (int at = value->first; at < value->end; at++)
+        rtt_write(&e->w, "%s ",
+                  constant->slots[at].symbol ? rtt_spelling(constant->slots[at].symbol)
+                                             : rtt_text_at(constant, at));
+    rtt_write(&e->w, "%s\n", is_number ? "))" : "");
+}
+
 void rtt_emit_function_entry(rtt_emitter *e)
 {
     const rtt_definition *function = e->definition;
     const char *name = definition_name(e);
+    const char *entry = function->direct ? arena_printf(function->arena, "rtt_typed_%s_boxed", name)
+                                         : rtt_first_entry(e);
 
     rtt_end_line(&e->w);
-    rtt_write(&e->w, "TENON_HIDDEN tenon_function rtt_function_%s = {\n", name);
+    rtt_write(&e->w, "TENON_HIDDEN tenon_extended_function rtt_function_%s = {.function = {\n",
+              name);
     emit_identity(e);
     if (function->suspensions.count > 0)
-        rtt_write(&e->w,
-                  "    .start = rtt_start_%s, .frame_size = TENON_FRAME_SIZE(rtt_frame_%s),\n",
-                  name, name);
+        rtt_write(&e->w, "    .start = %s, .frame_size = TENON_FRAME_SIZE(rtt_frame_%s),\n", entry,
+                  name);
     else
-        rtt_write(&e->w, "    .call = rtt_%s_%s,\n", function->framed ? "start" : "run", name);
+        rtt_write(&e->w, "    .call = %s,\n", entry);
     emit_flags(e);
-    emit_signature(e);
-    rtt_write(&e->w, "};\n");
-    list_entry(e, &e->functions, "rtt_function_", name);
+    emit_header(e);
+    if (function->direct)
+        rtt_write(&e->w, "}, .signature = &rtt_typed_%s_signature};\n", name);
+    else
+        rtt_write(&e->w, "}};\n");
+    list_entry(e, &e->functions, "rtt_function_", name, ".function");
+    if (function->symbol)
+        emit_constant(e);
 }
 
 /* The files of a library that declare the same handle type share one description, by its name. Two
@@ -186,7 +219,7 @@ void rtt_emit_handle(rtt_emitter *e)
     if (handle->cleanup)
         rtt_write(&e->w, "    .cleanup = rtt_release_%s,\n", name);
     rtt_write(&e->w, "};\n");
-    list_entry(e, &e->handles, "", handle->symbol->member);
+    list_entry(e, &e->handles, "", handle->symbol->member, "");
 
     if (handle->cleanup) {
         rtt_start_line(&e->w, rtt_token_at(handle, handle->cleanup->first));

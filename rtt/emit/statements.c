@@ -42,8 +42,11 @@ static void emit_result(rtt_emitter *e, const rtt_node *node)
     if (saves_first)
         rtt_emit_saves(e, node);
     rtt_write(&e->w, " ");
-    rtt_emit_give(e, "_result", node->body);
-    if (node->copies_text)
+    if (e->definition->direct)
+        rtt_emit_typed_result(e, node);
+    else
+        rtt_emit_give(e, "_result", node->body);
+    if (node->copies_text && !e->definition->direct)
         rtt_write(&e->w, " tenon_unshare(_result);");
     if (node->kind == RTT_RETURN) {
         rtt_write(&e->w, " TENON_RETURN; }");
@@ -54,6 +57,24 @@ static void emit_result(rtt_emitter *e, const rtt_node *node)
     rtt_write(&e->w, " TENON_SUSPEND(%d);", node->number);
     emit_restores(e, node);
     rtt_write(&e->w, " }");
+}
+
+static void emit_error_number(rtt_emitter *e, const rtt_node *node)
+{
+    if (node->subject)
+        rtt_emit_argument(e, node->subject);
+    else
+        rtt_write(&e->w, "%d", node->number);
+}
+
+static void emit_parallel_runerr(rtt_emitter *e, const rtt_node *node)
+{
+    rtt_write(&e->w, "{ ");
+    if (node->body)
+        rtt_emit_slot(e, node->body);
+    rtt_write(&e->w, " TENON_REPORTING(tenon_set_error(");
+    emit_error_number(e, node);
+    rtt_write(&e->w, ", %s)); TENON_RAISE; }", node->body ? "&_slot" : "NULL");
 }
 
 static void emit_runerr(rtt_emitter *e, const rtt_node *node)
@@ -70,10 +91,7 @@ static void emit_runerr(rtt_emitter *e, const rtt_node *node)
         rtt_write(&e->w, " ");
     }
     rtt_write(&e->w, "return tenon_runerr(");
-    if (node->subject)
-        rtt_emit_argument(e, node->subject);
-    else
-        rtt_write(&e->w, "%d", node->number);
+    emit_error_number(e, node);
     if (is_parameter)
         rtt_write(&e->w, ", &%s);", rtt_spelling(symbol));
     else
@@ -210,7 +228,7 @@ void rtt_emit_rtl_statement(rtt_emitter *e, const rtt_node *node)
         rtt_write(&e->w, "TENON_FAIL;");
         break;
     case RTT_RUNERR:
-        emit_runerr(e, node);
+        (e->definition->parallel ? emit_parallel_runerr : emit_runerr)(e, node);
         break;
     case RTT_CASES:
         emit_cases(e, node);

@@ -66,10 +66,10 @@ void rtt_emit_preparation(rtt_emitter *e, const rtt_node *test)
 
     if (test->fallback)
         rtt_write(&e->w, "if (!tenon_is_absent(%s)) ", rtt_spelling(subject));
-    rtt_write(&e->w, "TENON_PREPARE(%s, rtt_%s_%s, %d, %s, %s, %d); ",
-              function->suspensions.count > 0 ? "start" : "call",
-              function->framed ? "start" : "run", definition_name(e), subject->parameter->index,
-              rtt_spelling(subject), conversion_of(test), test->retry_error);
+    rtt_write(&e->w, "TENON_PREPARE(%s, %s, %d, %s, %s, %d); ",
+              function->suspensions.count > 0 ? "start" : "call", rtt_first_entry(e),
+              subject->parameter->index, rtt_spelling(subject), conversion_of(test),
+              test->retry_error);
 }
 
 static void emit_conversion(rtt_emitter *e, const rtt_node *test)
@@ -115,14 +115,8 @@ void rtt_emit_test(rtt_emitter *e, const rtt_node *test)
 /* A converted parameter is a value as it stands, since its form is known. */
 static rtt_meaning form_of(const rtt_emitter *e, const rtt_node *value)
 {
-    if (value->type)
-        return value->type->meaning;
-
-    const rtt_symbol *symbol = rtt_lone_symbol(e->definition, value->child);
-    for (int meaning = 0; symbol && symbol->parameter && meaning < RTT_MEANING_COUNT; meaning++)
-        if (symbol->parameter->meanings[meaning] == symbol)
-            return (rtt_meaning)meaning;
-    return RTT_AS_DESCRIPTOR;
+    return value->type ? value->type->meaning
+                       : rtt_meaning_of(rtt_lone_symbol(e->definition, value->child));
 }
 
 static const char *giver_of(const rtt_emitter *e, const rtt_node *value)
@@ -154,6 +148,17 @@ void rtt_emit_give(rtt_emitter *e, const char *target, const rtt_node *value)
 {
     if (!value) {
         rtt_write(&e->w, "tenon_make(D_Null, 0, %s);", target);
+        return;
+    }
+
+    const rtt_parameter *typed =
+        value->type ? NULL : rtt_typed_parameter(rtt_lone_symbol(e->definition, value->child));
+
+    if (typed) {
+        rtt_write(&e->w, "{ ");
+        rtt_emit_slot(e, value);
+        rtt_write(&e->w, " tenon_box(%s, rtt_typed_%s_takes[%d].element, _slot); }", target,
+                  definition_name(e), typed->position);
         return;
     }
     rtt_write(&e->w, "%s(%s", giver_of(e, value), target);

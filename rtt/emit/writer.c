@@ -29,13 +29,16 @@ static inline char last_character(const rtt_writer *w)
     return w->out->length > 0 ? w->out->bytes[w->out->length - 1] : '\n';
 }
 
-static void write_number(rtt_writer *w, unsigned number)
+static void write_number(rtt_writer *w, int signed_number)
 {
     char digits[16], *first = digits + sizeof digits;
+    unsigned number = signed_number < 0 ? 0U - (unsigned)signed_number : (unsigned)signed_number;
 
     do
         *--first = (char)('0' + number % 10);
     while (number /= 10);
+    if (signed_number < 0)
+        *--first = '-';
     append(w, first, (size_t)(digits + sizeof digits - first));
 }
 
@@ -55,7 +58,7 @@ void rtt_write(rtt_writer *w, const char *format, ...)
         if (!*end)
             break;
         if (end[1] == 'd') {
-            write_number(w, (unsigned)va_arg(arguments, int));
+            write_number(w, va_arg(arguments, int));
         } else {
             const char *text = va_arg(arguments, const char *);
             append(w, text, strlen(text));

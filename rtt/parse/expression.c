@@ -108,6 +108,7 @@ static rtt_node *parse_new(rtt_parser *p)
     rtt_node *node = begin_node(p, RTT_NEW);
 
     node->symbol = peek_symbol(p, 1);
+    vector_push(&p->scratch, &p->definition.news, node);
     p->at += 2;
     return end_node(p, node);
 }

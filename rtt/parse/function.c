@@ -48,6 +48,50 @@ static void parse_count(rtt_parser *p, rtt_parameter *rest)
                  rtt_text_at(&p->definition, rest->at));
 }
 
+/* Parameters that name the same length share it. */
+static void parse_length(rtt_parser *p, rtt_parameter *span)
+{
+    if (peek_kind(p, 0) != '[')
+        rtt_fail(p->unit, token_at(p, span->at), "'%s' needs a name for its length, as in '%s[n]'",
+                 rtt_text_at(&p->definition, span->at), rtt_text_at(&p->definition, span->at));
+
+    int opener = rtt_open(p, '[', "'['");
+    rtt_symbol *earlier = peek_symbol(p, 0);
+
+    if (earlier && earlier->parameter && earlier->parameter->counted) {
+        span->length = earlier->parameter;
+        p->definition.slots[p->at++].symbol = earlier;
+    } else {
+        span->length = declare_parameter(p, "a name for its length");
+        span->length->counted = span;
+        span->length->position = span->position;
+        retype(span->length, "size_t ");
+    }
+    rtt_close(p, opener);
+}
+
+/* A parameter of a C type is a C variable from the start, and is never a descriptor. */
+static void apply_c_type(rtt_parser *p, rtt_parameter *parameter)
+{
+    rtt_type *type = &parameter->type;
+
+    if (type->form == RTT_NUMBER_TYPE && peek_kind(p, 0) == '[')
+        type->form = RTT_ARRAY_TYPE;
+    if (rtt_is_span(type)) {
+        retype(parameter,
+               arena_printf(&p->scratch, "%s%s *", type->is_const ? "const " : "", type->c_type));
+        parse_length(p, parameter);
+    } else {
+        retype(parameter, arena_printf(&p->scratch, "%s ", type->c_type));
+    }
+    p->definition.typed = true;
+    if (!accept_token(p, '='))
+        return;
+    if (type->form == RTT_ARRAY_TYPE && !peek_is(p, 0, "NULL"))
+        rtt_fail(p->unit, peek(p, 0), "an array's default can only be NULL, which has no elements");
+    parameter->fallback = rtt_parse_expression(p, STOP_COMMA);
+}
+
 /* A type in the header is the test that an action would make. */
 static void apply_type(rtt_parser *p, rtt_parameter *parameter, rtt_node *test)
 {
@@ -88,15 +132,27 @@ static void parse_parameter(rtt_parser *p)
     if (++p->definition.argument_count > RTT_PARAMETER_LIMIT)
         rtt_fail(p->unit, peek(p, 0), "a function may have at most %d parameters",
                  RTT_PARAMETER_LIMIT);
-    if (peek_kind(p, 0) == '(' ||
-        (peek_kind(p, 0) == RTT_IDENTIFIER && (peek_identifier(p, 1) || peek_kind(p, 1) == '*') &&
-         !(peek_starts_line(p, 1) && !peek_binding(p, 0)->kind && !peek_symbol(p, 0)))) {
+
+    rtt_type type = underef ? (rtt_type){RTT_UNTYPED} : rtt_parse_parameter_type(p);
+
+    if (type.form != RTT_UNTYPED) {
+        /* It needs no test. */
+    } else if (peek_kind(p, 0) == '(' ||
+               (peek_kind(p, 0) == RTT_IDENTIFIER &&
+                (peek_identifier(p, 1) || peek_kind(p, 1) == '*') &&
+                !(peek_starts_line(p, 1) && !peek_binding(p, 0)->kind && !peek_symbol(p, 0)))) {
         test = begin_node(p, RTT_TEST);
         test->test = WORD_CNV;
         rtt_parse_type(p, test);
     }
 
     rtt_parameter *parameter = declare_parameter(p, "the name of a parameter");
+    parameter->position = p->definition.argument_count - 1;
+    parameter->type = type;
+    if (type.form != RTT_UNTYPED) {
+        apply_c_type(p, parameter);
+        return;
+    }
     parameter->underef = underef;
     p->definition.has_underef |= underef;
     if (peek_kind(p, 0) == '[')
@@ -109,50 +165,6 @@ static void parse_parameter(rtt_parser *p)
         parse_default(p, parameter);
     if (test)
         end_node(p, test);
-}
-
-static rtt_word parse_content(rtt_parser *p)
-{
-    rtt_word word = peek_word(p, 0);
-
-    return accept_word(p, WORD_TEXT) || accept_word(p, WORD_BYTES) ? word : WORD_NONE;
-}
-
-static void parse_columns(rtt_parser *p)
-{
-    rtt_definition *definition = &p->definition;
-    int opener = rtt_open(p, '(', "'text', 'bytes' or '(' and the names of columns");
-
-    do {
-        rtt_column column = {.at = p->at};
-
-        rtt_expect_token(p, RTT_IDENTIFIER, "the name of a column");
-        column.content = parse_content(p);
-        if (definition->columns.count == RTT_PARAMETER_LIMIT)
-            rtt_fail(p->unit, token_at(p, column.at), "a result may have at most %d columns",
-                     RTT_PARAMETER_LIMIT);
-        for (size_t i = 0; i < definition->columns.count; i++)
-            if (token_at(p, definition->columns.items[i].at)->name == token_at(p, column.at)->name)
-                rtt_error(p->unit, token_at(p, column.at), "there are two columns called '%s'",
-                          rtt_text_at(definition, column.at));
-        vector_push(&p->scratch, &definition->columns, column);
-        if (peek_identifier(p, 0) && !peek_starts_line(p, 0))
-            rtt_expected(p, "'text', 'bytes', ',' or ')'");
-    } while (accept_token(p, ','));
-    rtt_close(p, opener);
-}
-
-static void parse_promises(rtt_parser *p)
-{
-    rtt_definition *definition = &p->definition;
-
-    definition->pure = accept_word(p, WORD_PURE);
-    if (accept_word(p, WORD_RETURNS)) {
-        definition->content = parse_content(p);
-        if (definition->content == WORD_NONE)
-            parse_columns(p);
-    }
-    definition->pure = definition->pure || accept_word(p, WORD_PURE);
 }
 
 static void name_function(rtt_parser *p)
@@ -189,7 +201,7 @@ static void parse_header(rtt_parser *p)
         while (accept_token(p, ','));
     }
     rtt_close(p, opener);
-    parse_promises(p);
+    rtt_parse_promises(p);
 }
 
 static void parse_declare(rtt_parser *p)
@@ -204,15 +216,55 @@ static void parse_declare(rtt_parser *p)
                      "'declare' holds only declarations: statements go inside 'body { }'");
 }
 
-void rtt_parse_function(rtt_parser *p)
+static void parse_actions(rtt_parser *p)
+{
+    for (rtt_node *action; (action = rtt_parse_action(p));)
+        add_child(p->definition.tree, action);
+    if (peek_word(p, 0) == WORD_DECLARE)
+        rtt_fail(p->unit, peek(p, 0), "'declare' comes once, before the first action");
+    if (!p->definition.tree->child)
+        rtt_expected(p, "an action, such as 'body'");
+}
+
+/* An aggregate's sections, in any order, and then its body. */
+static void parse_sections(rtt_parser *p)
 {
     rtt_definition *definition = &p->definition;
 
+    for (;;) {
+        rtt_node **section = peek_is(p, 0, "step")     ? &definition->step
+                             : peek_is(p, 0, "remove") ? &definition->remove
+                             : peek_is(p, 0, "merge")  ? &definition->merge
+                                                       : NULL;
+        if (!section)
+            break;
+        if (*section)
+            rtt_fail(p->unit, peek(p, 0), "an aggregate has one '%s'", peek(p, 0)->name->text);
+        p->at++;
+        rtt_open_scope(p);
+        if (section == &definition->merge)
+            rtt_make_visible(p, rtt_new_symbol(p, RTT_VARIABLE, rtt_intern_text(p->unit, "other")));
+        *section = add_child(definition->tree, rtt_parse_code(p, RTT_IN_FUNCTION));
+        rtt_close_scope(p);
+    }
+    if (!definition->step)
+        rtt_expected(p, "'step'");
+    rtt_expect_word(p, WORD_BODY, "'remove', 'merge' or 'body'");
+    add_child(definition->tree, rtt_parse_code(p, RTT_IN_FUNCTION));
+}
+
+void rtt_parse_function(rtt_parser *p)
+{
+    rtt_definition *definition = &p->definition;
+    bool is_aggregate = peek_word(p, 0) != WORD_FUNCTION;
+
     definition->kind = RTT_FUNCTION;
+    definition->role = is_aggregate ? TENON_ROLE_AGGREGATE : TENON_ROLE_NONE;
+    definition->direct = is_aggregate;
     p->context = (rtt_context){.code = RTT_IN_FUNCTION};
     rtt_open_scope(p);
     parse_header(p);
-    p->exposes_macros = p->after_foreign && rtt_may_need_frame(p);
+    p->exposes_macros = p->after_foreign && (is_aggregate || rtt_may_need_frame(p));
     while (peek_word(p, 0) == WORD_ABSTRACT)
         rtt_parse_action(p);
 
@@ -220,16 +272,55 @@ void rtt_parse_function(rtt_parser *p)
     if (accept_word(p, WORD_DECLARE))
         parse_declare(p);
     definition->tree = begin_node(p, RTT_ACTIONS);
-    for (rtt_node *action; (action = rtt_parse_action(p));)
-        add_child(definition->tree, action);
+    (is_aggregate ? parse_sections : parse_actions)(p);
     end_node(p, definition->tree);
-    if (peek_word(p, 0) == WORD_DECLARE)
-        rtt_fail(p->unit, peek(p, 0), "'declare' comes once, before the first action");
-    if (!definition->tree->child)
-        rtt_expected(p, "an action, such as 'body'");
     rtt_parse_ending(p, "an action");
     rtt_close_scope(p);
     rtt_close_scope(p);
     p->context = (rtt_context){.code = RTT_IN_C};
     p->exposes_macros = false;
+}
+
+/* The rest of the file may use a constant as C, unless it only gives a name of C's to hosts. */
+static void declare_constant(rtt_parser *p, const rtt_node *value)
+{
+    rtt_definition *definition = &p->definition;
+    rtt_name *name = token_at(p, definition->name)->name;
+
+    for (int at = value->first; at < value->end; at++)
+        if (token_at(p, at)->name == name)
+            return;
+    if (definition->result.form == RTT_NUMBER_TYPE ? value->type != NULL
+                                                   : !rtt_is_string_literal(definition, value))
+        return;
+    definition->symbol = rtt_declare(p, RTT_ENUMERATOR, definition->name);
+    definition->symbol->spelling = arena_printf(p->unit->arena, "rtt_constant_%s", name->text);
+}
+
+/* `constant TYPE NAME = R;` is a pure and parallel function that returns R. */
+void rtt_parse_constant(rtt_parser *p)
+{
+    rtt_definition *definition = &p->definition;
+
+    definition->kind = RTT_FUNCTION;
+    definition->role = TENON_ROLE_CONSTANT;
+    p->at++;
+    definition->result = rtt_parse_result_type(p, "bool, a C number type, text or bytes");
+    definition->direct = definition->typed = definition->pure = definition->parallel = true;
+    name_function(p);
+    rtt_expect_token(p, '=', "'=' and the value");
+
+    p->context = (rtt_context){.code = RTT_IN_FUNCTION};
+    definition->tree = begin_node(p, RTT_ACTIONS);
+
+    rtt_node *result = add_child(definition->tree, begin_node(p, RTT_RETURN));
+
+    result->body = rtt_parse_result(p);
+    vector_push(&p->scratch, &definition->jumps, end_node(p, result));
+    end_node(p, definition->tree);
+    p->context = (rtt_context){.code = RTT_IN_C};
+    rtt_expect_semicolon(p, "the value");
+    declare_constant(p, result->body);
+    if (definition->result.form == RTT_TEXT_TYPE && !result->body->type)
+        result->body->type = rtt_bind(p, rtt_intern_text(p->unit, "C_string"))->kind;
 }

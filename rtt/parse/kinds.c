@@ -7,27 +7,32 @@
 #define TEXT(function) .conversion = (function), .default_by_address = true
 
 const rtt_kind rtt_kinds[] = {
-    {"C_integer", 101, .tag = "D_Integer", .conversion = "c_int", .exact_conversion = "ec_int",
-     .meaning = RTT_AS_WORD},
-    {"C_double", 102, .tag = "D_Real", .conversion = "c_dbl", .meaning = RTT_AS_DOUBLE},
-    {"C_string", 103, .conversion = "c_text", .meaning = RTT_AS_TEXT},
-    {"integer", 101, .predicate = "IsInteger", .conversion = "int", .exact_conversion = "eint"},
-    {"real", 102, .tag = "D_Real", .conversion = "real"},
-    {"numeric", 102, .predicate = "TENON_IS_NUMERIC", .conversion = "numeric"},
-    {"string", 103, .predicate = "IsString", TEXT("str")},
-    {"string_or_ucs", 129, .predicate = "TENON_IS_TEXT", TEXT("str_or_ucs")},
-    {"ucs", 128, BLOCK("D_Ucs"), TEXT("ucs")},
-    {"cset", 104, BLOCK("D_Cset"), TEXT("cset")},
-    {"tmp_string", 103, TEXT("str")},
-    {"tmp_cset", 104, TEXT("cset")},
+    {"C_integer", 101, .declared = TENON_KIND_C_INTEGER, .tag = "D_Integer", .conversion = "c_int",
+     .exact_conversion = "ec_int", .meaning = RTT_AS_WORD},
+    {"C_double", 102, .declared = TENON_KIND_C_DOUBLE, .tag = "D_Real", .conversion = "c_dbl",
+     .meaning = RTT_AS_DOUBLE},
+    {"C_string", 103, .declared = TENON_KIND_C_STRING, .conversion = "c_text",
+     .meaning = RTT_AS_TEXT},
+    {"integer", 101, .declared = TENON_KIND_INTEGER, .predicate = "IsInteger", .conversion = "int",
+     .exact_conversion = "eint"},
+    {"real", 102, .declared = TENON_KIND_REAL, .tag = "D_Real", .conversion = "real"},
+    {"numeric", 102, .declared = TENON_KIND_NUMERIC, .predicate = "TENON_IS_NUMERIC",
+     .conversion = "numeric"},
+    {"string", 103, .declared = TENON_KIND_STRING, .predicate = "IsString", TEXT("str")},
+    {"string_or_ucs", 129, .declared = TENON_KIND_STRING_OR_UCS, .predicate = "TENON_IS_TEXT",
+     TEXT("str_or_ucs")},
+    {"ucs", 128, .declared = TENON_KIND_UCS, BLOCK("D_Ucs"), TEXT("ucs")},
+    {"cset", 104, .declared = TENON_KIND_CSET, BLOCK("D_Cset"), TEXT("cset")},
+    {"tmp_string", 103, .declared = TENON_KIND_STRING, TEXT("str")},
+    {"tmp_cset", 104, .declared = TENON_KIND_CSET, TEXT("cset")},
 
     {"null", 123, .tag = "D_Null"},
     {"yes", 171, .tag = "D_Yes"},
-    {"flag", 171, .predicate = "TENON_IS_FLAG"},
-    {"callable", 106, .predicate = "TENON_IS_CALLABLE"},
-    {"list", 108, BLOCK("D_List")},
-    {"set", 119, BLOCK("D_Set")},
-    {"table", 124, BLOCK("D_Table")},
+    {"flag", 171, .declared = TENON_KIND_FLAG, .predicate = "TENON_IS_FLAG"},
+    {"callable", 106, .declared = TENON_KIND_CALLABLE, .predicate = "TENON_IS_CALLABLE"},
+    {"list", 108, .declared = TENON_KIND_LIST, BLOCK("D_List")},
+    {"set", 119, .declared = TENON_KIND_SET, BLOCK("D_Set")},
+    {"table", 124, .declared = TENON_KIND_TABLE, BLOCK("D_Table")},
     {"record", 107, BLOCK("D_Record")},
     {"constructor", 604, BLOCK("D_Constructor")},
     {"class", 603, BLOCK("D_Class")},
@@ -52,4 +57,6 @@ const rtt_kind rtt_kinds[] = {
     {.name = NULL},
 };
 
-const rtt_kind rtt_handle_kind = {"a handle type", .meaning = RTT_AS_HANDLE};
+const rtt_kind rtt_handle_kind = {"a handle type", .declared = TENON_KIND_HANDLE,
+                                  .meaning = RTT_AS_HANDLE};
+const rtt_kind rtt_array_kind = {.name = "array"};

@@ -2,7 +2,7 @@
 #ifndef RTT_PARSE_KINDS_H
 #define RTT_PARSE_KINDS_H
 
-#include <stdbool.h>
+#include <tenon/signature.h>
 
 /* What a parameter's name stands for. A conversion in place changes it. */
 typedef enum rtt_meaning {
@@ -28,6 +28,8 @@ typedef struct rtt_kind {
     const char *exact_conversion;
     rtt_meaning meaning;
     bool default_by_address;
+
+    tenon_kind declared; /* what a signature calls it, unless that is TENON_KIND_OTHER */
 } rtt_kind;
 
 /* Ends with a NULL name. */
@@ -35,6 +37,9 @@ extern const rtt_kind rtt_kinds[];
 
 /* Stands for every declared handle type. */
 extern const rtt_kind rtt_handle_kind;
+
+/* The form array(count, elements). */
+extern const rtt_kind rtt_array_kind;
 
 static inline bool rtt_is_variable_kind(const rtt_kind *kind)
 {

@@ -13,11 +13,34 @@ rtt_parser *rtt_new_parser(rtt_unit *unit, rtt_preprocessor *preprocessor)
     return p;
 }
 
+/* C would have a body or a `;` after the parameters. */
+static bool at_aggregate(rtt_parser *p, int ahead)
+{
+    if (!peek_is(p, ahead, "aggregate") || peek_kind(p, ahead + 1) != RTT_IDENTIFIER ||
+        peek_kind(p, ahead + 2) != '(')
+        return false;
+
+    int after = rtt_skip_group(p, ahead + 2);
+    return rtt_at_promise(p, after) || peek_word(p, after) == WORD_DECLARE ||
+           peek_word(p, after) == WORD_BODY || peek_is(p, after, "step");
+}
+
+/* As C, it would have two types. */
+static bool at_constant(rtt_parser *p, int ahead)
+{
+    return peek_is(p, ahead, "constant") && !rtt_peek_type_name(p, ahead) &&
+           peek_kind(p, ahead + 1) == RTT_IDENTIFIER &&
+           (peek_kind(p, ahead + 2) == RTT_IDENTIFIER ||
+            (peek_kind(p, ahead + 2) == '[' && peek_kind(p, ahead + 4) == RTT_IDENTIFIER));
+}
+
 /* Neither `function f(` nor `handle T {` is C, unless the word has been made a type. */
 bool rtt_at_rtl_definition(rtt_parser *p, int ahead)
 {
     rtt_word word = peek_word(p, ahead);
 
+    if (at_aggregate(p, ahead) || at_constant(p, ahead))
+        return true;
     if (word == WORD_HANDLE)
         return peek_identifier(p, ahead + 1) && peek_kind(p, ahead + 2) == '{';
     if (word != WORD_FUNCTION || rtt_peek_type_name(p, ahead))
@@ -78,12 +101,14 @@ static void parse_rtl_definition(rtt_parser *p)
     if (word == WORD_OPERATOR)
         rtt_fail(p->unit, peek(p, 0), "a plugin cannot define %s: make this a function",
                  peek(p, 0)->name->text[0] == 'o' ? "an operator" : "a keyword");
-    if (word == WORD_FUNCTION)
+    if (word == WORD_FUNCTION || at_aggregate(p, 0))
         rtt_parse_function(p);
+    else if (at_constant(p, 0))
+        rtt_parse_constant(p);
     else if (rtt_at_rtl_definition(p, 0))
         parse_handle(p);
     else
-        rtt_expected(p, "'function' or 'handle' after a doc string");
+        rtt_expected(p, "'function', 'aggregate', 'constant' or 'handle' after a doc string");
 }
 
 rtt_definition *rtt_parse_definition(rtt_parser *p)

@@ -3,6 +3,8 @@
 #ifndef RTT_PARSE_PARSER_H
 #define RTT_PARSE_PARSER_H
 
+#include <string.h>
+
 #include "rtt/parse/parse.h"
 
 /* All that a name means. It hangs from the name's `meaning`. */
@@ -87,6 +89,12 @@ static inline int peek_kind(rtt_parser *p, int ahead)
 static inline rtt_word peek_word(rtt_parser *p, int ahead)
 {
     return (rtt_word)peek(p, ahead)->name->keyword;
+}
+
+/* For the words that are too common in C to have a code. */
+static inline bool peek_is(rtt_parser *p, int ahead, const char *word)
+{
+    return strcmp(peek(p, ahead)->name->text, word) == 0;
 }
 
 static inline bool peek_identifier(rtt_parser *p, int ahead)
@@ -217,6 +225,7 @@ bool rtt_can_test(const rtt_node *test);
 
 /* value.c */
 rtt_node *rtt_parse_value(rtt_parser *p, unsigned stops);
+rtt_node *rtt_parse_result(rtt_parser *p); /* which may also be a row or an array */
 
 /* specifiers.c */
 typedef enum rtt_place { RTT_AT_FILE, RTT_IN_BLOCK, RTT_IN_STRUCT, RTT_IN_PROTOTYPE } rtt_place;
@@ -261,8 +270,15 @@ rtt_node *rtt_parse_cases(rtt_parser *p, rtt_node *(*parse_arm)(rtt_parser *));
 /* action.c. rtt_parse_action returns NULL where no action starts. */
 rtt_node *rtt_parse_action(rtt_parser *p);
 
+/* signature.c. `what` is what to say was expected. */
+rtt_type rtt_parse_parameter_type(rtt_parser *p);
+rtt_type rtt_parse_result_type(rtt_parser *p, const char *what);
+bool rtt_at_promise(rtt_parser *p, int ahead);
+void rtt_parse_promises(rtt_parser *p);
+
 /* function.c */
-void rtt_parse_function(rtt_parser *p);
+void rtt_parse_function(rtt_parser *p); /* or an aggregate */
+void rtt_parse_constant(rtt_parser *p);
 
 /* parse.c */
 bool rtt_at_rtl_definition(rtt_parser *p, int ahead);

@@ -17,6 +17,8 @@ static const struct {
     {"_lhs", "_result", RTT_API_CONSTANT},
     {"_rval", "0", RTT_API_CONSTANT},
     {"tenon_callee", "_callee", RTT_API_CONSTANT},
+
+    {"result_space", "TENON_RESULT_SPACE", RTT_API_FUNCTION},
 };
 
 /* The list documents these under their siblings. */

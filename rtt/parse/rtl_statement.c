@@ -59,7 +59,7 @@ static rtt_node *parse_result(rtt_parser *p, rtt_node_kind kind)
     rtt_node *node = begin_exit(p, kind);
 
     if (peek_kind(p, 0) != ';')
-        node->body = rtt_parse_value(p, 0);
+        node->body = rtt_parse_result(p);
     rtt_expect_semicolon(p, "the result");
     return end_node(p, node);
 }

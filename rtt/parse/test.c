@@ -44,7 +44,7 @@ void rtt_parse_type(rtt_parser *p, rtt_node *test)
     const rtt_token *name = peek(p, 0);
     if (!test->type)
         rtt_fail(p->unit, name,
-                 "'%s' is not a type of RTL, such as C_integer, C_double, C_string, string or "
+                 "'%s' is not a type of RTL, such as int64_t, double, text, C_string or "
                  "list, nor a handle type declared above",
                  name->name->text);
     if (test->exact && (test->test == WORD_IS || !test->type->exact_conversion))

@@ -6,6 +6,8 @@
 #ifndef RTT_PARSE_TREE_H
 #define RTT_PARSE_TREE_H
 
+#include <tenon/signature.h>
+
 #include "rtt/parse/kinds.h"
 #include "rtt/parse/words.h"
 #include "support/vector.h"
@@ -13,6 +15,7 @@
 typedef struct rtt_node rtt_node;
 typedef struct rtt_symbol rtt_symbol;
 typedef struct rtt_parameter rtt_parameter;
+typedef struct rtt_type rtt_type;
 
 typedef enum rtt_symbol_kind {
     RTT_VARIABLE, /* automatic */
@@ -36,6 +39,13 @@ typedef enum rtt_storage {
     RTT_SAVED,   /* the same, but copied to the frame and back around a suspension */
     RTT_IN_FRAME /* a member of the frame */
 } rtt_storage;
+
+/* What some C needs of the runtime. Each includes those before it. */
+typedef enum rtt_need {
+    RTT_NEEDS_NOTHING,
+    RTT_NEEDS_REPORTS, /* to give an error or a reason, which a parallel function may */
+    RTT_NEEDS_VALUES
+} rtt_need;
 
 struct rtt_symbol {
     rtt_symbol_kind kind;
@@ -70,11 +80,15 @@ struct rtt_symbol {
     int first_suspension, end_suspension;
     int loop_depth;
 
-    /* Of a C function: whether it needs the runtime's lock, and if that is not yet known, who would
-     * care. */
-    bool uses_runtime;
+    /* Of a C function: what it needs of the runtime, and in case that grows, who would care. Of a
+     * handle type: what its cleanup needs. */
+    rtt_need need;
     VECTOR(rtt_symbol *) callers;
-    rtt_token *unlocked_call;
+    rtt_token *unlocked_call, *parallel_call;
+
+    /* Of a handle type. */
+    bool holds_values; /* or other handles, which only the collector would keep alive */
+    unsigned roles;    /* a bit for each that a function has taken */
 
     /* Found by the checks. */
     int first_use, last_use, live_until;
@@ -96,6 +110,7 @@ typedef enum rtt_node_kind {
     RTT_CALLABLE,    /* `number` is where the function's name is */
     RTT_LITERAL,     /* a compound one; `number` is its `{`, and `target` the block it lasts for */
     RTT_VALUE,       /* a descriptor, or a form such as C_integer e; the children are operands */
+    RTT_ROW,         /* the children are values */
 
     RTT_SIMPLE, /* an expression statement */
     RTT_BLOCK,
@@ -157,10 +172,36 @@ struct rtt_node {
     bool copies_text;      /* of a result: the function may go on to change its bytes */
     rtt_symbol **meanings; /* at a suspension: of each parameter, or NULL where paths disagree */
     rtt_saved *saved;
+    const rtt_type *declared; /* of a value that a typed function gives */
 };
+
+/* A C type or a handle type in a header. */
+struct rtt_type {
+    enum {
+        RTT_UNTYPED,
+        RTT_NUMBER_TYPE,
+        RTT_HANDLE_RESULT,
+
+        /* These are spans. */
+        RTT_TEXT_TYPE,
+        RTT_BYTES_TYPE,
+        RTT_ARRAY_TYPE
+    } form;
+    const char *c_type; /* of the number, or of an element */
+    rtt_symbol *handle;
+    bool is_const;
+};
+
+static inline bool rtt_is_span(const rtt_type *type)
+{
+    return type->form >= RTT_TEXT_TYPE;
+}
 
 struct rtt_parameter {
     int at, index;
+    int position; /* of its argument */
+    rtt_type type;
+    rtt_parameter *length; /* for s in `text s[n]`; `n` is counted by the first that names it */
     rtt_symbol *meanings[RTT_MEANING_COUNT];
     rtt_node *test;     /* from the header */
     rtt_node *fallback; /* from the header, where the test has no place for it */
@@ -185,10 +226,10 @@ typedef struct rtt_passed_line {
     int before;
 } rtt_passed_line;
 
-/* A column of a declared result. `content` is WORD_TEXT, WORD_BYTES or WORD_NONE. */
+/* A column of a declared result. */
 typedef struct rtt_column {
     int at;
-    rtt_word content;
+    rtt_type type;
 } rtt_column;
 
 typedef VECTOR(rtt_node *) rtt_nodes;
@@ -220,8 +261,14 @@ typedef struct rtt_definition {
     VECTOR(rtt_parameter *) parameters; /* every name in the header */
     int argument_count;
     bool typed, pure, has_underef, has_rest;
-    rtt_word content;
+    rtt_type result;
     VECTOR(rtt_column) columns;
+    bool direct; /* it takes and gives slots, and its boxed entry is a wrapper */
+    bool parallel;
+    tenon_role role;
+    int role_at;
+    rtt_node *step, *remove, *merge; /* an aggregate's, which come first among its actions */
+    rtt_nodes news;
 
     rtt_symbols locals; /* of every kind */
     rtt_nodes loops;    /* in the order that they begin; `number` is where repetition does */
@@ -243,6 +290,7 @@ typedef struct rtt_definition {
     /* Found by the checks. */
     bool framed;
     bool hoists_types;
+    bool reports; /* it is parallel, and may give a reason */
     bool jumps_back;
     rtt_node *resumed; /* the first action that is not part of starting the call */
     rtt_node entry;    /* what starting saves, and every entry to the bodies restores */
@@ -267,6 +315,60 @@ static inline int rtt_kind_at(const rtt_definition *definition, int at)
 static inline rtt_word rtt_word_at(const rtt_definition *definition, int at)
 {
     return (rtt_word)definition->slots[at].token.name->keyword;
+}
+
+/* What a symbol holds if it is a converted parameter. */
+static inline rtt_meaning rtt_meaning_of(const rtt_symbol *symbol)
+{
+    for (int meaning = 0; symbol && symbol->parameter && meaning < RTT_MEANING_COUNT; meaning++)
+        if (symbol->parameter->meanings[meaning] == symbol)
+            return (rtt_meaning)meaning;
+    return RTT_AS_DESCRIPTOR;
+}
+
+/* The parameter of a C type, or the length of one, that a symbol is; or NULL. */
+static inline const rtt_parameter *rtt_typed_parameter(const rtt_symbol *symbol)
+{
+    const rtt_parameter *parameter = symbol ? symbol->parameter : NULL;
+
+    if (!parameter)
+        return NULL;
+    return (parameter->counted ? parameter->counted : parameter)->type.form ? parameter : NULL;
+}
+
+static inline bool rtt_declares_result(const rtt_definition *function)
+{
+    return function->result.form != RTT_UNTYPED || function->columns.count > 0;
+}
+
+/* A result has a slot for each column, or else one. */
+static inline size_t rtt_count_slots(const rtt_definition *function)
+{
+    return function->columns.count > 0 ? function->columns.count : 1;
+}
+
+static inline const rtt_type *rtt_slot_type(const rtt_definition *function, size_t i)
+{
+    return function->columns.count > 0 ? &function->columns.items[i].type : &function->result;
+}
+
+static inline bool rtt_is_aggregate(const rtt_definition *function)
+{
+    return function->role == TENON_ROLE_AGGREGATE;
+}
+
+/* Whether the token is in one of an aggregate's sections before its body. */
+static inline bool rtt_is_in_section(const rtt_definition *function, int at)
+{
+    return rtt_is_aggregate(function) && at < function->tree->last_child->first;
+}
+
+static inline const char *rtt_role_name(tenon_role role)
+{
+    static const char *const names[] = {"none",     "constant", "aggregate", "constructor",
+                                        "property", "length",   "index",     "iterator"};
+
+    return names[role];
 }
 
 static inline bool rtt_is_assignment(int kind)

@@ -1,7 +1,5 @@
 /* The forms of a result: a descriptor, C_integer e, string(length, bytes), list(block) and so on.
  */
-#include <string.h>
-
 #include "rtt/parse/parser.h"
 
 static int operand_count(rtt_parser *p, const rtt_kind *kind)
@@ -64,4 +62,44 @@ rtt_node *rtt_parse_value(rtt_parser *p, unsigned stops)
     }
     add_child(value, rtt_parse_expression(p, stops));
     return end_node(p, value);
+}
+
+static rtt_node *parse_slot(rtt_parser *p, const rtt_type *type, unsigned stops)
+{
+    if (type->form != RTT_ARRAY_TYPE || !peek_is(p, 0, "array") || !at_constructor(p))
+        return rtt_parse_value(p, stops);
+
+    rtt_node *value = begin_node(p, RTT_VALUE);
+
+    value->type = &rtt_array_kind;
+    parse_constructor(p, value, 2);
+    return end_node(p, value);
+}
+
+/* `row` and `array` are forms only where the header declares such a result. */
+rtt_node *rtt_parse_result(rtt_parser *p)
+{
+    rtt_definition *function = &p->definition;
+    size_t count = function->columns.count, given = 0;
+
+    if (count == 0 || !peek_is(p, 0, "row") || !at_constructor(p))
+        return parse_slot(p, &function->result, 0);
+
+    rtt_node *row = begin_node(p, RTT_ROW);
+
+    function->direct = true;
+    p->at++;
+
+    int opener = rtt_open(p, '(', "'('");
+    p->context.parentheses++;
+    do
+        add_child(row, parse_slot(p, rtt_slot_type(function, given++ % count), STOP_COMMA));
+    while (accept_token(p, ','));
+    p->context.parentheses--;
+    rtt_close(p, opener);
+    if (given != count)
+        rtt_fail(p->unit, token_at(p, row->first),
+                 "this row has %zu column%s, and the header has %zu", given, given == 1 ? "" : "s",
+                 count);
+    return end_node(p, row);
 }

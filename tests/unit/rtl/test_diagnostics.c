@@ -52,7 +52,7 @@ static void the_habits_of_c_and_icon_get_a_hint(void **state)
     refused("function f(x) if (x) then", "an action's test has no parentheses");
     refused("function f(x) if !is:null(x) runerr(1)", "expected 'then' or '&&', found 'runerr'");
     refused("function f(x) if is:null(x) then return x;", "statements go inside 'body { }'");
-    refused("function f(int x)", "'int' is not a type of RTL");
+    refused("function f(Integer x)", "'Integer' is not a type of RTL");
     refused("function f(void)", "written '()'");
     refused("functon f(x) body { fail; } end", "does not begin with 'function'");
     refused("operator{1} + plus(x, y)", "cannot define an operator");

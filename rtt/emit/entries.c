@@ -1,0 +1,183 @@
+/* A typed function's signature, and the boxed and batch entries that wrap its body, in terms of
+ * tenon/entries.h. */
+#include "rtt/emit/emitter.h"
+
+/* Up to these many tokens, a body is worth inlining into its boxed entry, and into a batch's loop.
+ * Any longer one takes long enough that a call costs it nothing. */
+enum { BOXED_INLINING = 400, BATCH_INLINING = 2000 };
+
+static void emit_declared(rtt_emitter *e, const rtt_type *type, const rtt_node *test,
+                          const char *qualifiers)
+{
+    const rtt_symbol *handle = test ? test->handle : type->handle;
+
+    if (type->form == RTT_NUMBER_TYPE)
+        rtt_write(&e->w, "{.kind = TENON_KIND_OF((%s)0)", type->c_type);
+    else if (type->form == RTT_ARRAY_TYPE)
+        rtt_write(&e->w, "{.kind = TENON_KIND_ARRAY, .element = TENON_KIND_OF((%s)0)",
+                  type->c_type);
+    else if (handle)
+        rtt_write(&e->w, "{.kind = TENON_KIND_HANDLE, .handle = &%s", handle->member);
+    else if (test)
+        rtt_write(&e->w, "{.kind = %d /* %s */",
+                  test->type->declared ? test->type->declared : TENON_KIND_OTHER, test->type->name);
+    else
+        rtt_write(&e->w, "{.kind = TENON_KIND_%s",
+                  type->form == RTT_TEXT_TYPE    ? "TEXT"
+                  : type->form == RTT_BYTES_TYPE ? "BYTES"
+                                                 : "ANY");
+    rtt_write(&e->w, "%s%s}", *qualifiers ? ", .qualifiers = 0" : "", qualifiers);
+}
+
+static void emit_declared_parameter(rtt_emitter *e, const rtt_parameter *parameter)
+{
+    const rtt_node *test = parameter->documented;
+    const rtt_type *type = &parameter->type;
+
+    rtt_write(&e->w, "\n    ");
+    emit_declared(
+        e, type, test,
+        arena_printf(e->definition->arena, "%s%s%s%s",
+                     parameter->fallback || (test && test->fallback) ? " | TENON_OPTIONAL" : "",
+                     type->form == RTT_ARRAY_TYPE && !type->is_const ? " | TENON_WRITTEN" : "",
+                     test && type->is_const ? " | TENON_CONST" : "",
+                     test && test->exact ? " | TENON_EXACT" : ""));
+    rtt_write(&e->w, ",");
+}
+
+void rtt_emit_types(rtt_emitter *e)
+{
+    const rtt_definition *function = e->definition;
+    const char *name = definition_name(e);
+
+    rtt_start_line(&e->w, rtt_token_at(function, function->name));
+    rtt_write(&e->w, "enum { rtt_typed_%s_arity = %d, rtt_typed_%s_columns = %d }; ", name,
+              function->argument_count, name, (int)function->columns.count);
+    rtt_write(&e->w, "static const tenon_declared rtt_typed_%s_takes[] = {%s", name,
+              function->argument_count ? "" : "{0}");
+    for (size_t i = 0; i < function->parameters.count; i++)
+        if (!function->parameters.items[i]->copy_of && !function->parameters.items[i]->counted)
+            emit_declared_parameter(e, function->parameters.items[i]);
+    rtt_write(&e->w, "\n}, rtt_typed_%s_gives[] = {", name);
+    for (size_t i = 0; i < rtt_count_slots(function); i++) {
+        rtt_write(&e->w, "\n    ");
+        emit_declared(e, rtt_slot_type(function, i), NULL, "");
+        rtt_write(&e->w, ",");
+    }
+    rtt_write(&e->w, "\n};\n");
+    e->w.file = NULL;
+}
+
+/* Batches are of data, and each use of a handle would take its lock anyway. */
+static bool has_batch(const rtt_definition *function)
+{
+    return function->parallel && function->role == TENON_ROLE_NONE &&
+           rtt_declares_result(function) && function->pin_count == 0 && function->news.count == 0 &&
+           function->end < BATCH_INLINING;
+}
+
+static bool frame_may_move(const rtt_definition *function)
+{
+    for (size_t i = 0; i < function->members.count; i++)
+        if (function->members.items[i]->storage == RTT_IN_FRAME)
+            return false;
+    return function->literals.count == 0 && !function->cleanup;
+}
+
+static void emit_made_types(rtt_emitter *e)
+{
+    const rtt_nodes *news = &e->definition->news;
+
+    rtt_write(&e->w, "    .makes = (tenon_handle_type *const[]){");
+    for (size_t i = 0; i < news->count; i++)
+        rtt_write(&e->w, "&%s, ", news->items[i]->symbol->member);
+    rtt_write(&e->w, "NULL},\n");
+}
+
+static void emit_sections(rtt_emitter *e)
+{
+    const rtt_definition *function = e->definition;
+    const char *name = definition_name(e);
+
+    rtt_write(&e->w,
+              "    .aggregate = &(const tenon_aggregate){.step = rtt_step_%s, .value = rtt_run_%s",
+              name, name);
+    if (function->remove)
+        rtt_write(&e->w, ", .remove = rtt_remove_%s", name);
+    if (function->merge)
+        rtt_write(&e->w, ", .merge = rtt_merge_%s", name);
+    rtt_write(&e->w, "},\n");
+}
+
+static void emit_signature(rtt_emitter *e)
+{
+    const rtt_definition *function = e->definition;
+    const char *name = definition_name(e);
+
+    rtt_write(&e->w, "extern TENON_HIDDEN tenon_extended_function rtt_function_%s;\n", name);
+    rtt_write(&e->w, "static const tenon_signature rtt_typed_%s_signature = {\n", name);
+    rtt_write(&e->w,
+              "    .size = sizeof(tenon_signature), .function = &rtt_function_%s.function,\n",
+              name);
+    rtt_write(&e->w, "    .parameters = rtt_typed_%s_takes, ", name);
+    if (function->columns.count > 0) {
+        rtt_write(&e->w, ".columns = rtt_typed_%s_gives", name);
+    } else {
+        rtt_write(&e->w, ".result = ");
+        emit_declared(e, &function->result, NULL, "");
+    }
+    rtt_write(&e->w, ",\n    .role = %d /* %s */, .parallel = %s,\n", function->role,
+              rtt_role_name(function->role), function->parallel ? "true" : "false");
+    if (function->suspensions.count > 0 || rtt_is_aggregate(function))
+        rtt_write(&e->w,
+                  "    .start = rtt_start_%s, .frame_size = TENON_FRAME_SIZE(rtt_frame_%s),\n",
+                  name, name);
+    else
+        rtt_write(&e->w, "    .call = %s,\n", rtt_first_entry(e));
+    if (has_batch(function))
+        rtt_write(&e->w, "    .batch = rtt_typed_%s_batch,\n", name);
+    if (rtt_is_aggregate(function))
+        emit_sections(e);
+    if (function->parallel && function->news.count > 0)
+        emit_made_types(e);
+    rtt_write(&e->w, "};\n");
+    e->w.file = NULL;
+}
+
+/* Starts a C function that a debugger takes to be on the header's line. */
+static void start_wrapper(rtt_emitter *e, bool inlines)
+{
+    rtt_start_line(&e->w, rtt_token_at(e->definition, e->definition->name));
+    rtt_write(&e->w, "static %s", inlines ? "TENON_FLATTEN " : "");
+}
+
+void rtt_emit_entries(rtt_emitter *e)
+{
+    const rtt_definition *function = e->definition;
+    const char *name = definition_name(e);
+    const char *slots = function->has_rest ? "TENON_VARYING_SLOTS" : "TENON_FIXED_SLOTS";
+    bool is_generator = function->suspensions.count > 0;
+    bool inlines = function->end < BOXED_INLINING && function->calls.count == 0;
+
+    if (has_batch(function)) {
+        start_wrapper(e, true);
+        if (is_generator)
+            rtt_write(&e->w, "TENON_BATCH_RESUME(rtt_typed_%s, %s, rtt_frame_%s, %d)", name,
+                      rtt_step_entry(e), name, frame_may_move(function));
+        else
+            rtt_write(&e->w, "TENON_BATCH_CALL(rtt_typed_%s, %s)", name, rtt_first_entry(e));
+    }
+    rtt_end_line(&e->w);
+    emit_signature(e);
+    start_wrapper(e, inlines);
+    if (rtt_is_aggregate(function)) {
+        rtt_write(&e->w, "TENON_BOXED_AGGREGATE(rtt_typed_%s)", name);
+    } else if (is_generator) {
+        rtt_write(&e->w, "TENON_BOXED_RESUME(rtt_typed_%s, %s)", name, rtt_step_entry(e));
+        start_wrapper(e, inlines);
+        rtt_write(&e->w, "TENON_BOXED_START(rtt_typed_%s, %s, %s)", name, slots,
+                  rtt_first_entry(e));
+    } else {
+        rtt_write(&e->w, "TENON_BOXED_CALL(rtt_typed_%s, %s, %s)", name, slots, rtt_first_entry(e));
+    }
+}

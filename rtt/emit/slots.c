@@ -1,0 +1,213 @@
+/* How a typed function takes its arguments from slots and gives its results in them, in terms of
+ * tenon/typed.h. */
+#include "rtt/emit/emitter.h"
+
+static const char *spelling_of(const rtt_parameter *parameter)
+{
+    return rtt_spelling(parameter->meanings[RTT_AS_DESCRIPTOR]);
+}
+
+/* A span that cannot change during the call, so that a result may point into it. */
+static bool is_lent(const rtt_parameter *parameter)
+{
+    return parameter->length && parameter->type.is_const;
+}
+
+/* How many of those come before `end`, which may be NULL. */
+static int count_lent_before(const rtt_definition *function, const rtt_parameter *end)
+{
+    int count = 0;
+
+    for (size_t i = 0; i < function->parameters.count && function->parameters.items[i] != end; i++)
+        count += is_lent(function->parameters.items[i]);
+    return count;
+}
+
+int rtt_count_lent(const rtt_definition *function)
+{
+    return rtt_is_aggregate(function) ? 0 : count_lent_before(function, NULL);
+}
+
+static const char *lent_array(const rtt_definition *function)
+{
+    return rtt_count_lent(function) == 0 ? "NULL" : function->framed ? "_frame->_lent" : "_lent";
+}
+
+bool rtt_takes_slot(const rtt_definition *function, const rtt_parameter *parameter)
+{
+    const rtt_node *test = parameter->test;
+
+    if (!function->direct || !test)
+        return parameter->type.form != RTT_UNTYPED;
+    return test->handle ? function->parallel : test->type->meaning != RTT_AS_DESCRIPTOR;
+}
+
+static void keep_lent(rtt_emitter *e, const rtt_parameter *span)
+{
+    const rtt_definition *function = e->definition;
+
+    if (is_lent(span) && rtt_count_lent(function) > 0)
+        rtt_write(&e->w, " tenon_copy(&%s[%d], &_slot);", lent_array(function),
+                  count_lent_before(function, span));
+}
+
+/* A span's default is a C string, or NULL, which need not have the length of the others. */
+static void take_span(rtt_emitter *e, const rtt_parameter *span)
+{
+    const rtt_parameter *first = span->length->counted;
+    const char *name = spelling_of(span), *length = spelling_of(span->length);
+
+    rtt_write(&e->w, "{ tenon_value _slot; ");
+    if (span->fallback) {
+        rtt_write(&e->w, "if (tenon_is_left_out(_args, _argc, %d)) _slot = tenon_default_span(",
+                  span->position);
+        rtt_emit_argument(e, span->fallback);
+        rtt_write(&e->w, "); else ");
+    }
+    rtt_write(&e->w, "TENON_TAKE(rtt_typed_%s_takes, %d); %s = (void *)_slot.vword.sptr;",
+              definition_name(e), span->position, name);
+    keep_lent(e, span);
+    if (first == span) {
+        rtt_write(&e->w, " %s = TENON_COUNT(%s); }", length, name);
+        return;
+    }
+    if (span->fallback)
+        rtt_write(&e->w, " if (!tenon_is_left_out(_args, _argc, %d))", span->position);
+    rtt_write(&e->w, " TENON_SAME_COUNT(%d, %s, %d, %s); }", span->position, name, first->position,
+              length);
+}
+
+void rtt_emit_take(rtt_emitter *e, const rtt_parameter *parameter)
+{
+    if (parameter->length) {
+        take_span(e, parameter);
+        return;
+    }
+
+    const rtt_node *test = parameter->test;
+    const rtt_node *fallback = test ? test->fallback : parameter->fallback;
+    const char *name = test ? rtt_spelling(test->symbol) : spelling_of(parameter);
+    rtt_meaning meaning = test ? test->type->meaning : RTT_AS_WORD;
+
+    if (fallback) {
+        rtt_write(&e->w, "if (tenon_is_left_out(_args, _argc, %d)) %s = %s", parameter->position,
+                  name, meaning == RTT_AS_TEXT ? "(char *)" : "");
+        rtt_emit_operand(e, fallback);
+        rtt_write(&e->w, "; else ");
+    }
+    rtt_write(&e->w, "{ tenon_value _slot; TENON_TAKE(rtt_typed_%s_takes, %d); ",
+              definition_name(e), parameter->position);
+    rtt_write(&e->w,
+              meaning == RTT_AS_TEXT     ? "%s = _slot.vword.sptr; }"
+              : meaning == RTT_AS_HANDLE ? "%s = tenon_body_of(_slot); }"
+                                         : "TENON_STORE_NUMBER(%s); }",
+              name);
+}
+
+static void emit_call(rtt_emitter *e, const char *opening, const rtt_node *value)
+{
+    rtt_write(&e->w, "%s", opening);
+    for (const rtt_node *operand = value->child; operand; operand = operand->next) {
+        rtt_emit_operand(e, operand);
+        rtt_write(&e->w, "%s", operand->next ? ", " : ")");
+    }
+}
+
+static bool is_literal(const rtt_definition *function, const rtt_node *value)
+{
+    return rtt_is_string_literal(function, value->last_child);
+}
+
+/* The opening of the call that makes a slot of the value's operands, if it has a C form. */
+static const char *slot_maker(const rtt_emitter *e, const rtt_node *value)
+{
+    const rtt_definition *function = e->definition;
+    const rtt_kind *kind = value->type;
+    const rtt_type *declared = value->declared;
+    const rtt_symbol *symbol = rtt_lone_symbol(function, value->child);
+    rtt_meaning meaning = kind ? kind->meaning : rtt_meaning_of(symbol);
+
+    if (kind == &rtt_array_kind)
+        return arena_printf(function->arena, "TENON_ARRAY_SLOT(%s, ", declared->c_type);
+    if (meaning == RTT_AS_TEXT || (!kind && is_literal(function, value)))
+        return "tenon_c_string_slot(";
+    if (meaning == RTT_AS_HANDLE)
+        return "tenon_handle_slot(";
+    if (kind && meaning == RTT_AS_DESCRIPTOR)
+        return kind->tag ? NULL : "tenon_span_slot(";
+    if (declared && declared->form == RTT_NUMBER_TYPE)
+        return arena_printf(function->arena, "TENON_NUMBER_SLOT(%s, ", declared->c_type);
+    if (meaning != RTT_AS_DESCRIPTOR)
+        return meaning == RTT_AS_WORD ? "TENON_INTEGER_SLOT(" : "tenon_real_slot(";
+    if (declared && declared->form == RTT_HANDLE_RESULT)
+        return "TENON_SLOT_AS(tenon_handle_slot, ";
+    return rtt_typed_parameter(symbol) ? "TENON_SLOT(" : "tenon_same_slot(";
+}
+
+void rtt_emit_slot(rtt_emitter *e, const rtt_node *value)
+{
+    const rtt_parameter *typed =
+        value->type ? NULL : rtt_typed_parameter(rtt_lone_symbol(e->definition, value->child));
+
+    rtt_write(&e->w, "tenon_value _slot");
+    if (typed && typed->length) {
+        rtt_write(&e->w, " = tenon_span_slot(%s * sizeof *%s, %s);", spelling_of(typed->length),
+                  spelling_of(typed), spelling_of(typed));
+    } else if (slot_maker(e, value)) {
+        rtt_write(&e->w, " = ");
+        emit_call(e, slot_maker(e, value), value);
+        rtt_write(&e->w, ";");
+    } else {
+        rtt_write(&e->w, "; ");
+        rtt_emit_give(e, "&_slot", value);
+    }
+}
+
+static void give_slot(rtt_emitter *e, const rtt_node *exit, const rtt_node *value, int column)
+{
+    const rtt_definition *function = e->definition;
+
+    rtt_write(&e->w, "{ ");
+    rtt_emit_slot(e, value);
+    if (exit->copies_text)
+        rtt_write(&e->w, " _slot = tenon_unshared(_call, _slot);");
+    rtt_write(&e->w, " TENON_GIVE(rtt_typed_%s_gives, %d, %s, %d); }", definition_name(e), column,
+              lent_array(function), is_literal(function, value) ? -1 : rtt_count_lent(function));
+}
+
+void rtt_emit_typed_result(rtt_emitter *e, const rtt_node *exit)
+{
+    const rtt_node *value = exit->body;
+    int column = 0;
+
+    if (!value) {
+        if (!rtt_is_in_section(e->definition, exit->first))
+            rtt_emit_give(e, "_result", NULL);
+    } else if (value->kind == RTT_ROW) {
+        for (const rtt_node *part = value->child; part; part = part->next)
+            give_slot(e, exit, part, column++);
+    } else if (e->definition->columns.count > 0) {
+        rtt_write(&e->w, "{ ");
+        rtt_emit_slot(e, value);
+        rtt_write(&e->w, " TENON_GIVE_ROW; }");
+    } else {
+        give_slot(e, exit, value, -1);
+    }
+}
+
+void rtt_emit_element_size(rtt_emitter *e)
+{
+    const rtt_definition *function = e->definition;
+    bool is_first = true;
+
+    /* Among several columns the widest decides, since more room does no harm. */
+    for (size_t i = 0; i < rtt_count_slots(function); i++) {
+        if (!rtt_is_span(rtt_slot_type(function, i)))
+            continue;
+        rtt_write(&e->w, "%s %s _%d;", is_first ? " union _element {" : "",
+                  rtt_slot_type(function, i)->c_type, (int)i);
+        is_first = false;
+    }
+    if (!is_first)
+        rtt_write(&e->w, " };");
+}

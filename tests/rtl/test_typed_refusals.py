@@ -1,0 +1,81 @@
+"""What rtt refuses of a typed function, with the line and what to write there."""
+import pytest
+
+HANDLES = """
+handle Plain { int n; } end
+handle Holder { struct descrip value; } end
+handle Noisy { int n; } cleanup { collect(User); } end
+static void grows(dptr list) { list_put(list, &onedesc); }
+static void explains(void) { whyf("because"); }
+static void later(void);
+"""
+
+
+@pytest.mark.parametrize("source, message", [
+    ("function f(text s) body { fail; } end", "needs a name for its length, as in 's[n]'"),
+    ("function f(const char *s) body { fail; } end", "write 'text s[n]'"),
+    ("function f(long double x) body { fail; } end", "hosts have no such type"),
+    ("function f(const int v[n] = table) body { fail; } end", "can only be NULL"),
+    ("function f() pure pure body { fail; } end", "'pure' repeats"),
+    ('function f() returns int body { return "one"; } end', "declares int: write a C expression"),
+    ("function f(int n) returns text body { return n; } end", "declares text: write string("),
+    ("function f() returns int[] body { int *p = 0; return p; } end", "write array(count, "),
+    ("function f() returns int body { return; } end", "give one, or write 'fail;'"),
+    ("function f() returns (a int, b int) body { return row(1); } end", "this row has 1 column,"),
+    ("function f() returns (a int) body { return C_integer 1; } end", "write row(...)"),
+    ("function f(text s[n]) body { return C_string s; } end", "write string(n, s)"),
+    ("function f(int n) body { return C_integer StrLen(n); } end", "no longer a descriptor"),
+    ("function f() returns int body { result_space(1); fail; } end", "result_space() belongs"),
+    ("function f() returns bytes body { char *p = result_space(1); for (;;) suspend string(1, p); }"
+     " end", "call it inside the loop"),
+    ("function f(const Plain p) body { p->n++; fail; } end", "leave out 'const'"),
+
+    ("function f(x) parallel body { fail; } end", "give it a C type"),
+    ("function f(string s) parallel body { fail; } end", "give it a C type"),
+    ("function f() parallel body { struct descrip d; fail; } end", "'d' is a value of"),
+    ("function f() parallel body { alcstr(NULL, 1); fail; } end", "result_space(length)"),
+    ("function f() parallel body { safe_malloc(1); fail; } end", "use malloc(), and runerr(309)"),
+    ("function f() parallel body { grows(0); fail; } end", "'grows' needs the runtime"),
+    ("function f() parallel body { unlocked {} fail; } end", "there is no lock to give up"),
+    ("function f() parallel body { atexit(explains); fail; } end", "have it set a variable"),
+    ("function f() parallel body { fail; } cleanup { explains(); } end", "no caller to tell"),
+    ("function f() parallel body { later(); fail; } end static void later(void) { explains(); }",
+     "define it, and what it calls, above"),
+    ("function f() parallel body { later(); fail; } end static void later(void) { grows(0); }",
+     "'later' needs the runtime"),
+    ("function f(Holder h) parallel body { fail; } end", "take it as 'const'"),
+    ("function f() parallel body { Noisy n = new Noisy; fail; } end", "has a cleanup that needs"),
+    ("constant int N = millisec();", "so a constant cannot use it"),
+
+    ("aggregate f(int x) step {} body { return C_integer x; } end", "keep it in 'declare'"),
+    ("aggregate f(int x) step { return x; } body { fail; } end", "only an aggregate's body"),
+    ("aggregate f(int x) step {} body { suspend; fail; } end", "cannot be used in an aggregate"),
+    ("aggregate f(int x) pure body { fail; } end", "expected 'step'"),
+    ("function f() constructor body { fail; } end", "say 'returns TYPE'"),
+    ("function f(Plain p) property body { fail; } end", "be a method: TYPE_name(TYPE self)"),
+    ("function Plain_f(Plain p) length body { fail; } end", "say 'returns size_t'"),
+    ("function Plain_f(Plain p) iterator body { fail; } end", "must suspend"),
+    ("function Plain_f(Plain p) index body { fail; } end", "one index or key"),
+])
+def test_a_refusal_names_the_line_and_the_remedy(work, source, message):
+    work.write("lib.r", f"{HANDLES}{source}\n")
+    first = work.complaint("rtt", "lib.r").splitlines()[0]
+    assert first.startswith(f"lib.r:{HANDLES.count(chr(10)) + 1}:") and message in first
+
+
+def test_elements_are_never_reinterpreted_in_a_result(work):
+    work.write("lib.r", "function f() returns float[] body { double x; return array(1, &x); } end")
+    assert "not of the type that the header declares" in work.complaint("tenon", "build", "lib.r")
+
+
+def test_the_new_words_are_still_ordinary_names(work):
+    work.plugin("""
+        typedef int constant, aggregate;
+        static constant parallel = 1;
+        static aggregate step(int index) { return index + 1; }
+        static struct descrip row(int n) { struct descrip d; MakeInt(n, &d); return d; }
+        function array(text, length, bytes)
+            body { int iterator = step(parallel); return row(iterator); }
+        end
+    """)
+    assert work.output("tenon", "call", "./lib.so", "array") == "2\n"

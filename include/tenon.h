@@ -113,6 +113,10 @@ TENON_API const tenon_error *tenon_last_error(void);
  * until the next call into Tenon. */
 TENON_API const char *tenon_last_reason(void);
 
+/* The errno that a reason or a message ends with, if it came from errno2why() or
+ * get_system_error(); else 0. It needs no lock. */
+TENON_API int tenon_errno_of(const char *reason);
+
 /* Plugins. */
 
 /* A loaded plugin. It is never unloaded, so it and all that it describes last as long as the
@@ -142,6 +146,11 @@ TENON_API const tenon_contents *tenon_contents_of(const tenon_library *library);
 /* The name that `function` has as a method of that handle type, or NULL if it is not one. */
 TENON_API const char *tenon_method_name(const tenon_handle_type *type,
                                         const tenon_function *function);
+
+/* The function that has that role for the handle type, or NULL. A type may have many properties, so
+ * for those, walk the functions instead. */
+TENON_API tenon_function *tenon_function_in_role(const tenon_contents *contents,
+                                                 const tenon_handle_type *type, tenon_role role);
 
 /* Making values. Each function that has `out` writes it only on success. */
 

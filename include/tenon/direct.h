@@ -66,6 +66,21 @@ static TENON_ALWAYS_INLINE void tenon_direct_open(tenon_direct *call, size_t siz
  * the call needs it to. NULL if there is none, and then the record has the error. */
 TENON_API void *tenon_direct_allocate(tenon_direct *call, size_t size);
 
+/* A host's array of numbers. */
+typedef struct tenon_array {
+    void *data;
+    size_t count;
+    ptrdiff_t stride;   /* In bytes. */
+    tenon_kind element; /* TENON_KIND_ANY for bytes that have no type, which `count` then counts. */
+    bool is_swapped, is_writable;
+} tenon_array;
+
+/* The slot for an array parameter. It is the array's own memory if that has the declared elements,
+ * packed. Otherwise it is a converted copy; or an unfit slot, if the function would write to that
+ * or an element does not fit. */
+TENON_API tenon_value tenon_direct_array(tenon_direct *call, const tenon_declared *type,
+                                         const tenon_array *array);
+
 /* Releases the latest step's results, which the next step would do anyway. */
 static TENON_ALWAYS_INLINE void tenon_direct_clear(tenon_direct *call)
 {

@@ -1,4 +1,5 @@
 target_sources(tenon_core PRIVATE
+    arrays.c
     batches.c
     boxing.c
     calls.c

@@ -33,6 +33,20 @@ const tenon_contents *tenon_contents_of(const tenon_library *library)
     return &library->contents;
 }
 
+tenon_function *tenon_function_in_role(const tenon_contents *contents,
+                                       const tenon_handle_type *type, tenon_role role)
+{
+    for (size_t i = 0; i < contents->n_functions; i++) {
+        const tenon_signature *signature = tenon_own_signature(contents->functions[i]);
+
+        if (signature && signature->role == role &&
+            (role == TENON_ROLE_CONSTRUCTOR ? &signature->result : signature->parameters)->handle ==
+                type)
+            return contents->functions[i];
+    }
+    return NULL;
+}
+
 struct lookup {
     const tenon_library *library;
     const char *name;

@@ -1,4 +1,6 @@
 /* Puts the pending error and the reason for a failure into words for a host. */
+#include <stdio.h>
+
 #include "runtime/call/errors.h"
 #include "runtime/call/lock.h"
 #include "runtime/host/entry.h"
@@ -129,4 +131,13 @@ const char *tenon_last_reason(void)
         text = tenon_error_text(309);
     leave_runtime();
     return text;
+}
+
+int tenon_errno_of(const char *reason)
+{
+    const char *last = reason ? strrchr(reason, '(') : NULL;
+    int number = 0, end = 0;
+
+    return last && sscanf(last, "(errno=%5d)%n", &number, &end) == 1 && end && !last[end] ? number
+                                                                                          : 0;
 }

@@ -215,6 +215,32 @@ static void buffers_are_borrowed_unless_they_are_unaligned(void **state)
     tenon_direct_close(&call);
 }
 
+static void an_array_of_another_form_is_converted_unless_it_is_written(void **state)
+{
+    int16_t numbers[] = {0x0100, 9, 0x0200};
+    tenon_array swapped = {
+        numbers, 2, 4, TENON_KIND_INT16, .is_swapped = true, .is_writable = true};
+    tenon_array inexact = {(int64_t[]){INT64_MAX}, 1, 8, .element = TENON_KIND_INT64};
+    tenon_direct call;
+    tenon_value slot, result;
+
+    (void)state;
+    open_call(&call, "sum", "");
+    slot = tenon_direct_array(&call, call.signature->parameters, &swapped);
+    assert_int_equal(tenon_direct_call(&call, &slot, 1, &result), TENON_LAST);
+    assert_true(tenon_real_of(result) == 3);
+    slot = tenon_direct_array(&call, call.signature->parameters, &inexact);
+    assert_int_equal(tenon_direct_call(&call, &slot, 1, &result), TENON_ERROR);
+    assert_non_null(strstr(message_of(&call), "not an array of int64_t that holds 92233"));
+    tenon_direct_close(&call);
+
+    open_call(&call, "negated", "");
+    slot = tenon_direct_array(&call, call.signature->parameters, &swapped);
+    assert_int_equal(tenon_direct_call(&call, &slot, 1, &result), TENON_ERROR);
+    assert_non_null(strstr(message_of(&call), "written in place, not one that is not contiguous"));
+    tenon_direct_close(&call);
+}
+
 static void batches_and_single_steps_may_alternate(void **state)
 {
     int64_t numbers[4];
@@ -289,6 +315,7 @@ int main(void)
         BOTH_WAYS(a_host_takes_a_large_result_with_no_copy),
         BOTH_WAYS(an_aggregate_steps_removes_and_merges),
         cmocka_unit_test(buffers_are_borrowed_unless_they_are_unaligned),
+        cmocka_unit_test(an_array_of_another_form_is_converted_unless_it_is_written),
         cmocka_unit_test(batches_and_single_steps_may_alternate),
         cmocka_unit_test(a_handle_lasts_as_long_as_a_frame_or_a_host_holds_it),
     };

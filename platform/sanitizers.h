@@ -1,4 +1,4 @@
-/* What the sanitizers must be told, in a build that has them. */
+/* What the sanitizers and Valgrind must be told, in a build that has them. */
 #ifndef TENON_PLATFORM_SANITIZERS_H
 #define TENON_PLATFORM_SANITIZERS_H
 
@@ -24,6 +24,26 @@
 
 #if defined __SANITIZE_THREAD__ || PLATFORM_COMPILER_HAS(thread_sanitizer)
 #define PLATFORM_SANITIZED
+#endif
+
+/* Its requests are a few instructions that do nothing elsewhere, and link against nothing. */
+#if __has_include(<valgrind/memcheck.h>) && !defined _WIN32
+#include <string.h>
+#include <valgrind/memcheck.h>
+#define platform_checks_definedness() (RUNNING_ON_VALGRIND != 0)
+
+/* Copies memory that may be undefined or dead. The copy counts as defined, and the original stays
+ * as it was, so that a plugin's own mistakes are still found. */
+static inline void platform_copy_as_defined(void *to, const void *from, size_t size)
+{
+    VALGRIND_DISABLE_ERROR_REPORTING;
+    memcpy(to, from, size);
+    VALGRIND_ENABLE_ERROR_REPORTING;
+    (void)VALGRIND_MAKE_MEM_DEFINED(to, size);
+}
+#else
+#define platform_checks_definedness() 0
+#define platform_copy_as_defined memcpy
 #endif
 
 #endif

@@ -1,23 +1,25 @@
-/* Address space, through VirtualAlloc. */
+/* Address space, through VirtualAlloc. Windows sets no limit on what a process reserves. */
 #include "platform/memory.h"
 
-#include <stdint.h>
+#include <malloc.h>
 
 #include "platform/windows/win32.h"
 
-size_t platform_address_space_limit(void)
+bool platform_resize_region(struct platform_region *region, size_t size, size_t most)
 {
-    return SIZE_MAX;
-}
-
-void *platform_reserve_memory(size_t size)
-{
-    return VirtualAlloc(NULL, size, MEM_RESERVE, PAGE_NOACCESS);
-}
-
-bool platform_commit_memory(void *start, size_t size)
-{
-    return VirtualAlloc(start, size, MEM_COMMIT, PAGE_READWRITE) != NULL;
+    for (; !region->start && most >= size; most /= 2) {
+        region->start = VirtualAlloc(NULL, most, MEM_RESERVE, PAGE_NOACCESS);
+        region->reserved = region->start ? most : 0;
+    }
+    if (size > region->reserved)
+        return false;
+    if (size > region->size && !VirtualAlloc(region->start + region->size, size - region->size,
+                                             MEM_COMMIT, PAGE_READWRITE))
+        return false;
+    if (size < region->size)
+        VirtualFree(region->start + size, region->size - size, MEM_DECOMMIT);
+    region->size = size;
+    return true;
 }
 
 void platform_discard_memory(void *start, size_t size)
@@ -36,4 +38,22 @@ void platform_prepare_memory(void *start, size_t size)
 {
     (void)start;
     (void)size;
+}
+
+bool platform_is_read_only(const void *address)
+{
+    MEMORY_BASIC_INFORMATION memory;
+
+    return VirtualQuery(address, &memory, sizeof memory) && memory.Type == MEM_IMAGE &&
+           (memory.Protect & (PAGE_READONLY | PAGE_EXECUTE_READ));
+}
+
+void *platform_allocate_aligned(size_t size, size_t alignment)
+{
+    return _aligned_malloc(size, alignment);
+}
+
+void platform_free_aligned(void *memory)
+{
+    _aligned_free(memory);
 }

@@ -16,5 +16,6 @@ static void start_parts(void *unused)
 
 bool start_runtime(void)
 {
-    return start_heap() && tenon_protect(start_parts, NULL);
+    start_heap();
+    return tenon_protect(start_parts, NULL);
 }

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <tenon.h>
 
+#include "platform/memory.h"
 #include "platform/monitor.h"
 
 /* The end of a list of them all, for exit and fork(). */
@@ -16,17 +17,13 @@ static struct counted *newest;
 
 void *tenon_new_counted(const tenon_handle_type *type)
 {
-    enum { BEFORE_BODY = sizeof(struct counted) + sizeof(struct b_handle) };
-    char *memory = calloc(1, BEFORE_BODY + TENON_HANDLE_ALIGNMENT - 1 + type->size);
-
-    if (!memory)
-        return NULL;
-
-    char *body = memory + BEFORE_BODY + -(uword)(memory + BEFORE_BODY) % TENON_HANDLE_ALIGNMENT;
-    struct counted *counted = counted_of(body);
+    size_t size = sizeof(struct counted) + sizeof(struct b_handle) + type->size;
+    struct counted *counted = platform_allocate_aligned(size, TENON_HANDLE_ALIGNMENT);
     struct b_class *class = type->runtime_class;
 
-    counted->memory = memory;
+    if (!counted)
+        return NULL;
+    memset(counted, 0, size);
     atomic_init(&counted->references, 1);
     platform_enter_monitor();
     *handle_after(counted) = (struct b_handle){&adopted_shape, ++class->instances, class, 0, -1};
@@ -34,7 +31,7 @@ void *tenon_new_counted(const tenon_handle_type *type)
         newest->newer = counted;
     newest = counted;
     platform_leave_monitor();
-    return body;
+    return handle_after(counted)->body;
 }
 
 static void unlist(struct counted *counted)
@@ -49,7 +46,7 @@ static void unlist(struct counted *counted)
 void free_counted(struct counted *counted)
 {
     free(counted->stripes);
-    free(counted->memory);
+    platform_free_aligned(counted);
 }
 
 static void run_cleanup(void *data)

@@ -12,7 +12,6 @@
 struct counted {
     atomic_size_t references;
     atomic_int pins;
-    void *memory;           /* What to free. */
     struct tenon_task task; /* Its cleanup, while that waits for the runtime's lock. */
 
     /* The monitor guards these. */
@@ -36,6 +35,8 @@ struct counted {
     atomic_uint lock; /* tenon_lock_of(). */
 };
 
+_Static_assert((sizeof(struct counted) + sizeof(struct b_handle)) % TENON_HANDLE_ALIGNMENT == 0,
+ "the body is aligned as its memory is");
 _Static_assert(offsetof(struct counted, lock) + sizeof(unsigned) == sizeof(struct counted),
                "the lock is the last word before the handle");
 

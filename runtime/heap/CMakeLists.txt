@@ -4,9 +4,7 @@ target_sources(tenon_core PRIVATE
     collector.c
     drops.c
     finalize.c
-    gaps.c
     mark.c
-    parts.c
     paths.c
     resources.c
     roots.c

@@ -1,4 +1,7 @@
-/* Decides when to collect, and runs a collection. */
+/* Decides when to collect, and runs a collection: mark and sweep, all at once, under the lock.
+ *
+ * Plugins write to fields through raw pointers, which rules out a write barrier and so generations,
+ * and they keep pointers where only a conservative scan finds them, which rules out moving. */
 #include "runtime/heap/collector.h"
 
 #include <stdlib.h>
@@ -20,12 +23,11 @@ size_t collections, bytes_gained;
 static size_t allowance = LEAST_ALLOWANCE, spent;
 static size_t allocations_until_failure;
 
-bool start_heap(void)
+void start_heap(void)
 {
     const char *stress = getenv("TENON_GC_STRESS");
 
     heap_is_stressed = stress && *stress && strcmp(stress, "0") != 0;
-    return block_space.start || start_spaces();
 }
 
 static size_t allowance_after(size_t traced)
@@ -140,6 +142,10 @@ void *allocate_with(void *(*take)(size_t size), size_t size)
     if (memory)
         return memory;
     collect();
+
+    /* Under a limit on address space, what one space has to spare may be what the other needs. */
+    gather_free_pages(&block_space, 0);
+    gather_free_pages(&string_space, 0);
     return take(size);
 }
 

@@ -11,7 +11,7 @@
 extern bool heap_is_stressed;
 extern size_t collections;
 extern size_t bytes_gained; /* For tenon_take_memory_gained(). */
-bool start_heap(void);
+void start_heap(void);
 void collect(void);
 void collect_if_due(void);
 void count_allocation(struct space *space, size_t bytes);
@@ -45,9 +45,14 @@ void trace_marked_adopted(void);
 void note_unreachable_adopted(void);
 void sweep_adopted(void);
 
+static inline bool is_within(struct tenon_extent extent, const void *address)
+{
+    return (uword)address - extent.start < extent.size;
+}
+
 static inline bool may_be_adopted(const void *address)
 {
-    return TENON_UNLIKELY((uword)address - adopted_extent.start < adopted_extent.size);
+    return TENON_UNLIKELY(is_within(adopted_extent, address));
 }
 
 /* mark.c */
@@ -72,17 +77,6 @@ void queue_finalizers(void);
 /* blocks.c, strings.c: after marking. */
 void sweep_blocks(void);
 void sweep_strings(void);
-
-/* parts.c: for each span of the block space that has survived its sweep. */
-void sweep_parts(struct page *head);
-
-/* gaps.c: a sweep forgets every page of lines, and then adds those that have some free. */
-enum { LINE_BYTES = PAGE_BYTES / MAX_CELLS };
-void forget_gaps(void);
-void add_gaps(struct page *page);
-
-/* Claims from `least` to `most` lines in a row, from a new page if need be. */
-bool take_lines(size_t least, size_t most, tenon_run *lines);
 
 /* A growable array in C memory. */
 struct pointers {

@@ -112,7 +112,7 @@ void tenon_mark_values(const struct descrip *values, word count);
 /* `block` is NULL, or the start of a block. */
 void tenon_mark_block(const void *block);
 
-/* Treats each word as a possible pointer to or into a block or string. If one points at a
+/* Treats the word at each byte as a possible pointer to or into a block or string. If one points at a
  * descriptor inside a block, that descriptor is kept too, even where the block's own trace function
  * skips it: a variable outlives the removal of its element. */
 void tenon_mark_memory(const void *start, size_t size);
@@ -186,7 +186,7 @@ void tenon_finalize_all(void);
 typedef struct tenon_heap_statistics {
     size_t collections;
     size_t live_strings, live_blocks;           /* Bytes, as of the last collection. */
-    size_t mapped_strings, mapped_blocks;       /* Bytes that each space has ever spanned. */
+    size_t mapped_strings, mapped_blocks;       /* Bytes that each space spans. */
     size_t allocated_strings, allocated_blocks; /* Bytes handed out since the start. */
 } tenon_heap_statistics;
 

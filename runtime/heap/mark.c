@@ -1,7 +1,11 @@
 /* Marks what is reachable. Marked blocks wait on an explicit stack to be traced, so the depth of a
- * structure does not matter. */
+ * structure does not matter.
+ *
+ * A block is marked before it is pushed, and so is pushed once. A conservative scan marks only cells
+ * that are in use, so whatever it finds has a shape. A bare pointer to a string keeps its page. */
 #include <stdlib.h>
 
+#include "platform/sanitizers.h"
 #include "runtime/heap/collector.h"
 
 enum { BATCH = 128, DEEPEST_BATCH = 4, QUEUE = 16, CACHE_LINE = 64 };
@@ -138,23 +142,59 @@ UNCHECKED static void mark_possible_pointer(const void *address)
 
     /* A real chain of forwarders has no cycle, but stray bits could look like one that has. */
     for (size_t hops = block_space.size / sizeof *slot; slot && hops > 0; hops--) {
-        const struct descrip *next = mark_target(VarLoc(*slot));
+        struct descrip held = {slot->dword, {slot->vword.integer}};
 
-        slot = slot->dword == D_Moved ? next : NULL;
+        if (platform_checks_definedness())
+            platform_copy_as_defined(&held, slot, sizeof held);
+
+        const struct descrip *next = mark_target(VarLoc(held));
+
+        slot = held.dword == D_Moved ? next : NULL;
     }
 }
 
-UNCHECKED void tenon_mark_memory(const void *start, size_t size)
-{
-    void *const *words = start;
+/* A packed struct may have a pointer at any offset. */
+typedef void *loose_pointer __attribute__((aligned(1), may_alias));
 
+UNCHECKED static void scan(const char *bytes, size_t size)
+{
+    const struct tenon_extent blocks = {(uword)block_space.start, block_space.size},
+                              strings = tenon_string_space, adopted = adopted_extent;
+
+    for (size_t i = 0; i + sizeof(void *) <= size; i++) {
+        void *address = *(const loose_pointer *)(bytes + i);
+
+        /* Much of what is scanned is zeros, and no address has six of them as its low bytes. */
+        if (!address)
+            i += 2;
+        else if (is_within(blocks, address) || is_within(strings, address) ||
+                 is_within(adopted, address))
+            mark_possible_pointer(address);
+    }
+}
+
+/* Valgrind would follow each undefined word that a scan reads into the marks, and report them all.
+ */
+static TENON_NOINLINE void scan_a_defined_copy(const char *bytes, size_t size)
+{
+    enum { PIECE = 256 };
+    char copy[PIECE + sizeof(void *) - 1];
+
+    for (size_t i = 0; i < size; i += PIECE) {
+        size_t length = Min(size - i, sizeof copy);
+
+        platform_copy_as_defined(copy, bytes + i, length);
+        scan(copy, length);
+    }
+}
+
+void tenon_mark_memory(const void *start, size_t size)
+{
     bytes_scanned += size;
-    for (size_t i = 0; i < size / sizeof *words; i++)
-        if (space_holds(&block_space, words[i]) || space_holds(&string_space, words[i]))
-            mark_possible_pointer(words[i]);
-    if (adopted_extent.size > 0)
-        for (size_t i = 0; i < size / sizeof *words; i++)
-            mark_adopted(words[i]);
+    if (platform_checks_definedness())
+        scan_a_defined_copy(start, size);
+    else
+        scan(start, size);
 }
 
 static inline void trace(void *block)
@@ -224,6 +264,10 @@ void tenon_mark_values(const struct descrip *values, word count)
 void tenon_mark_stale_values(const struct descrip *values, word count)
 {
     bytes_scanned += (size_t)count * sizeof *values;
+    if (platform_checks_definedness()) {
+        scan_a_defined_copy((const char *)values, (size_t)count * sizeof *values);
+        return;
+    }
     for (const struct descrip *value = values; value < values + count; value++) {
         if (IsString(*value))
             mark_string(StrLoc(*value), (size_t)StrLen(*value));

@@ -1,17 +1,19 @@
-/* Hands out the pages of a space, and takes them back. */
+/* Hands out the pages of a space, and takes them back.
+ *
+ * Every page below `size` is mapped, and is in use or in exactly one free extent. Extents are not
+ * merged as pages are freed, but rebuilt after each sweep, lowest first, so that the top of the
+ * space empties and can be unmapped. Free pages lower down are given back but stay mapped. */
 #include "runtime/heap/space.h"
 
-#include "platform/memory.h"
 #include "platform/sanitizers.h"
 #include "runtime/heap/collector.h"
 
 struct space block_space, string_space;
 struct tenon_extent tenon_string_space;
 
-#define LARGEST_SPACE ((size_t)1 << (sizeof(size_t) > 4 ? 37 : 29))
-
 enum {
-    COMMIT_STEP = 4 << 20,
+    SMALL_STEP = 1 << 20,
+    LARGE_STEP = 4 << 20,
     /* Large pages would multiply the size of a small program, so they begin only here. */
     DENSE_FROM = 16 << 20
 };
@@ -26,54 +28,37 @@ static size_t table_bytes(size_t space_bytes)
     return round_up((space_bytes >> PAGE_SHIFT) * sizeof(struct page), PLATFORM_MEMORY_UNIT);
 }
 
-bool start_spaces(void)
+static size_t mapping_for(size_t size)
 {
-    /* Under a cap on address space, a third of it is left for the host. */
-    size_t size = Min(LARGEST_SPACE, platform_address_space_limit() / 3);
-
-    for (; (size = size / COMMIT_STEP * COMMIT_STEP) > 0; size /= 2) {
-        size_t each = table_bytes(size) + size;
-        char *memory = platform_reserve_memory(2 * each);
-
-        if (!memory)
-            continue;
-        for (int i = 0; i < 2; i++, memory += each)
-            *(i ? &string_space : &block_space) = (struct space){
-                .pages = (struct page *)memory,
-                .start = memory + table_bytes(size),
-                .reserved = size,
-            };
-        tenon_string_space = (struct tenon_extent){(uword)string_space.start, size};
-        return true;
-    }
-    return false;
+    return size <= SMALL_STEP ? SMALL_STEP : round_up(size, LARGE_STEP);
 }
 
-static bool commit(struct space *space, size_t size)
+/* Maps enough for `size` bytes of pages, which may be less than before. The table only grows. */
+static bool map_pages(struct space *space, size_t size)
 {
-    size_t from = space->committed, to = round_up(size, COMMIT_STEP);
+    size_t from = space->memory.size, to = mapping_for(size);
 
-    if (!platform_commit_memory(space->start + from, to - from))
+    if ((table_bytes(to) > space->table.size &&
+         !platform_resize_region(&space->table, table_bytes(to), table_bytes(LARGEST_SPACE))) ||
+        !platform_resize_region(&space->memory, to, LARGEST_SPACE))
         return false;
-    if (table_bytes(to) > table_bytes(from) &&
-        !platform_commit_memory((char *)space->pages + table_bytes(from),
-                                table_bytes(to) - table_bytes(from)))
-        return false;
-    if (from >= DENSE_FROM)
+    space->pages = (struct page *)space->table.start;
+    space->start = space->memory.start;
+    if (to > from && from >= DENSE_FROM)
         platform_prefer_large_pages(space->start + from, to - from);
-    space->committed = to;
+    if (space == &string_space)
+        tenon_string_space = (struct tenon_extent){(uword)space->start, to};
     return true;
 }
 
 static struct page *take_new_pages(struct space *space, size_t length)
 {
-    struct page *first = space->pages + page_count(space);
-    size_t size = space->size + (length << PAGE_SHIFT);
+    size_t first = page_count(space), size = space->size + (length << PAGE_SHIFT);
 
-    if (size > space->reserved || (size > space->committed && !commit(space, size)))
+    if (size > LARGEST_SPACE || (size > space->memory.size && !map_pages(space, size)))
         return NULL;
     space->size = size;
-    return first;
+    return space->pages + first;
 }
 
 static void add_free_extent(struct space *space, struct page *first, size_t length)
@@ -206,7 +191,7 @@ static void exchange_idle_pages(const struct space *space, const struct page *he
 
 struct page *take_span(struct space *space, size_t size)
 {
-    if (size > space->reserved)
+    if (size > LARGEST_SPACE)
         return NULL;
 
     size_t length = round_up(size, PAGE_BYTES) >> PAGE_SHIFT;
@@ -225,7 +210,7 @@ struct page *take_span(struct space *space, size_t size)
 
 bool grow_span(struct space *space, struct page *head, size_t size)
 {
-    if (size > space->reserved)
+    if (size > LARGEST_SPACE)
         return false;
 
     size_t length = Max(round_up(size, PAGE_BYTES) >> PAGE_SHIFT, head->length);
@@ -305,6 +290,25 @@ bool sweep_cells(struct space *space, struct page *page)
     return survivors > 0 && survivors < page->n_cells;
 }
 
+/* Unmaps as many as `most` of the free pages at the top, if that frees a whole step of addresses.
+ * Returns how many. */
+static size_t shrink(struct space *space, size_t most)
+{
+    size_t count = page_count(space), kept = count;
+
+    while (count - kept < most && space->pages[kept - 1].kind == PAGE_FREE)
+        kept--;
+
+    size_t size = mapping_for(kept << PAGE_SHIFT);
+
+    if (size >= space->size || !map_pages(space, size))
+        return 0;
+    space->size = size;
+    for (size_t i = page_count(space); i < count; i++)
+        space->pages[i].resident = false;
+    return count - page_count(space);
+}
+
 void gather_free_pages(struct space *space, size_t keep)
 {
     size_t spare = 0;
@@ -312,6 +316,7 @@ void gather_free_pages(struct space *space, size_t keep)
     for (size_t i = 0; i < page_count(space); i++)
         spare += space->pages[i].kind == PAGE_FREE;
     spare -= Min(spare, keep >> PAGE_SHIFT);
+    spare -= shrink(space, spare);
 
     /* From the top down: the lowest extent of each list is then used first, and the highest pages
      * are the ones given back. */

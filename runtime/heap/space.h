@@ -1,4 +1,4 @@
-/* A space is one reserved range of addresses, divided into pages. The heap has one for blocks and
+/* A space is one contiguous range of addresses, divided into pages. The heap has one for blocks and
  * one for strings, so a subtraction tells which kind of thing an address is, if either.
  *
  * A page in use is either cut into equal cells, or part of a span that holds one large thing.
@@ -6,10 +6,13 @@
 #ifndef RUNTIME_HEAP_SPACE_H
 #define RUNTIME_HEAP_SPACE_H
 
+#include "platform/memory.h"
 #include "runtime/heap/bitmap.h"
 #include "runtime/heap/heap.h"
 
 enum { PAGE_SHIFT = 15, PAGE_BYTES = 1 << PAGE_SHIFT, MAX_CELLS = PAGE_BYTES / 32 };
+
+#define LARGEST_SPACE ((size_t)1 << (sizeof(size_t) > 4 ? 37 : 29))
 
 /* So many pages in a row are worth a call to the system. */
 enum { LONG_EXTENT = (1 << 20) / PAGE_BYTES };
@@ -46,19 +49,17 @@ struct page {
     uint64_t in_use[MAX_CELLS / 64], marked[MAX_CELLS / 64];
 };
 
+/* It starts as zeros, and takes no addresses until its first page is wanted. */
 struct space {
     char *start;
-    size_t size; /* Of the pages that have ever been used. */
-    size_t committed, reserved;
+    size_t size; /* Of the pages, in use or free. */
     struct page *pages;
+    struct platform_region memory, table; /* Where those two lie. */
     struct page *free_extents[32]; /* By the logarithm of their length. */
     size_t live, allocated;        /* Bytes: at the last collection, and ever. */
 };
 
 extern TENON_HIDDEN struct space block_space, string_space;
-
-/* Reserves both spaces. */
-bool start_spaces(void);
 
 /* Each gives NULL if the system has no more memory. A span has at least `size` bytes. */
 struct page *take_cell_page(struct space *space, size_t cell_size);

@@ -1,4 +1,4 @@
-/* Allocates string bytes. They have no headers: a page is cut into lines, a string keeps the lines
+/* Allocates string bytes. They have no headers: a page is cut into 32-byte lines, a string keeps the lines
  * that it touches, and allocation bumps through the gaps. A string too long for a page has a span,
  * which is trimmed to the part that is still wanted.
  *
@@ -12,6 +12,7 @@
 #include "runtime/heap/stacks.h"
 
 enum {
+    LINE_BYTES = PAGE_BYTES / MAX_CELLS,
     /* Appending to a string this long is worth a span with slack. */
     SHORTEST_GROWING = PAGE_BYTES / 2,
     /* One this long starts a line, so that the gap that it leaves will fit another like it. */
@@ -31,6 +32,54 @@ static tenon_run side_runs[LENGTH_CLASSES];
 /* The side run that was used last, and the string that it gave. */
 static tenon_run *side_run = side_runs;
 static char *side_string;
+
+/* Gaps. A request gets the page with the shortest gaps that will serve it, so short strings fill
+ * what long ones cannot use.
+ *
+ * Pages are filed under a number of lines that none of their gaps exceeds. That starts as a whole
+ * page, and is only measured once a search of the page has failed. */
+static struct page *pages_by_gap[MAX_CELLS + 1];
+static uint64_t has_pages[MAX_CELLS / 64 + 1];
+
+static void file_page(struct page *page, size_t lines)
+{
+    page->next = bit_is_set(has_pages, lines) ? pages_by_gap[lines] : NULL;
+    page->search = 0;
+    pages_by_gap[lines] = page;
+    set_bit(has_pages, lines);
+}
+
+static size_t longest_gap(const struct page *page)
+{
+    size_t longest = 0, from = 0;
+
+    while ((from = find_clear_row(page->in_use, from + longest, MAX_CELLS, longest + 1)) <
+           MAX_CELLS)
+        longest = find_bit(page->in_use, from, MAX_CELLS, true) - from;
+    return longest;
+}
+
+/* Claims from `least` to `most` lines in a row, from a new page if need be. */
+static bool take_lines(size_t least, size_t most, tenon_run *lines)
+{
+    for (;;) {
+        size_t filed = find_bit(has_pages, least, MAX_CELLS + 1, true);
+        struct page *page;
+
+        if (filed > MAX_CELLS) {
+            if (!(page = take_cell_page(&string_space, LINE_BYTES)))
+                return false;
+            file_page(page, MAX_CELLS);
+            continue;
+        }
+        page = pages_by_gap[filed];
+        if (take_cells(&string_space, page, least, most, lines))
+            return true;
+        if (!(pages_by_gap[filed] = page->next))
+            fill_bits(has_pages, filed, filed + 1, false);
+        file_page(page, longest_gap(page));
+    }
+}
 
 /* Gives `run` at least `size` bytes, and more as far as `wanted` if they are there. */
 static void *take_room(size_t size, size_t wanted, tenon_run *run)
@@ -82,7 +131,7 @@ static char *reserve_in(tenon_run *run, void *(*take)(size_t size), size_t size)
 {
     if (has_room(run, size))
         return run->next;
-    return size < string_space.reserved ? allocate_with(take, size) : NULL;
+    return size < LARGEST_SPACE ? allocate_with(take, size) : NULL;
 }
 
 char *tenon_reserve(int region, uword n)
@@ -176,7 +225,7 @@ char *tenon_extend_string(const struct descrip *string, word extra)
     if (grow_in_run(&tenon_string_run, bytes + length, extra) ||
         grow_in_side_run(bytes + length, length, extra))
         return bytes;
-    if ((uword)extra >= string_space.reserved)
+    if ((uword)extra >= LARGEST_SPACE)
         tenon_fatalerr(309, NULL);
     if (length < SHORTEST_GROWING)
         copy = tenon_allocate_string(length + extra);
@@ -221,7 +270,7 @@ tenon_run exchange_string_run(tenon_run run)
 static void sweep_lines(struct page *page)
 {
     if (sweep_cells(&string_space, page))
-        add_gaps(page);
+        file_page(page, MAX_CELLS);
 }
 
 /* Frees the pages of a span that lie outside its marked extent. */
@@ -255,7 +304,7 @@ static void sweep_span(struct page *span)
 
 void sweep_strings(void)
 {
-    forget_gaps();
+    memset(has_pages, 0, sizeof has_pages);
     for (size_t i = page_count(&string_space); i-- > 0;) {
         struct page *page = &string_space.pages[i];
 

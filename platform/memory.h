@@ -19,6 +19,11 @@ struct platform_region {
  * same. What is usable for the first time is zero. It fails if the system cannot back that much. */
 bool platform_resize_region(struct platform_region *region, size_t size, size_t most);
 
+/* Gives up the addresses of a part, if they count against a limit, and says whether it did. If so,
+ * the part is unusable until the second function has succeeded. */
+bool platform_unmap_part(const struct platform_region *region, void *start, size_t size);
+bool platform_remap_part(void *start, size_t size);
+
 /* Lets the system take back usable memory. It stays usable, with unspecified contents. */
 void platform_discard_memory(void *start, size_t size);
 

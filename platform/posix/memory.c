@@ -106,6 +106,16 @@ bool platform_resize_region(struct platform_region *region, size_t size, size_t 
     return is_resized;
 }
 
+bool platform_unmap_part(const struct platform_region *region, void *start, size_t size)
+{
+    return !region->reserved && munmap(start, size) == 0;
+}
+
+bool platform_remap_part(void *start, size_t size)
+{
+    return map_at(start, size);
+}
+
 void platform_discard_memory(void *start, size_t size)
 {
     madvise(start, size, MADV_DONTNEED);

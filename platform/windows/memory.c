@@ -13,13 +13,24 @@ bool platform_resize_region(struct platform_region *region, size_t size, size_t 
     }
     if (size > region->reserved)
         return false;
-    if (size > region->size && !VirtualAlloc(region->start + region->size, size - region->size,
-                                             MEM_COMMIT, PAGE_READWRITE))
+    if (size > region->size &&
+        !platform_remap_part(region->start + region->size, size - region->size))
         return false;
     if (size < region->size)
         VirtualFree(region->start + size, region->size - size, MEM_DECOMMIT);
     region->size = size;
     return true;
+}
+
+bool platform_unmap_part(const struct platform_region *region, void *start, size_t size)
+{
+    (void)region;
+    return VirtualFree(start, size, MEM_DECOMMIT);
+}
+
+bool platform_remap_part(void *start, size_t size)
+{
+    return VirtualAlloc(start, size, MEM_COMMIT, PAGE_READWRITE) != NULL;
 }
 
 void platform_discard_memory(void *start, size_t size)

@@ -95,12 +95,16 @@ void tenon_set_error(int number, const struct descrip *value)
         tenon_give(&text, text);
         replace_error(-1, text);
     } else if (number > 0) {
+        struct descrip detail = tenon_pending.is_draft ? tenon_pending.text : tenon_emptystr;
+
         CMakeStr(tenon_error_text(number), &text);
         replace_error(number, text);
+        tenon_pending.detail = detail;
     } else if (tenon_pending.number == 0) {
         tenon_set_error(500, NULL);
         LitStr("runerr(0) found no error pending", &tenon_pending.detail);
     }
+    tenon_pending.is_draft = false;
     if (value) {
         tenon_pending.value = offender;
         tenon_pending.has_value = true;
@@ -112,6 +116,7 @@ void tenon_errorf(const char *format, ...)
     UNLESS_HEARD(record_set_text, format)
     FORMATTED(text, format);
     replace_error(-1, text);
+    tenon_pending.is_draft = true;
 }
 
 void tenon_explain_error(const char *format, ...)

@@ -16,6 +16,7 @@ typedef struct tenon_pending_error {
     int number; /* -1 if the error has only a text, and 0 if there is no error. */
     tenon_severity severity;
     bool has_value;
+    bool is_draft;         /* errorf() made it, and a numbered error would take over its text. */
     struct descrip text;   /* A string: the number's standard text, or the error's own. */
     struct descrip detail; /* A string, often empty: what a report should add to the text. */
     struct descrip value;

@@ -36,7 +36,7 @@ struct counted {
 };
 
 _Static_assert((sizeof(struct counted) + sizeof(struct b_handle)) % TENON_HANDLE_ALIGNMENT == 0,
- "the body is aligned as its memory is");
+               "the body is aligned as its memory is");
 _Static_assert(offsetof(struct counted, lock) + sizeof(unsigned) == sizeof(struct counted),
                "the lock is the last word before the handle");
 

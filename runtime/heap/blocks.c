@@ -98,6 +98,9 @@ bool tenon_grow_block(void *block, size_t size)
 
 void *tenon_block_around(const void *address)
 {
+    if (!space_holds(&block_space, address))
+        return NULL;
+
     const struct page *page = page_of(&block_space, address);
 
     return page_start(&block_space, page) + cell_index(page, address) * page->cell_size;
@@ -140,8 +143,9 @@ void *tenon_find_block(bool (*test)(const void *block, const void *data), const 
 }
 
 /* Large blocks give back the pages that nothing needs while they live on, as behind a queue or past
- * the end of a list that has shrunk. A page is needed if a collection finds a pointer into it, or is
- * told of it by tenon_mark_part(). A block that is never marked in that way keeps all of its pages.
+ * the end of a list that has shrunk. A page is needed if a collection finds a pointer into it, or
+ * is told of it by tenon_mark_part(). A block that is never marked in that way keeps all of its
+ * pages.
  */
 
 void tenon_mark_part(const void *start, size_t size)

@@ -81,7 +81,8 @@ bool collection_is_due_after(size_t bytes)
     return spent + bytes >= allowance;
 }
 
-/* Collecting a large heap at every allocation would take for ever, so beyond two units of live data
+/* TENON_GC_STRESS=1 collects at every allocation, and overwrites what it frees.
+ * Collecting a large heap at every allocation would take for ever, so beyond two units of live data
  * the collections thin out, faster than their cost grows. */
 static bool stress_is_due(void)
 {
@@ -144,8 +145,8 @@ void *allocate_with(void *(*take)(size_t size), size_t size)
     collect();
 
     /* Under a limit on address space, what one space has to spare may be what the other needs. */
-    gather_free_pages(&block_space, 0);
-    gather_free_pages(&string_space, 0);
+    unmap_free_pages(&block_space);
+    unmap_free_pages(&string_space);
     return take(size);
 }
 

@@ -80,7 +80,7 @@ void *tenon_allocate_array(const tenon_shape *shape, size_t header, size_t count
  * collects. */
 bool tenon_grow_block(void *block, size_t size);
 
-/* The start of the block that `address` is in. There is one. */
+/* The start of the block that `address` is in; NULL if it is outside the block space. */
 void *tenon_block_around(const void *address);
 
 /* How many bytes a block really has, which may be more than were asked for. */
@@ -112,9 +112,9 @@ void tenon_mark_values(const struct descrip *values, word count);
 /* `block` is NULL, or the start of a block. */
 void tenon_mark_block(const void *block);
 
-/* Treats the word at each byte as a possible pointer to or into a block or string. If one points at a
- * descriptor inside a block, that descriptor is kept too, even where the block's own trace function
- * skips it: a variable outlives the removal of its element. */
+/* Treats the word at each byte as a possible pointer to or into a block or string. If one points at
+ * a descriptor inside a block, that descriptor is kept too, even where the block's own trace
+ * function skips it: a variable outlives the removal of its element. */
 void tenon_mark_memory(const void *start, size_t size);
 
 /* For descriptors that may be stale or uninitialised, such as an interpreter's temporaries. Unlike

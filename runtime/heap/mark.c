@@ -1,8 +1,9 @@
 /* Marks what is reachable. Marked blocks wait on an explicit stack to be traced, so the depth of a
  * structure does not matter.
  *
- * A block is marked before it is pushed, and so is pushed once. A conservative scan marks only cells
- * that are in use, so whatever it finds has a shape. A bare pointer to a string keeps its page. */
+ * A block is marked before it is pushed, and so is pushed once. A conservative scan marks only
+ * cells that are in use, so whatever it finds has a shape. A bare pointer to a string keeps its
+ * page. */
 #include <stdlib.h>
 
 #include "platform/sanitizers.h"

@@ -1,8 +1,10 @@
 /* Hands out the pages of a space, and takes them back.
  *
- * Every page below `size` is mapped, and is in use or in exactly one free extent. Extents are not
- * merged as pages are freed, but rebuilt after each sweep, lowest first, so that the top of the
- * space empties and can be unmapped. Free pages lower down are given back but stay mapped. */
+ * Every page below `size` is in use or in exactly one free extent. Extents are not merged as pages
+ * are freed, but rebuilt after each sweep, lowest first, so that the top of the space empties and
+ * can be unmapped. Free pages lower down lose their memory, but keep their addresses until those
+ * run out.
+ */
 #include "runtime/heap/space.h"
 
 #include "platform/sanitizers.h"
@@ -12,6 +14,7 @@ struct space block_space, string_space;
 struct tenon_extent tenon_string_space;
 
 enum {
+    UNIT_PAGES = PLATFORM_MEMORY_UNIT / PAGE_BYTES,
     SMALL_STEP = 1 << 20,
     LARGE_STEP = 4 << 20,
     /* Large pages would multiply the size of a small program, so they begin only here. */
@@ -70,6 +73,27 @@ static void add_free_extent(struct space *space, struct page *first, size_t leng
     *list = first;
 }
 
+/* Maps again each unit that these free pages touch, if it was unmapped. */
+static bool remap_pages(const struct space *space, struct page *first, size_t length)
+{
+    struct page *end = first + length;
+
+    for (struct page *page = first - (first - space->pages) % UNIT_PAGES; page < end;) {
+        struct page *hole = page;
+
+        while (page < end && page->is_unmapped)
+            page += UNIT_PAGES;
+        if (page == hole)
+            page += UNIT_PAGES;
+        else if (!platform_remap_part(page_start(space, hole), (size_t)(page - hole) << PAGE_SHIFT))
+            return false;
+        else
+            for (; hole < page; hole++)
+                hole->is_unmapped = false;
+    }
+    return true;
+}
+
 /* Unlinks the extent that `*link` points at, and puts back what it has beyond `length` pages. */
 static struct page *take_from_extent(struct space *space, struct page **link, size_t length)
 {
@@ -88,7 +112,9 @@ static struct page *take_pages(struct space *space, size_t length)
         struct page *first = space->free_extents[i];
 
         if (first && first->length >= length)
-            return take_from_extent(space, &space->free_extents[i], length);
+            return remap_pages(space, first, length)
+                       ? take_from_extent(space, &space->free_extents[i], length)
+                       : NULL;
     }
     return take_new_pages(space, length);
 }
@@ -142,8 +168,8 @@ static size_t count_resident(const struct page *first, size_t length)
 
 size_t discard_pages(const struct space *space, const struct page *first, size_t length)
 {
-    const size_t unit = PLATFORM_MEMORY_UNIT / PAGE_BYTES, index = (size_t)(first - space->pages);
-    size_t from = round_up(index, unit), to = (index + length) / unit * unit;
+    size_t index = (size_t)(first - space->pages);
+    size_t from = round_up(index, UNIT_PAGES), to = (index + length) / UNIT_PAGES * UNIT_PAGES;
     size_t resident = from < to ? count_resident(space->pages + from, to - from) : 0;
 
     if (resident == 0)
@@ -156,7 +182,7 @@ size_t discard_pages(const struct space *space, const struct page *first, size_t
 
 /* A program that keeps refilling structures of a few megabytes would spend most of its time taking
  * the same pages back. It works in the lowest pages, which are used first, so those are given up
- * only a few times over. */
+ * only a few times over: taking a page back costs a fault. */
 bool is_worth_returning(const struct space *space, const struct page *head, size_t pages,
                         size_t *tally)
 {
@@ -218,7 +244,8 @@ bool grow_span(struct space *space, struct page *head, size_t size)
     struct page *after = head + head->length, *top = space->pages + page_count(space);
     size_t vacant = after < top && after->kind == PAGE_FREE ? after->length : 0;
 
-    if (vacant < more && (after + vacant < top || !take_new_pages(space, more - vacant)))
+    if ((vacant < more && after + vacant < top) || !remap_pages(space, after, Min(vacant, more)) ||
+        (vacant < more && !take_new_pages(space, more - vacant)))
         return false;
     if (vacant > 0) {
         struct page **link = &space->free_extents[logarithm(vacant)];
@@ -305,7 +332,7 @@ static size_t shrink(struct space *space, size_t most)
         return 0;
     space->size = size;
     for (size_t i = page_count(space); i < count; i++)
-        space->pages[i].resident = false;
+        space->pages[i] = (struct page){0};
     return count - page_count(space);
 }
 
@@ -338,4 +365,21 @@ void gather_free_pages(struct space *space, size_t keep)
         spare -= surplus;
         end = first;
     }
+}
+
+/* The first unit stays, since it is what keeps other runtimes from starting a space there. */
+void unmap_free_pages(struct space *space)
+{
+    gather_free_pages(space, 0);
+    for (size_t i = logarithm(LONG_EXTENT); i < ElemCount(space->free_extents); i++)
+        for (struct page *idle = space->free_extents[i]; idle; idle = idle->next) {
+            size_t index = (size_t)(idle - space->pages);
+            size_t from = round_up(Max(index, 1), UNIT_PAGES);
+            size_t to = (index + idle->length) / UNIT_PAGES * UNIT_PAGES;
+
+            if (platform_unmap_part(&space->memory, space->start + (from << PAGE_SHIFT),
+                                    (to - from) << PAGE_SHIFT))
+                for (; from < to; from++)
+                    space->pages[from].is_unmapped = true;
+        }
 }

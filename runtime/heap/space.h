@@ -23,7 +23,8 @@ enum page_need { PAGE_POINTED_INTO = 1, PAGE_IN_A_PART = 2 };
 
 struct page {
     uint8_t kind;
-    bool resident; /* It has been used since the system last took it back. */
+    bool resident;    /* It has been used since the system last took it back. */
+    bool is_unmapped; /* It is free, and the system has even its addresses. */
 
     /* For each page of a span of the block space: its page_needs in this collection, and in the
      * last. */
@@ -55,8 +56,8 @@ struct space {
     size_t size; /* Of the pages, in use or free. */
     struct page *pages;
     struct platform_region memory, table; /* Where those two lie. */
-    struct page *free_extents[32]; /* By the logarithm of their length. */
-    size_t live, allocated;        /* Bytes: at the last collection, and ever. */
+    struct page *free_extents[32];        /* By the logarithm of their length. */
+    size_t live, allocated;               /* Bytes: at the last collection, and ever. */
 };
 
 extern TENON_HIDDEN struct space block_space, string_space;
@@ -94,6 +95,9 @@ bool sweep_cells(struct space *space, struct page *page);
 
 /* After a sweep: gathers the free pages, and returns all but `keep` bytes of them to the system. */
 void gather_free_pages(struct space *space, size_t keep);
+
+/* When memory has run out: gives up the addresses of the long free extents too. */
+void unmap_free_pages(struct space *space);
 
 static inline size_t page_count(const struct space *space)
 {

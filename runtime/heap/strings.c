@@ -1,6 +1,6 @@
-/* Allocates string bytes. They have no headers: a page is cut into 32-byte lines, a string keeps the lines
- * that it touches, and allocation bumps through the gaps. A string too long for a page has a span,
- * which is trimmed to the part that is still wanted.
+/* Allocates string bytes. They have no headers: a page is cut into 32-byte lines, a string keeps
+ * the lines that it touches, and allocation bumps through the gaps. A string too long for a page
+ * has a span, which is trimmed to the part that is still wanted.
  *
  * Any string is put in the main run if it fits. If not, only one shorter than a line moves that run
  * on, and the others have a side run for each class of lengths. So no gap is passed over because of

@@ -34,6 +34,7 @@ static bool is_scalar(const tenon_value *value)
 
 static TENON_ALWAYS_INLINE void forget_reason(void)
 {
+    tenon_pending.is_draft = false;
     if (TENON_UNLIKELY(StrLen(tenon_reason) > 0))
         StrLen(tenon_reason) = 0;
 }

@@ -21,14 +21,13 @@ target_sources(tenon_core PRIVATE
     large.c
     large_division.c
     large_numerals.c
-    list_api.c
     lists.c
     members.c
     numerals.c
     packing.c
     records.c
     sort.c
-    strings.c
+    stores.c
     tables.c
     text.c
     ucs.c

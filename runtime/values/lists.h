@@ -11,7 +11,7 @@
 /* The most elements that a list's own block holds, and the room that an empty list starts with. */
 enum { TENON_SHORT_LIST = 29, TENON_USUAL_ROOM = 5 };
 
-extern const tenon_shape tenon_list_shape;
+extern const tenon_shape tenon_list_shape, tenon_list_storage_shape;
 extern word tenon_lists_made;
 
 /* Moves the elements to storage with at least this many free slots before and after them. */

@@ -16,7 +16,7 @@ static void trace_storage(void *block)
     tenon_mark_block(((members *)block)->owner);
 }
 
-static const tenon_shape storage_shape = {trace_storage, NULL};
+const tenon_shape tenon_members_shape = {trace_storage, NULL};
 
 /* What a table or set has until it needs storage. Each is full, so it is never written to. */
 static uint32_t vacant_index[1];
@@ -98,7 +98,7 @@ static members *new_storage(struct b_set *owner, word capacity, word n_listed, s
         tenon_fatalerr(309, NULL);
     capacity = Max(capacity, LEAST_CAPACITY);
     n_slots = 2 * power_of_two_from((size_t)capacity);
-    m = tenon_allocate_successor(&storage_shape,
+    m = tenon_allocate_successor(&tenon_members_shape,
                                  sizeof *m + (size_t)capacity * entry_size +
                                      (size_t)n_listed * sizeof(word) + n_slots * sizeof(uint32_t),
                                  old, n_moving * entry_size);

@@ -28,6 +28,8 @@ struct tenon_members {
     _Alignas(16) struct descrip entries[];
 };
 
+extern const tenon_shape tenon_members_shape;
+
 /* Gives a new table, if `width` is 2, or set, if it is 1, its serial number and empty storage. */
 void tenon_start_members(struct b_set *keys, int width, word id, word hint);
 

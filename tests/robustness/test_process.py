@@ -6,6 +6,14 @@ import pytest
 from harness import BUILD
 
 HOARD = """
+    /* So that a stale pointer to the list keeps nothing. */
+    static word emptied(dptr all) {
+        word size = ListBlk(*all).size;
+        for (word i = 1; i <= size; i++)
+            *get_element(all, i) = nulldesc;
+        return size;
+    }
+
     function strings(C_integer megabytes) body {
         struct descrip all, one;
         create_list(0, &all);
@@ -13,7 +21,7 @@ HOARD = """
             MakeStr(memset(alcstr(NULL, 1000000), 'x', 1), 1000000, &one);
             list_put(&all, &one);
         }
-        return C_integer ListBlk(all).size;
+        return C_integer emptied(&all);
     } end
 
     function lists(C_integer megabytes) body {
@@ -23,7 +31,7 @@ HOARD = """
             create_list(62000, &one);
             list_put(&all, &one);
         }
-        return C_integer ListBlk(all).size;
+        return C_integer emptied(&all);
     } end
 """
 

@@ -155,7 +155,12 @@ static void a_root_keeps_its_current_value_until_removed(void **state)
 static void a_heap_that_was_large_is_not_swept_as_often_as_a_small_one(void **state)
 {
     (void)state;
-    tenon_allocate(&tenon_leaf_shape, 200 << 20);
+
+    /* What lives at the top keeps the heap from shrinking. */
+    void *volatile blocks[] = {tenon_allocate(&tenon_leaf_shape, 200 << 20), NULL};
+
+    blocks[1] = tenon_allocate(&tenon_leaf_shape, 12 << 20);
+    blocks[0] = NULL;
     collect_thoroughly();
 
     size_t before = tenon_measure_heap().collections;
@@ -163,6 +168,7 @@ static void a_heap_that_was_large_is_not_swept_as_often_as_a_small_one(void **st
     for (int i = 0; i < 40 << 10; i++)
         tenon_allocate(&tenon_leaf_shape, 1 << 10);
     assert_in_range(tenon_measure_heap().collections - before, 1, 12);
+    assert_non_null(blocks[1]);
 }
 
 static void allocate_a_terabyte(void *unused)

@@ -35,6 +35,13 @@ static inline int tenon_count_named(const tenon_function *function)
 /* The position of the one that has this name, or -1. */
 TENON_API int tenon_position_of(const tenon_function *function, const char *name, size_t length);
 
+/* Later releases may add more. */
+typedef enum tenon_host { TENON_IN_PYTHON, TENON_IN_LUA, TENON_IN_SQL, TENON_IN_ICON } tenon_host;
+
+/* NULL if that host offers the function. Otherwise no call from there could succeed, and this says
+ * why, in words to follow the function's name. They last as long as the process. */
+TENON_API const char *tenon_why_left_out(const tenon_signature *signature, tenon_host host);
+
 /* A host's boolean: 1 or 0 where a number is wanted, and otherwise yes or tenon_false(). */
 TENON_API tenon_value tenon_boolean_for(tenon_kind kind, bool truth);
 

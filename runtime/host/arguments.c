@@ -1,4 +1,4 @@
-/* How a host's booleans and text reach each kind of parameter. */
+/* How a host's values reach each kind of parameter, if any can. */
 #include "runtime/host/entry.h"
 
 int tenon_position_of(const tenon_function *function, const char *name, size_t length)
@@ -8,6 +8,15 @@ int tenon_position_of(const tenon_function *function, const char *name, size_t l
             memcmp(function->parameters[i].name, name, length) == 0)
             return i;
     return -1;
+}
+
+const char *tenon_why_left_out(const tenon_signature *signature, tenon_host host)
+{
+    for (int i = 0; host != TENON_IN_PYTHON && i < signature->function->n_parameters; i++)
+        if ((signature->parameters[i].qualifiers & (TENON_WRITTEN | TENON_OPTIONAL)) ==
+            TENON_WRITTEN)
+            return "writes an array in place, and this host has no such arrays";
+    return NULL;
 }
 
 static bool takes_numbers(tenon_kind kind)

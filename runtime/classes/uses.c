@@ -104,7 +104,9 @@ static tenon_use try_to_read(struct counted *counted)
         return TENON_SHARED_USE;
     }
     /* With no memory, readers take turns. */
-    if (!counted->stripes && !(counted->stripes = calloc(STRIPES, sizeof(struct stripe))))
+    if (!counted->stripes)
+        counted->stripes = calloc(STRIPES, sizeof(struct stripe));
+    if (!counted->stripes)
         return 0;
     counted->lock |= STRIPED;
     return enter_stripe(counted);

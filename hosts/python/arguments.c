@@ -23,14 +23,14 @@ static bool read_integer(PyObject *integer, tenon_value *out)
     return read;
 }
 
-static bool read_buffer(PyObject *object, tenon_value *out)
+static bool read_buffer(PyObject *object, tenon_kind kind, tenon_value *out)
 {
     Py_buffer view;
 
     if (PyObject_GetBuffer(object, &view, PyBUF_SIMPLE) != 0)
         return false;
 
-    bool read = tenon_from_bytes(view.buf, (size_t)view.len, out);
+    bool read = tenon_bytes_for(kind, view.buf, (size_t)view.len, out);
 
     PyBuffer_Release(&view);
     return read;
@@ -48,7 +48,7 @@ static bool read_text(PyObject *text, tenon_kind kind, tenon_value *out)
     PyErr_Clear();
 
     PyObject *bytes = PyUnicode_AsEncodedString(text, "utf-8", "surrogateescape");
-    bool read = bytes && read_buffer(bytes, out);
+    bool read = bytes && read_buffer(bytes, TENON_KIND_STRING, out);
 
     Py_XDECREF(bytes);
     return read;
@@ -94,7 +94,7 @@ static bool read_part(struct copier *copier, PyObject *object, tenon_kind kind, 
     if (PyDict_CheckExact(object))
         return read_container(copier, object, TENON_TABLE, out);
     if (PyBytes_CheckExact(object))
-        return read_buffer(object, out);
+        return read_buffer(object, kind, out);
     if (read_proxy(object, out) || read_scalar(object, out))
         return true;
 
@@ -107,7 +107,7 @@ static bool read_part(struct copier *copier, PyObject *object, tenon_kind kind, 
     } else if (PyFloat_Check(object)) {
         *out = tenon_from_real(PyFloat_AsDouble(object));
     } else if (PyBytes_Check(object) || PyByteArray_Check(object) || PyMemoryView_Check(object)) {
-        return read_buffer(object, out);
+        return read_buffer(object, kind, out);
     } else if (PyList_Check(object) || PyTuple_Check(object)) {
         return read_container(copier, object, TENON_LIST, out);
     } else if (PyDict_Check(object) || PyAnySet_Check(object)) {

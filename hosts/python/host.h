@@ -233,7 +233,8 @@ static TENON_ALWAYS_INLINE PyObject *make_result(tenon_value value, const tenon_
     if (!function)
         return make_any_result(value, NULL);
     if (value.dword >= 0)
-        return make_string(value.vword.sptr, value.dword, function->content);
+        return make_string(value.vword.sptr, value.dword,
+                           tenon_content_of(value, function->content));
     return value.dword == TENON_LIST ? make_list(value, function->content)
                                      : make_any_result(value, function);
 }

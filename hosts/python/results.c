@@ -1,5 +1,5 @@
 /* Converts the runtime's values for Python. Whether a string is str or bytes follows what its
- * function declares, never its content. */
+ * function declares, or else whether it is a blob, and never its content. */
 #include "hosts/python/host.h"
 
 PyObject *shared_integers[SHARED_INTEGERS];
@@ -23,7 +23,7 @@ static TENON_ALWAYS_INLINE PyObject *make_atom(tenon_value value, tenon_content 
     if (TENON_LIKELY(value.dword == TENON_INTEGER))
         return make_integer(tenon_integer_of(value));
     if (value.dword >= 0)
-        return make_string(value.vword.sptr, value.dword, content);
+        return make_string(value.vword.sptr, value.dword, tenon_content_of(value, content));
     if (value.dword == TENON_REAL)
         return PyFloat_FromDouble(tenon_real_of(value));
     return Py_NewRef(value.dword == TENON_YES ? Py_True

@@ -29,11 +29,11 @@ static bool read_text(tenon_kind kind, sqlite3_value *argument, tenon_value *out
     return tenon_sql_text_for(kind, text, (size_t)sqlite3_value_bytes(argument), is_json, out);
 }
 
-static bool read_blob(sqlite3_value *argument, tenon_value *out)
+static bool read_blob(tenon_kind kind, sqlite3_value *argument, tenon_value *out)
 {
     const char *bytes = sqlite3_value_blob(argument);
 
-    return tenon_from_bytes(bytes, (size_t)sqlite3_value_bytes(argument), out);
+    return tenon_bytes_for(kind, bytes, (size_t)sqlite3_value_bytes(argument), out);
 }
 
 tenon_status read_argument(const struct routine *routine, int position, sqlite3_value *argument,
@@ -52,7 +52,8 @@ tenon_status read_argument(const struct routine *routine, int position, sqlite3_
         if (!pointer && tenon_sql_null_skips(routine->signature, position))
             return TENON_FAILED;
         *out = pointer ? tenon_ref_value(pointer->ref) : tenon_null();
-    } else if (!(type == SQLITE_TEXT ? read_text(kind, argument, out) : read_blob(argument, out))) {
+    } else if (!(type == SQLITE_TEXT ? read_text(kind, argument, out)
+                                     : read_blob(kind, argument, out))) {
         tenon_blame_argument(routine->signature, position);
         return TENON_ERROR;
     }
@@ -76,7 +77,7 @@ static void give_text(sqlite3_context *context, tenon_value value, tenon_content
 
     if (!bytes)
         give_latest_error(context);
-    else if (content == TENON_BYTES)
+    else if (tenon_content_of(value, content) == TENON_BYTES)
         sqlite3_result_blob64(context, bytes, length, SQLITE_TRANSIENT);
     else
         sqlite3_result_text64(context, bytes, length, SQLITE_TRANSIENT, SQLITE_UTF8);

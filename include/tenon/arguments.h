@@ -1,7 +1,7 @@
 /* Which parameter takes an argument, how a host's values reach it, and how a wrong one is reported.
  * Every host asks here, so that a value means the same in all of them. Part of tenon.h.
  *
- * A number, a null or a string of bytes is passed as it is, whatever the parameter. */
+ * A number or a null is passed as it is, whatever the parameter. */
 #ifndef TENON_ARGUMENTS_H
 #define TENON_ARGUMENTS_H
 
@@ -48,6 +48,19 @@ TENON_API tenon_value tenon_boolean_for(tenon_kind kind, bool truth);
 /* A host's text: a ucs if the parameter can count characters and the text is valid UTF-8, and
  * otherwise a string. */
 TENON_API bool tenon_text_for(tenon_kind kind, const char *text, size_t length, tenon_value *out);
+
+/* Bytes, from a host that keeps them apart from text. If nothing is declared they are a blob: a
+ * string in every way, but one that the plugin can tell from text, and that comes back as bytes. */
+TENON_API bool tenon_bytes_for(tenon_kind kind, const char *bytes, size_t length, tenon_value *out);
+
+/* Needs no lock. */
+TENON_API int tenon_is_blob(const tenon_value *value);
+
+/* What a string holds, if it is a result or a part of one whose function declares `declared`. */
+static inline tenon_content tenon_content_of(tenon_value string, tenon_content declared)
+{
+    return declared == TENON_UNDECLARED && tenon_is_blob(&string) ? TENON_BYTES : declared;
+}
 
 /* For hosts that have neither booleans nor containers, such as SQL. */
 

@@ -241,7 +241,7 @@ static MYSQL_BIND binding_for(dptr value)
         return (MYSQL_BIND){.buffer_type = MYSQL_TYPE_DOUBLE, .buffer = &RealVal(*value)};
     if (is:null(*value))
         return (MYSQL_BIND){.buffer_type = MYSQL_TYPE_NULL};
-    return (MYSQL_BIND){.buffer_type = MYSQL_TYPE_STRING,
+    return (MYSQL_BIND){.buffer_type = is_blob(value) ? MYSQL_TYPE_BLOB : MYSQL_TYPE_STRING,
                         .buffer = StrLen(*value) > 0 ? StrLoc(*value) : "",
                         .buffer_length = (unsigned long)StrLen(*value)};
 }
@@ -312,9 +312,11 @@ static bool execute(struct command *command, dptr values, int count)
     return true;
 }
 
-static enum enum_field_types type_to_fetch(enum enum_field_types column)
+static enum enum_field_types type_to_fetch(const MYSQL_FIELD *column)
 {
-    switch (column) {
+    enum { BINARY_CHARSET = 63 };
+
+    switch (column->type) {
     case MYSQL_TYPE_TINY:
     case MYSQL_TYPE_SHORT:
     case MYSQL_TYPE_INT24:
@@ -325,6 +327,15 @@ static enum enum_field_types type_to_fetch(enum enum_field_types column)
     case MYSQL_TYPE_FLOAT:
     case MYSQL_TYPE_DOUBLE:
         return MYSQL_TYPE_DOUBLE;
+    case MYSQL_TYPE_STRING:
+    case MYSQL_TYPE_VAR_STRING:
+    case MYSQL_TYPE_TINY_BLOB:
+    case MYSQL_TYPE_BLOB:
+    case MYSQL_TYPE_MEDIUM_BLOB:
+    case MYSQL_TYPE_LONG_BLOB:
+    case MYSQL_TYPE_BIT:
+    case MYSQL_TYPE_GEOMETRY:
+        return column->charsetnr == BINARY_CHARSET ? MYSQL_TYPE_BLOB : MYSQL_TYPE_STRING;
     default:
         return MYSQL_TYPE_STRING;
     }
@@ -340,7 +351,7 @@ static bool bind_columns(struct command *command)
     command->bindings = safe_realloc(command->bindings, (count + 1) * sizeof *command->bindings);
     for (unsigned i = 0; i < count; i++)
         command->bindings[i] = (MYSQL_BIND){
-            .buffer_type = type_to_fetch(fields[i].type),
+            .buffer_type = type_to_fetch(&fields[i]),
             .buffer = &command->cells[i].integer,
             .is_unsigned = (fields[i].flags & UNSIGNED_FLAG) != 0,
             .length = &command->cells[i].length,
@@ -363,6 +374,12 @@ static bool read_cell(const struct command *command, unsigned column, dptr out)
         convert_from_uint64_t((uint64_t)cell->integer, out);
     } else if (bound->buffer_type == MYSQL_TYPE_LONGLONG) {
         MakeInt(cell->integer, out);
+    } else if (bound->buffer_type == MYSQL_TYPE_BLOB) {
+        MYSQL_BIND blob = {.buffer_type = MYSQL_TYPE_BLOB, .buffer_length = cell->length};
+
+        bytes2blob(NULL, (word)cell->length, out);
+        blob.buffer = StrLoc(*out);
+        return !mysql_stmt_fetch_column(command->prepared, &blob, column, 0) || report(command);
     } else {
         /* The library adds a NUL, and counts on room for it. */
         MYSQL_BIND text = {.buffer_type = MYSQL_TYPE_STRING, .buffer_length = cell->length + 1};

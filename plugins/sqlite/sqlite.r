@@ -190,6 +190,9 @@ static bool to_value_for(sqlite3_stmt *statement, dptr value)
     return to_sql_value(value);
 }
 
+/* To SQLite a null pointer is NULL, and an empty string may have one. */
+#define BytesOf(string) StrLen(string) > 0 ? StrLoc(string) : "", (sqlite3_uint64)StrLen(string)
+
 static bool bind_value(Database database, sqlite3_stmt *statement, int place, dptr value)
 {
     int code = SQLITE_OK;
@@ -200,9 +203,10 @@ static bool bind_value(Database database, sqlite3_stmt *statement, int place, dp
         code = sqlite3_bind_int64(statement, place, IntVal(*value));
     else if (is:real(*value))
         code = sqlite3_bind_double(statement, place, RealVal(*value));
+    else if (is_blob(value))
+        code = sqlite3_bind_blob64(statement, place, BytesOf(*value), SQLITE_TRANSIENT);
     else if (is:string(*value))
-        code = sqlite3_bind_text64(statement, place, StrLen(*value) > 0 ? StrLoc(*value) : "",
-                                   (sqlite3_uint64)StrLen(*value), SQLITE_TRANSIENT, SQLITE_UTF8);
+        code = sqlite3_bind_text64(statement, place, BytesOf(*value), SQLITE_TRANSIENT, SQLITE_UTF8);
     return code == SQLITE_OK || report(database);
 }
 
@@ -266,7 +270,10 @@ static inline void read_value(sqlite3_value *value, dptr out)
         int length = sqlite3_value_bytes(value);
 
         MemProtect(bytes || (type == SQLITE_BLOB && length == 0));
-        bytes2string(bytes ? bytes : "", length, out);
+        if (type == SQLITE_BLOB)
+            bytes2blob(bytes, length, out);
+        else
+            bytes2string(bytes, length, out);
     }
 }
 
@@ -591,9 +598,10 @@ static void perform_sql_call(void *data)
         sqlite3_result_int64(call->context, IntVal(result));
     else if (is:real(result))
         sqlite3_result_double(call->context, RealVal(result));
+    else if (is_blob(&result))
+        sqlite3_result_blob64(call->context, BytesOf(result), SQLITE_TRANSIENT);
     else if (is:string(result))
-        sqlite3_result_text64(call->context, StrLen(result) > 0 ? StrLoc(result) : "",
-                              (sqlite3_uint64)StrLen(result), SQLITE_TRANSIENT, SQLITE_UTF8);
+        sqlite3_result_text64(call->context, BytesOf(result), SQLITE_TRANSIENT, SQLITE_UTF8);
     call->succeeded = true;
 }
 

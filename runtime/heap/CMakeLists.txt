@@ -1,5 +1,6 @@
 target_sources(tenon_core PRIVATE
     adopted.c
+    blobs.c
     blocks.c
     collector.c
     drops.c

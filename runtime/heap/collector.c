@@ -57,6 +57,7 @@ void collect(void)
 
     block_space.live = string_space.live = 0;
     sweep_adopted();
+    sweep_blobs();
     sweep_blocks();
     sweep_strings();
     bytes_gained += Max(block_space.live + string_space.live, live_before) - live_before;

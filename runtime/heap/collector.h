@@ -74,7 +74,8 @@ void search_for_paths(void);
 void clear_dead_weakrefs(void);
 void queue_finalizers(void);
 
-/* blocks.c, strings.c: after marking. */
+/* blobs.c, blocks.c, strings.c: after marking. */
+void sweep_blobs(void);
 void sweep_blocks(void);
 void sweep_strings(void);
 

@@ -12,6 +12,9 @@
 
 enum { PAGE_SHIFT = 15, PAGE_BYTES = 1 << PAGE_SHIFT, MAX_CELLS = PAGE_BYTES / 32 };
 
+/* The cells of the string space. */
+enum { LINE_BYTES = PAGE_BYTES / MAX_CELLS };
+
 #define LARGEST_SPACE ((size_t)1 << (sizeof(size_t) > 4 ? 37 : 29))
 
 /* So many pages in a row are worth a call to the system. */

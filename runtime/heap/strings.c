@@ -12,7 +12,6 @@
 #include "runtime/heap/stacks.h"
 
 enum {
-    LINE_BYTES = PAGE_BYTES / MAX_CELLS,
     /* Appending to a string this long is worth a span with slack. */
     SHORTEST_GROWING = PAGE_BYTES / 2,
     /* One this long starts a line, so that the gap that it leaves will fit another like it. */

@@ -54,6 +54,25 @@ bool tenon_text_for(tenon_kind kind, const char *text, size_t length, tenon_valu
     return tenon_from_bytes(text, length, out) && host_run(make_ucs_if_valid, out);
 }
 
+static void copy_to_blob(void *data)
+{
+    dptr string = data;
+
+    tenon_bytes2blob(StrLoc(*string), StrLen(*string), string);
+}
+
+bool tenon_bytes_for(tenon_kind kind, const char *bytes, size_t length, tenon_value *out)
+{
+    tenon_value string = tenon_span_slot(length, bytes);
+
+    if (kind != TENON_KIND_ANY || !IsString(string))
+        return tenon_from_bytes(bytes, length, out);
+    if (!host_run(copy_to_blob, &string))
+        return false;
+    *out = string;
+    return true;
+}
+
 static bool begins_as_structure(const char *text, size_t length)
 {
     while (length > 0 && tenon_oi_isspace(*text))

@@ -83,7 +83,7 @@ def test_other_types_pass_as_what_they_stand_for(lib):
     sent = [(1,), range(2), frozenset([3]), collections.UserDict(a=1), pathlib.PurePath("a/b"),
             fractions.Fraction(1, 2), bytearray(b"x"), decimal.Decimal("0.10"),
             collections.UserString("ab")]
-    assert lib.same(sent) == [[1], [0, 1], {3}, {"a": 1}, "a/b", 0.5, "x", "0.10", "ab"]
+    assert lib.same(sent) == [[1], [0, 1], {3}, {"a": 1}, "a/b", 0.5, b"x", "0.10", "ab"]
     assert lib.plus(True, False) == 1
     with pytest.raises(TypeError, match="same: argument 'x': cannot pass an object of type object"):
         lib.same(object())
@@ -128,7 +128,8 @@ def test_a_python_without_the_gil_is_refused_cleanly(work):
 
 def test_str_or_bytes_follows_the_declaration_and_never_the_content(lib):
     assert [lib.raw(sent) for sent in ("a", b"\xff")] == [b"a", b"\xff"]
-    assert [lib.same(sent) for sent in (b"a", b"\xff")] == ["a", "\udcff"]
+    for sent in b"a", "\udcff", [b"", "a"]:
+        assert lib.same(sent) == sent
 
 
 def test_records_and_rows(lib):

@@ -27,10 +27,12 @@ def test_values_keep_their_types_and_are_never_sql(db):
     db.execute("create temporary table t(id serial, i bigint, u bigint unsigned, r double,"
                " d decimal(30, 2), t datetime, s longtext, b blob)")
     values = [-2 ** 63, 2 ** 64 - 1, 0.1, "12345678901234567890123.45", "2001-02-03 04:05:06",
-              "'); drop table t; -- \U0001F600" * 9000, "\udcff\0"]
+              "'); drop table t; -- \U0001F600" * 9000, b"\xff\0"]
     insert = db.prepare("insert into t values (null, ?, ?, ?, ?, ?, ?, ?)")
     assert (insert.execute(*values), insert.execute(*[None] * 5, "", ""), db.last_id()) == (1, 1, 2)
-    assert list(db.rows("select * from t")) == [[1, *values], [2, *[None] * 5, "", ""]]
+    assert list(db.rows("select * from t")) == [[1, *values], [2, *[None] * 5, "", b""]]
+    assert list(db.rows("select ?, ?, b'1000001', 1.5", b"x", "x")) == [
+        [b"x", "x", b"A", "1.5"]]
 
 
 @pytest.mark.parametrize("arguments, message", [

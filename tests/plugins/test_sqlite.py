@@ -36,8 +36,32 @@ def test_values_are_bound_and_never_sql(db):
     values = [None, -2 ** 63, 0.5, "", "'); drop table t; --\0\u00e9"]
     assert list(db.rows("select ?, ?, ?, ?, ?", *values)) == [values]
     assert list(db.records("select :a a, @b b, x'' c", {"a": True, "b": 2 ** 70})) == [
-        {"a": 1, "b": str(2 ** 70), "c": ""}]
+        {"a": 1, "b": str(2 ** 70), "c": b""}]
     assert (db.execute("insert into t values (?)", 9), db.last_rowid()) == (1, 3)
+
+
+@pytest.mark.parametrize("data", [b"", b"x", b"\x89\0\xff", bytes(100_000)], ids=len)
+def test_bytes_are_blobs(db, other, data):
+    other.execute("insert into t values (?)", [data])
+    assert list(db.rows("select count(*) from t where x = ?", data)) == [[1]]
+    assert list(db.rows("select ?, ?, ?", bytearray(data), memoryview(data), "x")) == [
+        [data, data, "x"]]
+    assert list(db.records("select :x x", {"x": data})) == [{"x": data}]
+    db.define("longer", lambda blob: blob + b"\xff")
+    db.execute("insert into t values (longer(?))", data)
+    assert other.execute("select x from t where rowid = 4").fetchall() == [(data + b"\xff",)]
+
+
+def test_a_blob_is_a_string_in_icon_and_is_a_blob_again_when_it_is_bound(work):
+    done = work.icon("""
+        import io, lang
+        procedure main()
+           local db, blob
+           db := Proc.load(Files.find_native_lib("sqlite"), "open")(":memory:")
+           blob := db.rows("select x'6162'")[1]
+           every write(image(blob) | !db.rows("select typeof(?), typeof(?)", blob, blob || "c"))
+        end""")
+    assert (done.stdout, done.stderr) == ('"ab"\nblob\ntext\n', "")
 
 
 @pytest.mark.parametrize("arguments, message", [

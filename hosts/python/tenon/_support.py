@@ -76,7 +76,7 @@ def simplify(value: Any) -> tuple[object, str | None]:
 
     name = f"an object of type {type(value).__name__}"
     if isinstance(value, os.PathLike):
-        return os.fsencode(value), None
+        return os.fsencode(value).decode("utf-8", "surrogateescape"), None
     # A Decimal's digits convert wherever a number is wanted, and a float would lose some.
     if isinstance(value, (Decimal, UserString)):
         return str(value), None

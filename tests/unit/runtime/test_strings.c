@@ -197,6 +197,31 @@ static void appending_twice_to_one_string_gives_two_strings(void **state)
     }
 }
 
+/* Blobs and other strings take over each other's memory, in pages of lines and in spans. */
+static void only_what_was_made_a_blob_is_one(void **state)
+{
+    struct descrip kept[64] = {{0}};
+    bool is_a_blob[ElemCount(kept)] = {false};
+    uint64_t seed = 3;
+
+    (void)state;
+    for (int step = 0; step < 20000; step++) {
+        size_t i = next_random(&seed) % ElemCount(kept);
+        word length = next_random(&seed) % (step % 100 ? 4 : 9000) * 16;
+
+        assert_int_equal(tenon_is_blob(&kept[i]), is_a_blob[i]);
+        if ((is_a_blob[i] = next_random(&seed) % 2))
+            tenon_bytes2blob(NULL, length, &kept[i]);
+        else
+            kept[i] = filled(length, 'a');
+        if (step % 200 == 0)
+            tenon_collect_garbage();
+    }
+    tenon_bytes2blob("abc", 3, kept);
+    MakeStr(StrLoc(*kept), 2, &kept[1]);
+    assert_false(tenon_is_blob(&kept[1]));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -209,6 +234,7 @@ int main(void)
         LOCKED(appending_allocates_in_proportion_to_the_result),
         LOCKED(appending_new_strings_allocates_in_proportion_to_the_result),
         LOCKED(appending_twice_to_one_string_gives_two_strings),
+        LOCKED(only_what_was_made_a_blob_is_one),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

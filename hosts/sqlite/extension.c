@@ -197,7 +197,12 @@ static void load(sqlite3_context *context, int argc, sqlite3_value **argv)
 TENON_EXPORT int sqlite3_tenonsqlite_init(sqlite3 *db, char **message,
                                           const sqlite3_api_routines *api)
 {
-    SQLITE_EXTENSION_INIT2(api)
+    /* SQLITE_EXTENSION_INIT2, but it writes only a change: other connections may be reading it. */
+    const sqlite3_api_routines *known = __atomic_load_n(&sqlite3_api, __ATOMIC_ACQUIRE);
+
+    if (known != api)
+        __atomic_compare_exchange_n(&sqlite3_api, &known, api, false, __ATOMIC_ACQ_REL,
+                                    __ATOMIC_ACQUIRE);
 
     /* An older one does not know SQLITE_DIRECTONLY, and would let a schema call anything. */
     if (sqlite3_libversion_number() < 3031000) {

@@ -129,4 +129,5 @@ shared_iterators.clear()
 for _ in range(3):
     gc.collect()
     tenon.collect()
-print(lib.unfinished(), "unfinished")
+assert lib.unfinished() == 0
+print("all cleaned up")

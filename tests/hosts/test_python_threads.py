@@ -1,9 +1,8 @@
 """Python's GIL and the runtime's lock together. Each test is a process, so a deadlock times out."""
-import sys
 from pathlib import Path
 
 import pytest
-from harness import BUILD
+from harness import BUILD, PYTHON
 
 WAITER = """
 static volatile int raised;
@@ -23,7 +22,7 @@ end
 def python(work, specimen):
     def run(script):
         work.write("script.py", f"import tenon\nlib = tenon.load({str(specimen)!r})\n{script}")
-        return work.output(sys.executable, "script.py", timeout=60,
+        return work.output(PYTHON, "script.py", timeout=60,
                            env={"PYTHONPATH": str(BUILD / "lib/python")})
     return run
 
@@ -236,6 +235,6 @@ print(sums)
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_seeded_mixture_of_everything(work, specimen, seed):
-    assert work.output(sys.executable, Path(__file__).with_name("mixture.py"), specimen,
+    assert work.output(PYTHON, Path(__file__).with_name("mixture.py"), specimen,
                        BUILD / "lib/tenon_sqlite", str(seed), timeout=300,
-                       env={"PYTHONPATH": str(BUILD / "lib/python")}) == "0 unfinished\n"
+                       env={"PYTHONPATH": str(BUILD / "lib/python")}) == "all cleaned up\n"

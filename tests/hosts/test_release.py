@@ -1,8 +1,6 @@
 """What a host drops is released promptly: handles, callbacks, and cycles through both."""
-import sys
-
 import pytest
-from harness import BUILD
+from harness import BUILD, PYTHON
 
 HEAVY = """
 static word live, most;
@@ -54,7 +52,7 @@ def hosts(work, specimen):
         def python(script):
             work.write("script.py", f"""import gc, resource, tenon, weakref
 lib, heavy = tenon.load({str(specimen)!r}), tenon.load("./heavy.so")\n{script}""")
-            return work.output(sys.executable, "script.py",
+            return work.output(PYTHON, "script.py",
                                env={"PYTHONPATH": str(BUILD / "lib/python")})
 
         @staticmethod

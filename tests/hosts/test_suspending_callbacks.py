@@ -1,8 +1,6 @@
 """A callback that suspends is finished, or is an error. It is never left half done in silence."""
-import sys
-
 import pytest
-from harness import BUILD
+from harness import BUILD, PYTHON
 
 CALLERS = """
 #begdef Caller(name, call)
@@ -75,7 +73,7 @@ qsort = ffi.load(None, "void qsort(void *, size_t, size_t, int (*)(void))")
 assert {SECOND_RESULT!r} in refusal(lambda f: qsort(ffi.buffer(2), 2, 1, f), twice)
 print("ok")
 """)
-    assert callers.output(sys.executable, "script.py",
+    assert callers.output(PYTHON, "script.py",
                           env={"PYTHONPATH": str(BUILD / "lib/python")}) == "ok\n"
 
 

@@ -3,7 +3,8 @@
  *
  * A plugin may keep a callback for longer than the Lua state lives, and the runtime may release it
  * from any thread. So callbacks reach their state through a bridge in C memory, which the runtime's
- * lock guards, and a released one waits there until Lua next makes another. */
+ * lock guards, and a released one waits there until Lua can let go of it. */
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "hosts/lua/host.h"
@@ -11,7 +12,8 @@
 struct bridge {
     lua_State *helper; /* A coroutine that only ever runs C. NULL once the state is closed. */
     size_t users;      /* The state, and each callback that has not been released. */
-    struct callback *released;
+    _Atomic(struct callback *)
+        released;             /* Its state may see whether it is NULL without the lock. */
     bool has_lent;            /* Some functions are not in the registry, but with cycles.c. */
     struct invocation *spare; /* One whose call has returned, or NULL. */
     lua_State *running;       /* The innermost callback's coroutine, by which Lua limits nesting. */
@@ -45,10 +47,8 @@ static void reclaim(struct bridge *bridge, lua_State *L)
 static void leave_bridge(struct bridge *bridge)
 {
     if (!bridge->helper)
-        for (struct callback *next; bridge->released; bridge->released = next) {
-            next = bridge->released->next;
-            free(bridge->released);
-        }
+        for (struct callback *callback; (callback = bridge->released); free(callback))
+            bridge->released = callback->next;
     if (--bridge->users == 0)
         free(bridge);
 }
@@ -407,14 +407,20 @@ bool has_callbacks(lua_State *L)
 
 void forget_released(lua_State *L)
 {
-    struct bridge *bridge = find_bridge(L);
+    struct bridge *bridge = lua_checkstack(L, 2) ? find_bridge(L) : NULL;
 
-    if (bridge)
-        reclaim(bridge, L);
-    for (struct callback *callback; bridge && (callback = bridge->released); free(callback)) {
-        bridge->released = callback->next;
+    if (!bridge)
+        return;
+    reclaim(bridge, L);
+    if (!bridge->released || !tenon_try_enter())
+        return;
+    for (struct callback *callback = atomic_exchange(&bridge->released, NULL), *next; callback;
+         callback = next) {
+        next = callback->next;
         luaL_unref(L, LUA_REGISTRYINDEX, callback->function);
+        free(callback);
     }
+    tenon_leave();
 }
 
 int lend_function(lua_State *L, const tenon_edge *edge)

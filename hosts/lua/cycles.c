@@ -48,6 +48,8 @@ static int lend_functions(lua_State *L)
     enum { PROXIES = 1, PARTS, MIRRORS };
     size_t n_edges;
 
+    if (!has_callbacks(L))
+        return 0;
     push_proxies(L);
 
     const tenon_edge *edges = find_edges(L, PROXIES, &n_edges);
@@ -105,7 +107,7 @@ void restore_functions(lua_State *L)
 /* Says whether it lent any. No finaliser may run meanwhile, since it could change the paths. */
 static bool try_lending(lua_State *L)
 {
-    if (!has_callbacks(L) || lua_gc(L, LUA_GCISRUNNING) != 1)
+    if (lua_gc(L, LUA_GCISRUNNING) != 1 || !tenon_enter())
         return false;
     lua_gc(L, LUA_GCSTOP);
     lua_pushcfunction(L, lend_functions);
@@ -114,6 +116,7 @@ static bool try_lending(lua_State *L)
 
     lua_pop(L, 1);
     lua_gc(L, LUA_GCRESTART);
+    tenon_leave();
     return lent;
 }
 
@@ -130,17 +133,9 @@ void collect_everything(lua_State *L)
     tenon_parked *parked = tenon_pause();
 
     collect_both(L);
-    if (tenon_enter()) {
-        forget_released(L);
-
-        bool lent = try_lending(L);
-
-        tenon_leave();
-        if (lent)
-            collect_both(L);
-        tenon_enter();
-        forget_released(L);
-        tenon_leave();
-    }
+    forget_released(L);
+    if (try_lending(L))
+        collect_both(L);
+    forget_released(L);
     tenon_unpause(parked);
 }

@@ -76,6 +76,20 @@ static void enter_with_arguments(lua_State *L, const struct callee *callee, int 
     run_and_hold(L, read_into_list, arguments, top + 1);
 }
 
+static TENON_ALWAYS_INLINE int finish_call(lua_State *L, const struct callee *callee, int status,
+                                           const tenon_value *args, int count,
+                                           const tenon_value *result)
+{
+    if (TENON_LIKELY(status == TENON_RESULT && !callee->has_columns))
+        return push_scalar(L, *result);
+    if (status == (TENON_HOLDING | TENON_ERROR))
+        tenon_explain_call(&wording, callee->signature, args, count);
+    if (status != TENON_FAILED)
+        return finish_holding(L, status, callee->function, result);
+    lua_pushnil(L);
+    return 1;
+}
+
 static int call_function(lua_State *L)
 {
     const struct callee *callee = lua_touserdata(L, lua_upvalueindex(CALLEE));
@@ -86,20 +100,18 @@ static int call_function(lua_State *L)
 
     if (TENON_LIKELY(read == count)) {
         status = tenon_call_holding(callee->value, arguments.few, count, &result);
-    } else {
-        enter_with_arguments(L, callee, read, count, &arguments);
-        status = tenon_call_holding(callee->value, arguments.values, count, &result);
-        tenon_leave();
+        return finish_call(L, callee, status, arguments.few, count, &result);
     }
-    if (TENON_LIKELY(status == TENON_RESULT && !callee->has_columns))
-        return push_scalar(L, result);
-    if (status == (TENON_HOLDING | TENON_ERROR))
-        tenon_explain_call(&wording, callee->signature,
-                           read == count ? arguments.few : arguments.values, count);
-    if (status != TENON_FAILED)
-        return finish_holding(L, status, callee->function, &result);
-    lua_pushnil(L);
-    return 1;
+    enter_with_arguments(L, callee, read, count, &arguments);
+    status = tenon_call_holding(callee->value, arguments.values, count, &result);
+    tenon_leave();
+
+    int n_results = finish_call(L, callee, status, arguments.values, count, &result);
+
+    /* Only then may there have been a function among them. */
+    if (arguments.values != arguments.few)
+        forget_released(L);
+    return n_results;
 }
 
 static int start_generator(lua_State *L)
@@ -127,8 +139,10 @@ static int release_callee(lua_State *L)
 {
     struct callee *callee = lua_touserdata(L, 1);
 
-    tenon_ref_release(callee->ref);
+    tenon_ref *ref = callee->ref;
+
     *callee = (struct callee){.value = tenon_null()};
+    tenon_ref_drop(ref);
     return 0;
 }
 

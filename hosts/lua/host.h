@@ -182,7 +182,8 @@ extern const tenon_callback lua_callback;
 void open_bridge(lua_State *L);
 bool has_callbacks(lua_State *L);
 
-/* Lets go of the functions that the runtime has released. */
+/* Lets go of the functions that the runtime has released. It never waits for the lock, or raises.
+ */
 void forget_released(lua_State *L);
 
 /* The place in the registry of the function that a path ends at, which is about to be taken from

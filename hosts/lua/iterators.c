@@ -55,6 +55,7 @@ static int end_iteration(lua_State *L, bool (*enter)(void))
         tenon_leave();
     else
         return finish_holding(L, TENON_HOLDING | TENON_ERROR, NULL, NULL);
+    forget_released(L);
     return 0;
 }
 
@@ -66,6 +67,12 @@ static int close_iterator(lua_State *L)
 static int finalize_iterator(lua_State *L)
 {
     return end_iteration(L, tenon_try_enter);
+}
+
+static TENON_NOINLINE void end_closable(lua_State *L, struct iterator *iterator)
+{
+    tenon_close(take_generator(iterator));
+    forget_released(L);
 }
 
 static TENON_ALWAYS_INLINE int step(lua_State *L, struct iterator *iterator, bool is_reusable)
@@ -87,7 +94,7 @@ static TENON_ALWAYS_INLINE int step(lua_State *L, struct iterator *iterator, boo
         if (is_reusable)
             iterator->is_free = true;
         else
-            tenon_close(take_generator(iterator));
+            end_closable(L, iterator);
         return 0;
     }
 

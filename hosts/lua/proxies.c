@@ -52,6 +52,7 @@ static int release_proxy(lua_State *L)
 
         proxy->ref = NULL;
         tenon_ref_drop(ref);
+        forget_released(L);
     }
     return 0;
 }

@@ -54,7 +54,7 @@ static PyObject *reduce(struct binding *binding, PyObject *Py_UNUSED(args))
 
 static void deallocate(struct binding *binding)
 {
-    tenon_ref_release(binding->ref);
+    tenon_ref_drop(binding->ref);
     Py_XDECREF(binding->docstring);
     Py_XDECREF(binding->path);
     PyObject_Free(binding);

@@ -34,7 +34,7 @@ static struct bias *find_bias(const void *thread)
 
 static void grant_bias(void)
 {
-    if (!platform_can_fence_all_threads() || !(owner = own_bias = find_bias(&mutex_depth)))
+    if (!platform_can_fence_all_threads() || !(owner = own_bias = find_bias(this_thread())))
         return;
     set_depth_of(owner, 1);
     for (uintptr_t old = lock_word; !atomic_compare_exchange_weak(
@@ -64,8 +64,8 @@ static void count_toward_bias(void)
     static const void *latest_thread;
     static unsigned streak;
 
-    streak = latest_thread == &mutex_depth ? streak + 1 : 1;
-    latest_thread = &mutex_depth;
+    streak = latest_thread == this_thread() ? streak + 1 : 1;
+    latest_thread = this_thread();
     if (streak % STREAK_FOR_BIAS == 0)
         grant_bias();
 }
@@ -272,6 +272,7 @@ static void start_child(void)
     if (lock_depth() == 0)
         return;
     forget_other_threads();
+    forget_other_finalizers();
 
     /* A thread that was revoking the bias had the mutex. */
     if (own_bias)

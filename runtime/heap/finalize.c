@@ -9,7 +9,10 @@
  * an entry whose finaliser has been started is NULL. */
 static struct pointers tracked;
 static struct pointers weakrefs;
-static bool finalizing;
+
+/* The thread that is running finalisers, if any. It may have given up the lock in one of them, and
+ * the rest wait for it, so as to keep their order. */
+static const void *finalizing;
 
 enum { DUE = 1 };
 
@@ -95,23 +98,34 @@ void tenon_run_finalizers(void)
     tenon_pending_error error = tenon_pending;
     struct descrip reason = tenon_reason;
 
-    finalizing = true;
+    finalizing = this_thread();
     tenon_finalizers_due = false;
     for (size_t i = tracked.count; i-- > 0;) {
-        void *entry = tracked.items[i];
+        void *entry = i < tracked.count ? tracked.items[i] : NULL;
 
         if (is_due(entry)) {
             tracked.items[i] = NULL;
             tenon_protect(finalize, block_of(entry));
         }
     }
-    finalizing = false;
+    finalizing = NULL;
     tenon_pending = error;
     tenon_reason = reason;
 }
 
+void forget_other_finalizers(void)
+{
+    if (finalizing && finalizing != this_thread()) {
+        finalizing = NULL;
+        tenon_finalizers_due = true;
+        request_safe_point();
+    }
+}
+
 void tenon_finalize_all(void)
 {
+    forget_other_finalizers(); /* That thread may never go on. */
+
     /* A finaliser may make more blocks to finalise, but must not keep us here for ever. */
     for (int rounds = 0; rounds < 8; rounds++) {
         for (size_t i = 0; i < tracked.count; i++)

@@ -178,6 +178,9 @@ void tenon_run_finalizers(void);
  * toward the next collection, and collects at once if file descriptors are running short. */
 void tenon_expect_resource(void);
 
+/* Stops waiting for any other thread that is in the middle of a finaliser. */
+void forget_other_finalizers(void);
+
 /* Finalises every tracked block, reachable or not, newest first. */
 void tenon_finalize_all(void);
 

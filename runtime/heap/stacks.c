@@ -115,7 +115,7 @@ static TENON_NOINLINE struct parked_stack *new_record(size_t size, const char *h
     platform_copy_stack((char *)stack + size, from, copied);
     stack->size = size + copied;
     stack->outer = innermost_region;
-    stack->thread = &thread_stack;
+    stack->thread = this_thread();
     stack->entry_frame = entry_frame;
     stack->is_copied = false;
     stack->detached_frames = platform_detached_frames();
@@ -185,6 +185,6 @@ void unpark_stack(struct parked_stack *stack)
 void forget_other_threads(void)
 {
     for (const struct parked_stack *stack = parked_stacks; stack; stack = stack->next)
-        if (stack->thread != &thread_stack)
+        if (stack->thread != this_thread())
             unlink_record(stack);
 }

@@ -11,6 +11,12 @@ extern TENON_HIDDEN const char *entry_frame;
 /* The part of this thread's own stack that is known to leave room enough below it. */
 extern TENON_HIDDEN PLATFORM_THREAD_LOCAL struct platform_stack safe_stack;
 
+/* An address that stands for the calling thread. */
+static inline const void *this_thread(void)
+{
+    return &safe_stack;
+}
+
 bool measure_stack(void);
 
 /* tenon_check_stack(), but it leaves its error pending instead of throwing it. */

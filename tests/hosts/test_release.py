@@ -144,6 +144,23 @@ print("done")
 """) == "done\n"
 
 
+@pytest.mark.parametrize("use", ["lib.apply(f, 1)", "for _ in lib.results_of(f, 1) do end",
+                                 "for _ in lib.results_of(f, 1) do break end",
+                                 "lib.ballast(f) collectgarbage()"])
+def test_lua_releases_a_callback_that_was_not_kept(hosts, use):
+    assert hosts.lua(f"""
+local watch = setmetatable({{}}, {{ __mode = "v" }})
+local function work()
+  local f = function(x) return watch and x end
+  watch[1] = f
+  {use}
+end
+work()
+collectgarbage()
+print(watch[1])
+""") == "nil\n"
+
+
 def test_lua_releases_handles_and_cycles(hosts):
     assert hosts.lua("""
 lib.tally()

@@ -7,6 +7,7 @@ import faulthandler
 import gc
 import os
 import random
+import signal
 import sqlite3
 import sys
 import threading
@@ -20,6 +21,10 @@ specimen, extension, seed = sys.argv[1:]
 lib = tenon.load(specimen)
 shared_tallies = [lib.tally() for _ in range(4)]
 shared_iterators = [lib.span(1, 9) for _ in range(4)]
+
+# SQLite cannot be used in a child that was forked while another thread had one of its mutexes.
+# So a query takes one of these, and a fork takes both.
+sqlite_locks = [threading.Lock(), threading.Lock()]
 
 
 def connect():
@@ -37,7 +42,7 @@ def call(chance, depth):
 
 def query(chance, depth):
     count = chance.randrange(1, 300)
-    with contextlib.closing(connect()) as db:
+    with chance.choice(sqlite_locks), contextlib.closing(connect()) as db:
         total, = db.execute("select sum(t_same(value)) from t_span(1, ?)", [count]).fetchone()
         assert total == count * (count + 1) // 2
         db.execute("select * from t_span(1, 9)").fetchone()
@@ -93,9 +98,11 @@ def collect(chance, depth):
 
 def fork(chance, depth):
     if chance.random() < 0.2:
-        child = os.fork()
+        with sqlite_locks[0], sqlite_locks[1]:
+            child = os.fork()
         if child == 0:
             try:
+                signal.alarm(WATCHDOG_SECONDS)
                 tenon.collect()
                 os._exit(lib.apply(lambda: lib.tally(6).add(1)))
             finally:

@@ -38,7 +38,7 @@ static const char bridge_key, error_key;
 /* Anything that uses the registry's functions calls this first. */
 static void reclaim(struct bridge *bridge, lua_State *L)
 {
-    if (bridge->has_lent && L && lua_checkstack(L, 8)) {
+    if (bridge && bridge->has_lent && L && lua_checkstack(L, 8)) {
         bridge->has_lent = false;
         restore_functions(L);
     }
@@ -409,10 +409,8 @@ void forget_released(lua_State *L)
 {
     struct bridge *bridge = lua_checkstack(L, 2) ? find_bridge(L) : NULL;
 
-    if (!bridge)
-        return;
     reclaim(bridge, L);
-    if (!bridge->released || !tenon_try_enter())
+    if (!bridge || !bridge->released || !tenon_try_enter())
         return;
     for (struct callback *callback = atomic_exchange(&bridge->released, NULL), *next; callback;
          callback = next) {
@@ -426,10 +424,11 @@ void forget_released(lua_State *L)
 int lend_function(lua_State *L, const tenon_edge *edge)
 {
     const struct callback *callback = edge->data;
+    struct bridge *bridge = find_bridge(L);
 
-    if (edge->is_iteration || callback->bridge != find_bridge(L))
+    if (!bridge || edge->is_iteration || callback->bridge != bridge)
         return LUA_NOREF;
-    callback->bridge->has_lent = true;
+    bridge->has_lent = true;
     return callback->function;
 }
 

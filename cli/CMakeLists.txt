@@ -6,6 +6,7 @@ add_executable(tenon_cli
     build/tools.c
     call.c
     command.c
+    inspect/declarations.c
     inspect/inspect.c
     inspect/json.c
     inspect/source_library.c

@@ -1,6 +1,7 @@
 /* `tenon call`: calls one function, and prints each result on a line. */
 #include <ctype.h>
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,10 +38,32 @@ static bool read_number(const char *word, tenon_value *number)
     return is_spelt(*number, word);
 }
 
-/* Words have no booleans or containers, so they reach a parameter as SQL's values do. */
-static bool read_word(const char *word, tenon_kind kind, bool as_string, tenon_value *out)
+/* C's reals, unlike Icon's, include such words as "inf". */
+static bool read_real(const char *word, tenon_value *real)
 {
-    if (as_string || !read_number(word, out))
+    char *end;
+
+    errno = 0;
+    *real = tenon_from_real(strtod(word, &end));
+    return end > word && !*end && !errno && !isfinite(tenon_real_of(*real));
+}
+
+/* Words have no booleans or containers, so they reach a parameter much as SQL's values do. */
+static bool read_word(const char *word, const tenon_signature *signature, int position,
+                      bool as_string, tenon_value *out)
+{
+    tenon_kind kind = tenon_kind_at(signature, position);
+
+    /* Any other word would be taken for an array's packed bytes. */
+    if (kind == TENON_KIND_ARRAY || (signature->role == TENON_ROLE_AGGREGATE && *word == '['))
+        return tenon_from_json(word, strlen(word), false, out);
+    if (tenon_is_truth_kind(kind) && (strcmp(word, "true") == 0 || strcmp(word, "false") == 0)) {
+        *out = tenon_boolean_for(kind, *word == 't');
+        return true;
+    }
+    if ((kind == TENON_KIND_FLOAT || kind == TENON_KIND_DOUBLE) && read_real(word, out))
+        return true;
+    if (as_string || tenon_is_span_kind(kind) || !read_number(word, out))
         return tenon_sql_text_for(kind, word, strlen(word), false, out);
     if (out->dword == TENON_INTEGER)
         *out = tenon_sql_integer_for(kind, tenon_integer_of(*out));
@@ -52,11 +75,10 @@ static bool gather_arguments(char **words, const tenon_signature *signature, boo
 {
     tenon_value value;
 
-    if (!tenon_new_structure(TENON_LIST, 0, list))
+    if (!signature || !tenon_new_structure(TENON_LIST, 0, list))
         return false;
     for (int i = 0; words[i]; i++) {
-        if (!read_word(words[i], tenon_kind_at(signature, i), all_strings, &value) ||
-            !tenon_add(*list, value)) {
+        if (!read_word(words[i], signature, i, all_strings, &value) || !tenon_add(*list, value)) {
             tenon_blame_argument(signature, i);
             return false;
         }
@@ -64,12 +86,19 @@ static bool gather_arguments(char **words, const tenon_signature *signature, boo
     return true;
 }
 
-/* The image of a large integer gives only its size, and that of text has quotes and escapes. */
-static bool print_value(tenon_value value)
+/* The image of a number may lack digits, and that of text has quotes and escapes. */
+static bool print_value(tenon_kind kind, tenon_value value)
 {
     tenon_type type = tenon_type_of(value);
-    bool verbatim = type == TENON_STRING || type == TENON_UCS || type == TENON_LARGE_INTEGER;
+    bool verbatim = type == TENON_STRING || type == TENON_UCS || type == TENON_LARGE_INTEGER ||
+                    type == TENON_REAL;
     size_t length;
+
+    if (kind == TENON_KIND_BOOL) {
+        fputs(type == TENON_YES ? "true" : "false", stdout);
+        return true;
+    }
+
     const char *bytes =
         verbatim || tenon_to_image(value, &value) ? tenon_spelling_of(value, &length) : NULL;
 
@@ -78,18 +107,39 @@ static bool print_value(tenon_value value)
     return bytes != NULL;
 }
 
-static bool print_result(const tenon_function *function, tenon_value result)
+/* An array is printed in the form that an argument has. */
+static bool print_cell(const tenon_declared *type, tenon_value cell)
 {
-    bool is_row = tenon_type_of(result) == TENON_LIST || tenon_type_of(result) == TENON_RECORD;
+    size_t count;
+    const tenon_value *elements =
+        type->kind == TENON_KIND_ARRAY ? tenon_elements_of(cell, &count) : NULL;
+
+    if (!elements)
+        return print_value(type->kind, cell);
+    putchar('[');
+    for (size_t i = 0; i < count; i++) {
+        fputs(i > 0 ? "," : "", stdout);
+        if (!print_value(type->element, elements[i]))
+            return false;
+    }
+    putchar(']');
+    return true;
+}
+
+static bool print_result(const tenon_signature *signature, tenon_value result)
+{
+    const tenon_function *function = signature->function;
+    bool is_row = signature->result.kind != TENON_KIND_ARRAY &&
+                  (tenon_type_of(result) == TENON_LIST || tenon_type_of(result) == TENON_RECORD);
     size_t count = 1;
     const tenon_value *cells = is_row ? tenon_elements_of(result, &count) : &result;
 
     if (function->n_columns > 0 && !tenon_columns_of(function, result))
         return false;
     for (size_t i = 0; i < count; i++) {
-        if (i > 0)
-            putchar('\t');
-        if (!print_value(cells[i]))
+        fputs(i > 0 ? "\t" : "", stdout);
+        if (!print_cell(function->n_columns > 0 ? &signature->columns[i] : &signature->result,
+                        cells[i]))
             return false;
     }
     putchar('\n');
@@ -104,14 +154,14 @@ static void close_generator(void *generator)
 /* Running out of results is how a generator ends, so that is a failure only if it gives a reason.
  */
 static int print_results(struct invocation *invocation, tenon_generator *generator,
-                         const tenon_function *function)
+                         const tenon_signature *signature)
 {
-    bool generates = function->start != NULL;
+    bool generates = signature->function->start != NULL;
     tenon_value result;
     tenon_status status;
 
     while ((status = tenon_resume(generator, &result)) == TENON_RESULT) {
-        if (!print_result(function, result))
+        if (!print_result(signature, result))
             cli_fail_with_runtime_error(invocation);
         if (ferror(stdout) && platform_write_failure() == EPIPE)
             return STATUS_PIPE_CLOSED;
@@ -150,9 +200,13 @@ static int run(struct invocation *invocation)
     platform_report_crashes("tenon", running_function);
     cli_start_runtime(invocation);
     const tenon_library *library = tenon_load(path);
-    if (!library || !tenon_lookup(library, name, &function) ||
-        !gather_arguments(invocation->words, tenon_signature_of(tenon_function_of(function)),
-                          all_strings, &list))
+    if (!library || !tenon_lookup(library, name, &function))
+        cli_fail_with_runtime_error(invocation);
+
+    const tenon_signature *signature = tenon_signature_of(tenon_function_of(function));
+    if (signature && tenon_why_left_out(signature, TENON_IN_ICON))
+        cli_fail(invocation, "%s %s", name, tenon_why_left_out(signature, TENON_IN_ICON));
+    if (!gather_arguments(invocation->words, signature, all_strings, &list))
         cli_fail_with_runtime_error(invocation);
 
     function_name = name;
@@ -161,7 +215,7 @@ static int run(struct invocation *invocation)
     if (!generator)
         cli_fail_with_runtime_error(invocation);
     arena_defer(invocation->arena, close_generator, generator);
-    return print_results(invocation, generator, tenon_function_of(function));
+    return print_results(invocation, generator, signature);
 }
 
 const struct command call_command = {
@@ -169,7 +223,8 @@ const struct command call_command = {
     .usage = "[-s] LIB FUNCTION [ARG...]",
     .summary = "Calls a plugin's function, and prints one result a line.",
     .help = "An ARG such as 12 or 1.5 is passed as a number, and any other as a string.\n"
-            "A flag is written as 0 or 1, and a list, set or table as JSON.\n"
+            "A boolean is 0, 1, false or true. An array, list, set or table is JSON, and so\n"
+            "is each column of an aggregate's rows.\n"
             "A list or record is printed as its elements, with tabs between them.\n"
             "\n"
             "  -s, --strings  pass every ARG as a string\n"

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "runtime/values/text.h"
+#include "support/buffer.h"
 
 static void start_value(struct json *json, const char *key)
 {
@@ -44,27 +45,26 @@ void json_flag(struct json *json, const char *key, bool flag)
     fputs(flag ? "true" : "false", stdout);
 }
 
-void json_print_string(const char *text)
+const char *json_quote(struct arena *arena, const char *text)
 {
     bool is_utf8 = tenon_utf8_length(text, (word)strlen(text)) >= 0;
+    struct buffer quoted = {.arena = arena};
 
-    putchar('"');
+    buffer_putc(&quoted, '"');
     for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++) {
         if (*byte == '"' || *byte == '\\')
-            printf("\\%c", *byte);
+            buffer_printf(&quoted, "\\%c", *byte);
         else if (*byte < ' ' || (*byte > '~' && !is_utf8))
-            printf("\\u%04x", *byte);
+            buffer_printf(&quoted, "\\u%04x", *byte);
         else
-            putchar(*byte);
+            buffer_putc(&quoted, (char)*byte);
     }
-    putchar('"');
+    buffer_putc(&quoted, '"');
+    return buffer_text(&quoted);
 }
 
 void json_text(struct json *json, const char *key, const char *text)
 {
     start_value(json, key);
-    if (text)
-        json_print_string(text);
-    else
-        fputs("null", stdout);
+    fputs(text ? json_quote(json->arena, text) : "null", stdout);
 }

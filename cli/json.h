@@ -20,6 +20,6 @@ void json_flag(struct json *json, const char *key, bool flag);
 void json_text(struct json *json, const char *key, const char *text); /* NULL is null */
 
 /* JSON is Unicode, so text that is not UTF-8 is written as if it were Latin-1. */
-void json_print_string(const char *text);
+const char *json_quote(struct arena *arena, const char *text);
 
 #endif

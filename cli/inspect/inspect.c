@@ -1,6 +1,7 @@
 /* `tenon inspect`: gathers a report on a plugin, from its file and from its manifest. */
 #include <string.h>
 
+#include "cli/inspect/pyi.h"
 #include "cli/inspect/report.h"
 #include "cli/inspect/source_library.h"
 #include "cli/runtime.h"
@@ -63,6 +64,12 @@ static int status_of(struct invocation *invocation, const struct report *report)
              faults == 1 ? "method does" : "methods do", report->path);
 }
 
+static void print_stub(struct arena *arena, const struct report *report)
+{
+    if (report->library)
+        fputs(python_stub(arena, &report->contents, "tenon"), stdout);
+}
+
 static int run(struct invocation *invocation)
 {
     void (*print)(struct arena *, const struct report *) = report_print_text;
@@ -73,7 +80,7 @@ static int run(struct invocation *invocation)
         if (strcmp(word, "--json") == 0)
             print = report_print_json;
         else if (strcmp(word, "--pyi") == 0)
-            print = report_print_pyi;
+            print = print_stub;
         else if (cli_is_option(word))
             cli_other_option(invocation, word);
         else if (platform_has_extension(word, ".icn"))
@@ -86,7 +93,7 @@ static int run(struct invocation *invocation)
     if (!library)
         cli_misuse(invocation, "missing the library");
     if (is_source_library(library)) {
-        if (print == report_print_pyi || programs.count > 0)
+        if (print == print_stub || programs.count > 0)
             cli_misuse(invocation, "'%s' is a source library, not a plugin", library);
         return inspect_source_library(library, print == report_print_json) ? STATUS_OK
                                                                            : STATUS_FAILED;

@@ -1,6 +1,7 @@
 /* Checks the native methods that an Icon file declares against a plugin's functions. */
 #include <string.h>
 
+#include "cli/inspect/declarations.h"
 #include "cli/inspect/report.h"
 #include "commands/sources.h"
 #include "support/spelling.h"
@@ -44,7 +45,7 @@ static const char *compare_parameters(struct arena *arena, const icon_procedure 
     return arena_printf(arena, "has %s%d parameter%s%s, but is bound to %s%s",
                         method->has_self ? "self and " : "", method->parameter_count,
                         method->parameter_count == 1 ? "" : "s", method->variadic ? " with []" : "",
-                        report_signature(arena, function), hint);
+                        declared_header(arena, function), hint);
 }
 
 static void check_method(struct check *check, const icon_member *member)

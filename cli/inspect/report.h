@@ -31,14 +31,7 @@ struct report {
 /* Adds the native methods of an Icon source file to the report on a library that has loaded. */
 void report_natives(struct invocation *invocation, struct report *report, const char *path);
 
-/* Such as "lines(C_string path, C_integer limit = 0)". */
-const char *report_signature(struct arena *arena, const tenon_function *function);
-
-/* "text", "bytes" or NULL. */
-const char *report_content(tenon_content content);
-
 void report_print_text(struct arena *arena, const struct report *report);
 void report_print_json(struct arena *arena, const struct report *report);
-void report_print_pyi(struct arena *arena, const struct report *report);
 
 #endif

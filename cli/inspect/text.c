@@ -1,44 +1,8 @@
 /* The report, for people. */
 #include <string.h>
 
+#include "cli/inspect/declarations.h"
 #include "cli/inspect/report.h"
-#include "support/buffer.h"
-
-const char *report_content(tenon_content content)
-{
-    return content == TENON_TEXT ? "text" : content == TENON_BYTES ? "bytes" : NULL;
-}
-
-static void put_declaration(struct buffer *text, int index, const char *type, const char *name)
-{
-    buffer_printf(text, "%s%s%s%s", index ? ", " : "", type ? type : "", type ? " " : "", name);
-}
-
-const char *report_signature(struct arena *arena, const tenon_function *function)
-{
-    struct buffer text = {.arena = arena};
-
-    buffer_printf(&text, "%s(", function->name);
-    for (int i = 0; i < function->n_parameters; i++) {
-        const tenon_parameter *parameter = &function->parameters[i];
-
-        put_declaration(&text, i, parameter->conversion, parameter->name);
-        if (parameter->default_text)
-            buffer_printf(&text, " = %s", parameter->default_text);
-    }
-    buffer_puts(&text, function->flags & TENON_VARARGS ? "[])" : ")");
-
-    if (report_content(function->content))
-        buffer_printf(&text, " -> %s", report_content(function->content));
-    for (int i = 0; i < function->n_columns; i++) {
-        const tenon_column *column = &function->columns[i];
-
-        buffer_puts(&text, i == 0 ? " -> (" : "");
-        put_declaration(&text, i, report_content(column->content), column->name);
-        buffer_puts(&text, i + 1 == function->n_columns ? ")" : "");
-    }
-    return buffer_text(&text);
-}
 
 /* A section with nothing in it is left out. */
 static void start_item(size_t index, const char *heading)
@@ -60,16 +24,57 @@ static void print_place_and_doc(const char *file, int line, const char *doc)
     }
 }
 
-static void print_functions(struct arena *arena, const tenon_contents *contents)
+static void print_constants(struct arena *arena, const struct report *report)
 {
-    for (size_t i = 0; i < contents->n_functions; i++) {
-        const tenon_function *function = contents->functions[i];
+    for (size_t i = 0, shown = 0; i < report->contents.n_functions; i++) {
+        const tenon_function *function = report->contents.functions[i];
+        const tenon_signature *signature = declared_signature(arena, function);
+        const char *value = declared_value(arena, report->library, function);
 
-        start_item(i, "Functions");
-        printf("%s  [%s%s", report_signature(arena, function), function->start ? "generator, " : "",
-               function->flags & TENON_PURE ? "pure, " : "");
+        if (signature->role != TENON_ROLE_CONSTANT)
+            continue;
+        start_item(shown++, "Constants");
+        printf("%s %s = %s  [", declared_type(arena, &signature->result), function->name,
+               value ? value : "?");
         print_place_and_doc(function->file, function->line, function->doc);
     }
+}
+
+static void print_functions(struct arena *arena, const tenon_contents *contents)
+{
+    for (size_t i = 0, shown = 0; i < contents->n_functions; i++) {
+        const tenon_function *function = contents->functions[i];
+        const tenon_signature *signature = declared_signature(arena, function);
+        const char *role = declared_role(signature->role);
+
+        if (signature->role == TENON_ROLE_CONSTANT)
+            continue;
+        start_item(shown++, "Functions");
+        printf("%s  [%s%s%s%s%s", declared_header(arena, function), role ? role : "",
+               role ? ", " : "", function->start ? "generator, " : "",
+               function->flags & TENON_PURE ? "pure, " : "",
+               signature->parallel ? "parallel, " : "");
+        print_place_and_doc(function->file, function->line, function->doc);
+        for (tenon_host host = 0; host_names[host]; host++)
+            if (tenon_why_left_out(signature, host))
+                printf("      Not in %s: it %s.\n", host_names[host],
+                       tenon_why_left_out(signature, host));
+    }
+}
+
+/* Lists the properties or else the methods, each after `lead` or a comma. Gives how many. */
+static size_t print_members(const tenon_contents *contents, const tenon_handle_type *type,
+                            bool are_properties, const char *lead)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < contents->n_functions; i++) {
+        const char *name = declared_member(type, contents->functions[i], are_properties);
+
+        if (name)
+            printf("%s%s", count++ ? ", " : lead, name);
+    }
+    return count;
 }
 
 static void print_handles(const tenon_contents *contents)
@@ -80,14 +85,10 @@ static void print_handles(const tenon_contents *contents)
         start_item(i, "Handles");
         printf("%s  [", type->name);
         print_place_and_doc(type->file, type->line, type->doc);
+        if (print_members(contents, type, true, "      Properties: "))
+            putchar('\n');
         fputs("      Methods: ", stdout);
-        for (size_t j = 0; j < contents->n_functions; j++) {
-            const char *method = tenon_method_name(type, contents->functions[j]);
-
-            if (method)
-                printf("%s, ", method);
-        }
-        puts("close");
+        puts(print_members(contents, type, false, "") ? ", close" : "close");
     }
 }
 
@@ -118,6 +119,7 @@ void report_print_text(struct arena *arena, const struct report *report)
                report->contents.abi_minor);
     else
         printf("%s: a Tenon plugin that does not load\n", report->path);
+    print_constants(arena, report);
     print_functions(arena, &report->contents);
     print_handles(&report->contents);
     print_symbols(report);

@@ -42,6 +42,10 @@ typedef enum tenon_host { TENON_IN_PYTHON, TENON_IN_LUA, TENON_IN_SQL, TENON_IN_
  * why, in words to follow the function's name. They last as long as the process. */
 TENON_API const char *tenon_why_left_out(const tenon_signature *signature, tenon_host host);
 
+/* Whether it is a plain, pure and parallel function from numbers to numbers, which a host may map
+ * over whole arrays. */
+TENON_API bool tenon_is_elementwise(const tenon_signature *signature);
+
 /* A host's boolean: 1 or 0 where a number is wanted, and otherwise yes or tenon_false(). */
 TENON_API tenon_value tenon_boolean_for(tenon_kind kind, bool truth);
 

@@ -19,6 +19,25 @@ const char *tenon_why_left_out(const tenon_signature *signature, tenon_host host
     return NULL;
 }
 
+static bool are_numbers(const tenon_declared *types, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (!tenon_is_number_kind(types[i].kind) && types[i].kind != TENON_KIND_C_INTEGER &&
+            types[i].kind != TENON_KIND_C_DOUBLE)
+            return false;
+    return count > 0;
+}
+
+bool tenon_is_elementwise(const tenon_signature *signature)
+{
+    const tenon_function *function = signature->function;
+
+    return signature->parallel && signature->call && function->flags & TENON_PURE &&
+           are_numbers(signature->parameters, function->n_parameters) &&
+           (are_numbers(signature->columns, function->n_columns) ||
+            are_numbers(&signature->result, 1));
+}
+
 static bool takes_numbers(tenon_kind kind)
 {
     return (tenon_is_number_kind(kind) && kind != TENON_KIND_BOOL) ||

@@ -2,6 +2,7 @@
 import re
 
 import pytest
+from harness import SOURCE
 
 LIBRARY = r"""
 function kinds(a[n])
@@ -36,7 +37,7 @@ COMMANDS = ["build", "call", "inspect", "run"]
 
 @pytest.fixture(scope="module")
 def call(module_work):
-    module_work.plugin(LIBRARY)
+    module_work.plugin(LIBRARY + (SOURCE / "tests/cli/typed.r").read_text())
 
     def outcome(*words, flags=(), **options):
         done = module_work.run("tenon", "call", *flags, "./lib.so", *words, **options)
@@ -54,6 +55,30 @@ def test_a_word_is_a_number_only_if_nothing_is_lost(call):
     assert call("kinds", *words)[1].split() == ["integer", "integer", "real"] + ["string"] * 7
     assert call("echo", *words)[1] == "\t".join(words) + "\n"
     assert call("kinds", "12", flags=["-s"])[1] == "string\n"
+
+
+@pytest.mark.parametrize("words, printed", [
+    (["MOST"], "18446744073709551615"), (["THIRD"], "0.3333333333333333"), (["IS_LOUD"], "false"),
+    (["negate"], "false"), (["negate", "0"], "true"), (["negate", "false"], "true"),
+    (["negate", "true"], "false"), (["half", "1e3"], "500.0"), (["half", "-inf"], "-inf"),
+    (["doubled", "[1, 2.5]"], "[2.0,5.0]"), (["doubled", "[]"], "[]"),
+    (["words", "a é"], "0\ta\tfalse\n2\té\ttrue"),
+    (["words", "0.3333333333333333"], "0\t0.3333333333333333\ttrue"),
+    (["mean", "[1, 2, 6]"], "3.0"), (["mean", "[1, 4]", "[2, 1]"], "2.0")])
+def test_typed_arguments_and_results(call, words, printed):
+    assert call(*words) == (0, printed + "\n", "")
+
+
+@pytest.mark.parametrize("words, message", [
+    (["negate", "2"], "negate: .*argument 'on' must be"),
+    (["tally", "1.5"], "tally: .*argument 'start' must be an integer"),
+    (["doubled", "abcd"], "doubled: argument 'v': .*JSON"),
+    (["doubled", "[1, null]"], "doubled: .*element 2"),
+    (["wipe", "[1]"], "wipe writes an array in place"),
+    (["mean", "[1]", "[1, 2]"], "'x' and 'weight' must have the same length")])
+def test_a_wrong_typed_argument_is_explained(call, words, message):
+    status, printed, complaint = call(*words)
+    assert (status, printed) == (1, "") and re.search(message, complaint), complaint
 
 
 def test_failure_gives_its_reason(call):

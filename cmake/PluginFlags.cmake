@@ -3,7 +3,9 @@
 
 # RTL casts between block types, so it needs -fno-strict-aliasing.
 set(plugin_required_cflags "-fno-strict-aliasing")
-set(plugin_optimising_cflags "-g -O2")
+
+# At -O2 alone, GCC leaves a loop scalar unless it knows the count.
+set(plugin_optimising_cflags "-g -O2 -ftree-vectorize")
 set(plugin_cflags "${plugin_optimising_cflags} ${plugin_required_cflags}")
 
 # Every Tenon can build for Windows. A plugin there needs none of the compiler's own DLLs.

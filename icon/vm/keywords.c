@@ -1,7 +1,7 @@
 /* Reads and assigns the keywords that depend on the machine. */
 #include "vm/keywords.h"
 
-#include <tenon/entries.h>
+#include <tenon/typed.h>
 
 #include "runtime/values/text.h"
 #include "vm/builtins.h"

@@ -5,13 +5,6 @@
 
 #include "slots.h"
 
-/* The loops over parameters and columns have to unroll, for the slots to stay in registers. */
-#ifdef TENON_BUILDING_RUNTIME
-#define TENON_UNROLLED
-#else
-#define TENON_UNROLLED _Pragma("GCC unroll 16")
-#endif
-
 /* A generator's batch ends early once its results hold this much memory. */
 enum { TENON_BATCH_MEMORY = 16 << 20 };
 
@@ -40,10 +33,10 @@ static TENON_ALWAYS_INLINE bool tenon_take_vectors(tenon_columns columns, const 
 static TENON_ALWAYS_INLINE char *tenon_element_at(tenon_columns columns, int i, size_t row,
                                                   bool is_dense)
 {
-    ptrdiff_t stride =
-        is_dense ? (ptrdiff_t)tenon_size_of_kind(columns.types[i].kind) : columns.vectors[i].stride;
+    char *data = columns.vectors[i].data;
 
-    return (char *)columns.vectors[i].data + (ptrdiff_t)row * stride;
+    return is_dense ? data + row * tenon_size_of_kind(columns.types[i].kind)
+                    : data + (ptrdiff_t)row * columns.vectors[i].stride;
 }
 
 /* Returns false if a parameter that has no default is null in that row. */
@@ -85,53 +78,58 @@ static TENON_ALWAYS_INLINE bool tenon_write_row(tenon_columns out, size_t row, b
     return true;
 }
 
-/* Calls a plain function for each row. */
-static TENON_ALWAYS_INLINE tenon_outcome tenon_map_rows(tenon_direct *call, tenon_direct_fn *entry,
-                                                        tenon_columns in, tenon_columns out,
-                                                        size_t *row, size_t end, bool is_dense)
+/* Stores what a plain call gave, or its failure as a null. Any status but TENON_LAST ends the
+ * batch. */
+static TENON_ALWAYS_INLINE tenon_status tenon_write_outcome(const tenon_direct *call,
+                                                            tenon_status status, tenon_columns out,
+                                                            size_t row, bool is_dense)
 {
-    tenon_outcome outcome = {TENON_LAST};
-    size_t at = *row;
-
-    for (; at < end; at++) {
-        bool is_null = !tenon_read_row(in, at, is_dense);
-
-        if (!is_null) {
-            outcome = entry(call, in.slots, in.count, out.slots);
-            is_null = outcome.status != TENON_LAST;
-            if (TENON_UNLIKELY(is_null && (outcome.status == TENON_ERROR || call->report)))
-                break;
-        }
-        outcome.status = tenon_write_row(out, at, is_dense, is_null) ? TENON_LAST : TENON_FAILED;
-        if (outcome.status == TENON_FAILED)
-            break;
-    }
-    *row = at;
-    return outcome;
+    if (TENON_UNLIKELY(status == TENON_ERROR || (status == TENON_FAILED && call->report)))
+        return status;
+    return tenon_write_row(out, row, is_dense, status == TENON_FAILED) ? TENON_LAST : TENON_FAILED;
 }
 
-/* Resumes a generator for each row. Its results' columns have a validity if they can be null. */
-static TENON_ALWAYS_INLINE tenon_outcome tenon_fill_rows(tenon_direct *call,
-                                                         tenon_resume_fn *resume,
-                                                         tenon_frame *frame, tenon_columns out,
-                                                         size_t *row, size_t end)
+static TENON_ALWAYS_INLINE bool tenon_holds_enough(const tenon_direct *call, tenon_columns out)
 {
-    tenon_outcome outcome = {TENON_RESULT};
     bool allocates = false;
-    size_t at = *row;
 
     TENON_UNROLLED
     for (int i = 0; i < out.count; i++)
         allocates |= !tenon_is_number_kind(out.types[i].kind);
-    while (at < end && !(allocates && call->owned_size > TENON_BATCH_MEMORY)) {
-        outcome = resume(frame, out.slots);
-        if (TENON_LIKELY(outcome.status <= TENON_LAST))
-            tenon_write_row(out, at++, false, false);
-        if (TENON_UNLIKELY(outcome.status != TENON_RESULT))
-            break;
-    }
-    *row = at;
-    return outcome;
+    return allocates && call->owned_size > TENON_BATCH_MEMORY;
 }
+
+/* The loops set `status`. They are macros, since a compiler is sure to inline only a direct call.
+ */
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names. */
+
+/* Evaluates `step`, which gives the status of a plain call, for each row. */
+#define TENON_MAP_ROWS(status, call, step, in, out, row, end, is_dense)       \
+    do {                                                                      \
+        size_t _at = *row;                                                    \
+        for (status = TENON_LAST; _at < end; _at++) {                         \
+            if (tenon_read_row(in, _at, is_dense))                            \
+                status = tenon_write_outcome(call, step, out, _at, is_dense); \
+            else if (!tenon_write_row(out, _at, is_dense, true))              \
+                status = TENON_FAILED;                                        \
+            if (TENON_UNLIKELY(status != TENON_LAST))                         \
+                break;                                                        \
+        }                                                                     \
+        *row = _at;                                                           \
+    } while (0)
+
+/* The same, where `step` resumes a generator. */
+#define TENON_FILL_ROWS(status, call, step, out, row, end)                           \
+    do {                                                                             \
+        size_t _at = *row;                                                           \
+        for (status = TENON_RESULT;                                                  \
+             status == TENON_RESULT && _at < end && !tenon_holds_enough(call, out);) \
+            if (TENON_LIKELY((status = step) <= TENON_LAST))                         \
+                tenon_write_row(out, _at++, false, false);                           \
+        *row = _at;                                                                  \
+    } while (0)
+
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

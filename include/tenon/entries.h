@@ -1,4 +1,4 @@
-/* The boxed and batch entries of a typed function, which are thin wrappers round its direct one.
+/* The direct, boxed and batch entries of a typed function, which are thin wrappers round its body.
  *
  * The boxed entry is for callers that have the runtime's values, as Icon does. Its record lasts for
  * one step, and has no room of its own, so that whatever the body allocates is in the heap. */
@@ -15,45 +15,6 @@ static TENON_ALWAYS_INLINE void tenon_open_boxed(tenon_direct *call,
     call->next = call->end = NULL;
     call->owned = NULL;
     call->report = NULL;
-}
-
-/* Icon's false is null, which also asks for a default. So &no and a bool's false have this in their
- * second word, which only a bool parameter looks at. */
-enum { TENON_NO_MARK = 0x6E6F };
-
-static TENON_ALWAYS_INLINE bool tenon_means_false(const tenon_declared *type, tenon_value value)
-{
-    return type->kind == TENON_KIND_BOOL && ChkNull(value) &&
-           (value.vword.integer == TENON_NO_MARK || !(type->qualifiers & TENON_OPTIONAL));
-}
-
-/* Whether Icon's value means the same as a slot. The body refuses one that is of the wrong type. */
-static TENON_ALWAYS_INLINE bool tenon_unbox_quickly(const tenon_declared *type, tenon_value *value)
-{
-    if (tenon_means_false(type, *value))
-        *value = tenon_bool_slot(false);
-    if (ChkNull(*value) || type->kind == TENON_KIND_ANY || type->kind > TENON_KIND_ARRAY)
-        return true;
-    if (tenon_is_number_kind(type->kind))
-        return IsCInteger(*value) || value->dword == D_Real || value->dword == D_Yes;
-    return IsString(*value) && !(type->qualifiers & TENON_WRITTEN) &&
-           (type->kind != TENON_KIND_TEXT ||
-            tenon_utf8_length(value->vword.sptr, value->dword) >= 0);
-}
-
-/* Converts the slots in place. If it gives false, the record has the error. */
-static TENON_ALWAYS_INLINE bool tenon_unbox_all(tenon_direct *call, const tenon_declared *types,
-                                                tenon_value *slots, int count)
-{
-    TENON_UNROLLED
-    for (int i = 0; i < count; i++) {
-        if (TENON_LIKELY(tenon_unbox_quickly(&types[i], &slots[i])))
-            continue;
-        slots[i] = tenon_unbox(call, i, TENON_WORDS(slots[i]));
-        if (slots[i].dword == TENON_UNFIT)
-            return false;
-    }
-    return true;
 }
 
 /* `element` is an array's kind, and otherwise 0. */
@@ -99,8 +60,37 @@ static TENON_ALWAYS_INLINE tenon_outcome tenon_close_boxed(tenon_direct *call,
     return outcome;
 }
 
+/* In a batch, a number is sure to fit unless it is null. */
+static TENON_ALWAYS_INLINE bool tenon_is_row_ready(tenon_columns in)
+{
+    bool is_ready = true;
+
+    TENON_UNROLLED
+    for (int i = 0; i < in.count; i++)
+        is_ready &= (tenon_is_number_kind(in.types[i].kind) && !tenon_is_absent(in.slots[i])) ||
+                    tenon_is_ready(&in.types[i], in.slots[i]);
+    return is_ready;
+}
+
+/* The runtime gets copies, in `spare`, since slots whose address it had could not be in registers.
+ */
+static TENON_ALWAYS_INLINE tenon_outcome tenon_retry_row(tenon_direct *call, tenon_columns in,
+                                                         tenon_columns out, tenon_value *spare)
+{
+    TENON_UNROLLED
+    for (int i = 0; i < in.count; i++)
+        tenon_make(TENON_WORDS(in.slots[i]), &spare[i]);
+
+    tenon_outcome outcome = tenon_retry_direct(call, NULL, NULL, spare, in.count, spare + in.count);
+
+    TENON_UNROLLED
+    for (int i = 0; i < out.count; i++)
+        tenon_make(TENON_WORDS(spare[in.count + i]), &out.slots[i]);
+    return outcome;
+}
+
 /* What follows is given the stem of some names that rtt has defined for a function: STEM_signature,
- * STEM_takes and STEM_gives, and the constants STEM_arity and STEM_columns. */
+ * STEM_takes and STEM_gives, and the constants STEM_arity, STEM_has_rest and STEM_columns. */
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): some arguments are names and statements. */
 
@@ -118,31 +108,34 @@ static TENON_ALWAYS_INLINE tenon_outcome tenon_close_boxed(tenon_direct *call,
 #define TENON_CLOSE_BOXED(stem, outcome) \
     return tenon_close_boxed(&_call, outcome, _out, stem##_columns > 0, _result)
 
-/* Each of these two declares `_slots` and `_count`, and fills them with the arguments. */
-#define TENON_FIXED_SLOTS(stem)                 \
-    enum { _count = stem##_arity };             \
-    tenon_value _slots[Max(_count, 1)] = {{0}}; \
-    if (TENON_UNLIKELY(_argc > _count)) {       \
-        tenon_surplus_arguments(_count, _argc); \
-        TENON_RAISE;                            \
-    }                                           \
-    TENON_UNROLLED for (int _i = 0; _i < _count; _i++) tenon_take(_args, _argc, _i, &_slots[_i])
-#define TENON_VARYING_SLOTS(stem)          \
-    tenon_value _few[TENON_FEW_ARGUMENTS]; \
-    int _count;                            \
-    dptr _slots = tenon_take_rest(_args, _argc, 0, _few, &_count)
+#define TENON_UNLESS_READY(stem, are_values)                                                     \
+    if (TENON_UNLIKELY(!tenon_are_ready(stem##_takes, stem##_arity, stem##_has_rest, are_values, \
+                                        _args, _argc)))
 
-#define TENON_UNBOXED(stem, step)                                                 \
-    tenon_unbox_all(&_call, stem##_takes, _slots, Min((int)_count, stem##_arity)) \
-        ? step                                                                    \
-        : TENON_OUTCOME(TENON_ERROR)
+#define TENON_DIRECT_CALL(stem, body)                                        \
+    tenon_outcome stem##_direct(TENON_DIRECT)                                \
+    {                                                                        \
+        TENON_UNLESS_READY(stem, false)                                      \
+        return tenon_retry_direct(_call, NULL, NULL, _args, _argc, _result); \
+        return body(_call, _args, _argc, _result);                           \
+    }
 
-#define TENON_BOXED_CALL(stem, SLOTS, entry)                                                     \
-    tenon_outcome stem##_boxed(TENON_CALL)                                                       \
-    {                                                                                            \
-        SLOTS(stem);                                                                             \
-        TENON_OPEN_BOXED(stem);                                                                  \
-        TENON_CLOSE_BOXED(stem, TENON_UNBOXED(stem, entry(&_call, _slots, _count, _out.slots))); \
+#define TENON_DIRECT_START(stem, body)                                                   \
+    tenon_outcome stem##_direct(TENON_START)                                             \
+    {                                                                                    \
+        TENON_RECORD_OF_FRAME;                                                           \
+        TENON_UNLESS_READY(stem, false)                                                  \
+        return tenon_retry_direct(_call, _header, stem##_direct, _args, _argc, _result); \
+        return body(_header, _args, _argc, _result);                                     \
+    }
+
+#define TENON_BOXED_CALL(stem, body)                                                       \
+    tenon_outcome stem##_boxed(TENON_CALL)                                                 \
+    {                                                                                      \
+        TENON_UNLESS_READY(stem, true)                                                     \
+        return tenon_retry_boxed(_callee, _args, _argc, _result, &stem##_signature, NULL); \
+        TENON_OPEN_BOXED(stem);                                                            \
+        TENON_CLOSE_BOXED(stem, body(&_call, _args, _argc, _out.slots));                   \
     }
 
 #define TENON_BOXED_RESUME(stem, step)                      \
@@ -150,18 +143,22 @@ static TENON_ALWAYS_INLINE tenon_outcome tenon_close_boxed(tenon_direct *call,
     {                                                       \
         TENON_OPEN_BOXED(stem);                             \
         ((tenon_direct_frame *)_header)->call = &_call;     \
-        TENON_CLOSE_BOXED(stem, step(_header, _out.slots)); \
+        tenon_outcome _outcome = step(_header, _out.slots); \
+        ((tenon_direct_frame *)_header)->call = NULL;       \
+        TENON_CLOSE_BOXED(stem, _outcome);                  \
     }
 
-#define TENON_BOXED_START(stem, SLOTS, entry)                                                     \
-    tenon_outcome stem##_boxed(TENON_START)                                                       \
-    {                                                                                             \
-        SLOTS(stem);                                                                              \
-        TENON_OPEN_BOXED(stem);                                                                   \
-        ((tenon_direct_frame *)_header)->call = &_call;                                           \
-        tenon_outcome _outcome = TENON_UNBOXED(stem, entry(_header, _slots, _count, _out.slots)); \
-        _header->resume = stem##_resume;                                                          \
-        TENON_CLOSE_BOXED(stem, _outcome);                                                        \
+#define TENON_BOXED_START(stem, body)                                                      \
+    tenon_outcome stem##_boxed(TENON_START)                                                \
+    {                                                                                      \
+        TENON_UNLESS_READY(stem, true)                                                     \
+        return tenon_retry_boxed(NULL, _args, _argc, _result, &stem##_signature, _header); \
+        TENON_OPEN_BOXED(stem);                                                            \
+        ((tenon_direct_frame *)_header)->call = &_call;                                    \
+        tenon_outcome _outcome = body(_header, _args, _argc, _out.slots);                  \
+        ((tenon_direct_frame *)_header)->call = NULL;                                      \
+        _header->resume = stem##_resume;                                                   \
+        TENON_CLOSE_BOXED(stem, _outcome);                                                 \
     }
 
 #define TENON_BOXED_AGGREGATE(stem)                                             \
@@ -174,31 +171,51 @@ static TENON_ALWAYS_INLINE tenon_outcome tenon_close_boxed(tenon_direct *call,
     tenon_direct *_call, TENON_UNUSED const tenon_vector *_args, const tenon_vector *_results, \
         size_t *_row, size_t _end
 
+#define TENON_MAP(body, is_dense)                                       \
+    TENON_MAP_ROWS(_status, _call,                                      \
+                   (TENON_LIKELY(tenon_is_row_ready(_in))               \
+                        ? body(_call, _in.slots, _in.count, _out.slots) \
+                        : tenon_retry_row(_call, _in, _out, _spare))    \
+                       .status,                                         \
+                   _in, _out, _row, _end, is_dense)
+
 /* The loop is there twice, so that the compiler can vectorise the one over plain arrays. */
-#define TENON_BATCH_CALL(stem, entry)                                         \
-    tenon_outcome stem##_batch(TENON_BATCH)                                   \
-    {                                                                         \
-        TENON_INPUTS(stem);                                                   \
-        TENON_OUTPUTS(stem);                                                  \
-        bool _is_dense = tenon_take_vectors(_in, _args, true);                \
-        if (tenon_take_vectors(_out, _results, false) && _is_dense)           \
-            return tenon_map_rows(_call, entry, _in, _out, _row, _end, true); \
-        return tenon_map_rows(_call, entry, _in, _out, _row, _end, false);    \
+#define TENON_BATCH_CALL(stem, body)                                              \
+    tenon_outcome stem##_batch(TENON_BATCH)                                       \
+    {                                                                             \
+        TENON_INPUTS(stem);                                                       \
+        TENON_OUTPUTS(stem);                                                      \
+        tenon_value _spare[ElemCount(_in_slots) + ElemCount(_out_slots)] = {{0}}; \
+        tenon_status _status;                                                     \
+        bool _is_dense = tenon_take_vectors(_in, _args, true);                    \
+        if (tenon_take_vectors(_out, _results, false) && _is_dense)               \
+            TENON_MAP(body, true);                                                \
+        else                                                                      \
+            TENON_MAP(body, false);                                               \
+        return TENON_OUTCOME(_status);                                            \
+    }
+
+#define TENON_FILL(stem, step, header)         \
+    TENON_OUTPUTS(stem);                       \
+    tenon_status _status;                      \
+    tenon_take_vectors(_out, _results, false); \
+    TENON_FILL_ROWS(_status, _call, step(header, _out.slots).status, _out, _row, _end)
+
+#define TENON_BATCH_RESUME(stem, step)                 \
+    tenon_outcome stem##_batch(TENON_BATCH)            \
+    {                                                  \
+        TENON_FILL(stem, step, &_call->frame->header); \
+        return TENON_OUTCOME(_status);                 \
     }
 
 /* A frame that nothing points into can be worked on as a copy, which then lives in registers. */
-#define TENON_BATCH_RESUME(stem, step, tag, may_move)                                       \
-    tenon_outcome stem##_batch(TENON_BATCH)                                                 \
-    {                                                                                       \
-        struct tag *_home = (void *)_call->frame, _copy[1];                                 \
-        bool _moves = may_move && !TENON_FRAME_SLACK(tag);                                  \
-        tenon_frame *_header = _moves ? memcpy(_copy, _home, sizeof _copy) : (void *)_home; \
-        TENON_OUTPUTS(stem);                                                                \
-        tenon_take_vectors(_out, _results, false);                                          \
-        tenon_outcome _outcome = tenon_fill_rows(_call, step, _header, _out, _row, _end);   \
-        if (_moves)                                                                         \
-            memcpy(_home, _copy, sizeof _copy);                                             \
-        return _outcome;                                                                    \
+#define TENON_BATCH_RESUME_COPY(stem, step, tag)                  \
+    tenon_outcome stem##_batch(TENON_BATCH)                       \
+    {                                                             \
+        struct tag *_home = (void *)_call->frame, _copy = *_home; \
+        TENON_FILL(stem, step, &_copy._header);                   \
+        *_home = _copy;                                           \
+        return TENON_OUTCOME(_status);                            \
     }
 
 /* NOLINTEND(bugprone-macro-parentheses) */

@@ -96,12 +96,12 @@ typedef char *C_string;
 #define TENON_FELL_OFF(reporting)                      \
     reporting(tenon_fell_through(__FILE__, __LINE__)); \
     TENON_RAISE
-#define TENON_AT_MOST(n, reporting)                       \
-    do {                                                  \
-        if (TENON_UNLIKELY(_argc > (n))) {                \
-            reporting(tenon_surplus_arguments(n, _argc)); \
-            TENON_RAISE;                                  \
-        }                                                 \
+#define TENON_AT_MOST(n)                       \
+    do {                                       \
+        if (TENON_UNLIKELY(_argc > (n))) {     \
+            tenon_surplus_arguments(n, _argc); \
+            TENON_RAISE;                       \
+        }                                      \
     } while (0)
 #define TENON_CHECK_PINS                                                                         \
     do {                                                                                         \

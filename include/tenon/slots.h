@@ -23,6 +23,13 @@
 
 #include "signature.h"
 
+/* Loops over parameters and columns have to unroll, for the slots to stay in registers. */
+#ifdef TENON_STATIC
+#define TENON_UNROLLED
+#else
+#define TENON_UNROLLED _Pragma("GCC unroll 16")
+#endif
+
 enum { TENON_UNSIGNED = -32, TENON_UNFIT = -33 };
 
 /* Each word is stored by itself, for the reason that tenon_copy() gives. */

@@ -1,7 +1,7 @@
 /* The callee's side of a direct call: taking slots, giving them, and running with no lock.
  *
- * rtt writes a typed function's body once, in these terms, and that body is its direct entry. The
- * types that it passes here are constants, so each function folds to the one case that applies.
+ * rtt writes a typed function's body once, in these terms. The types that it passes here are
+ * constants, so each function folds to the one case that applies.
  * Slots go to the runtime a word at a time, so that no address escapes on the usual path. */
 #ifndef TENON_TYPED_H
 #define TENON_TYPED_H
@@ -31,31 +31,85 @@ static TENON_ALWAYS_INLINE bool tenon_fit(const tenon_declared *type, tenon_valu
                                (size_t)slot->dword % tenon_size_of_kind(type->element) == 0);
 }
 
-/* Reads an argument. If it gives false, the record has the error. */
-static TENON_ALWAYS_INLINE bool tenon_take_slot(tenon_direct *call, const tenon_declared *type,
-                                                const tenon_value *args, int argc, int position,
-                                                tenon_value *slot)
+/* Whether the body can take the slot as it stands. For any other, an entry has the runtime convert
+ * or refuse the arguments and call it again. So its usual path is a comparison for each, and it has
+ * nothing to keep across a call. */
+static TENON_ALWAYS_INLINE bool tenon_is_ready(const tenon_declared *type, tenon_value slot)
 {
-    bool is_ready;
+    int kind = type->kind;
 
-    tenon_take(args, argc, position, slot);
-    if (type->kind == TENON_KIND_C_DOUBLE && IsCInteger(*slot))
-        *slot = tenon_real_slot((double)slot->vword.integer);
-    if (type->kind > TENON_KIND_HANDLE) {
-        is_ready = type->kind != TENON_KIND_C_STRING &&
-                   slot->dword == (type->kind == TENON_KIND_C_DOUBLE ? D_Real : D_Integer);
-    } else if (TENON_LIKELY(tenon_fit(type, slot) && !(type->kind == TENON_KIND_HANDLE &&
-                                                       tenon_is_closed(tenon_body_of(*slot))))) {
-        is_ready = type->kind != TENON_KIND_ARRAY ||
-                   (uword)slot->vword.sptr % tenon_size_of_kind(type->element) == 0;
-    } else {
-        tenon_refuse_argument(call, position, TENON_WORDS(*slot));
-        return false;
-    }
-    if (TENON_LIKELY(is_ready))
+    if (kind == TENON_KIND_ANY || kind > TENON_KIND_C_STRING ||
+        (type->qualifiers & TENON_OPTIONAL && tenon_is_absent(slot)))
         return true;
-    *slot = tenon_convert_argument(call, position, TENON_WORDS(*slot));
-    return slot->dword != TENON_UNFIT;
+    if (tenon_is_integer_kind(kind))
+        return (IsCInteger(slot) || (kind == TENON_KIND_UINT64 && slot.dword == TENON_UNSIGNED)) &&
+               tenon_fit_integer(kind, &slot);
+    switch (kind) {
+    case TENON_KIND_FLOAT:
+    case TENON_KIND_DOUBLE:
+    case TENON_KIND_C_DOUBLE:
+        /* Any float holds an integer of 24 bits. */
+        return TENON_LIKELY(slot.dword == D_Real)
+                   ? kind != TENON_KIND_FLOAT || tenon_fit_real(kind, &slot)
+                   : IsCInteger(slot) && (uword)slot.vword.integer + (1 << 24) <= 2 << 24;
+    case TENON_KIND_C_INTEGER:
+        return IsCInteger(slot);
+    case TENON_KIND_ARRAY:
+        return tenon_fit(type, &slot) &&
+               (uword)slot.vword.sptr % tenon_size_of_kind(type->element) == 0;
+    case TENON_KIND_HANDLE:
+        return tenon_fit(type, &slot) && !tenon_is_closed(tenon_body_of(slot));
+    default:
+        return tenon_fit(type, &slot);
+    }
+}
+
+/* Icon's false is null, which also asks for a default. So &no and a bool's false have this in their
+ * second word, which only a bool parameter looks at. */
+enum { TENON_NO_MARK = 0x6E6F };
+
+static TENON_ALWAYS_INLINE bool tenon_means_false(const tenon_declared *type, tenon_value value)
+{
+    return type->kind == TENON_KIND_BOOL && ChkNull(value) &&
+           (value.vword.integer == TENON_NO_MARK || !(type->qualifiers & TENON_OPTIONAL));
+}
+
+/* The same for a value of the runtime's, which no host has vouched for. */
+static TENON_ALWAYS_INLINE bool tenon_is_ready_value(const tenon_declared *type, tenon_value value)
+{
+    if (tenon_means_false(type, value))
+        return !(type->qualifiers & TENON_OPTIONAL);
+    if (!tenon_is_ready(type, value))
+        return false;
+    return !IsString(value) || (!(type->qualifiers & TENON_WRITTEN) &&
+                                (type->kind != TENON_KIND_TEXT ||
+                                 tenon_utf8_length(value.vword.sptr, value.dword) >= 0));
+}
+
+static TENON_ALWAYS_INLINE bool tenon_are_ready(const tenon_declared *types, int count,
+                                                bool has_rest, bool are_values,
+                                                const tenon_value *args, int argc)
+{
+    if (TENON_UNLIKELY(argc > count && !has_rest))
+        return false;
+    TENON_UNROLLED
+    for (int i = 0; i < count; i++) {
+        tenon_value slot;
+
+        tenon_take(args, argc, i, &slot);
+        if (TENON_UNLIKELY(!(are_values ? tenon_is_ready_value(&types[i], slot)
+                                        : tenon_is_ready(&types[i], slot))))
+            return false;
+    }
+    return true;
+}
+
+/* Stores a number from a slot that is ready. */
+static TENON_ALWAYS_INLINE void tenon_store_number(int kind, tenon_value slot, void *variable)
+{
+    if (kind >= TENON_KIND_FLOAT && TENON_UNLIKELY(IsCInteger(slot)))
+        slot = tenon_real_slot((double)slot.vword.integer);
+    tenon_pack(kind, slot, variable);
 }
 
 /* The arguments that the caller keeps unchanged, so that a part of one is a result with no copy. */
@@ -206,11 +260,16 @@ static TENON_ALWAYS_INLINE tenon_value tenon_float_slot(float x)
 #define TENON_OTHER_FRAME(tag) \
     TENON_UNUSED const struct tag *const other = TENON_FRAME_AT(tag, _args->vword.sptr)
 
+/* Begins a section of an aggregate, which has no wrapper to do this. */
+#define TENON_READY_ROW(stem, section)                                                            \
+    if (TENON_UNLIKELY(!tenon_are_ready(stem##_takes, stem##_arity, false, false, _args, _argc))) \
+    return tenon_retry_direct(_call, _header, section, _args, _argc, _result)
+
 /* These work on `_slot`. */
-#define TENON_TAKE(types, i)                                                         \
-    if (TENON_UNLIKELY(!tenon_take_slot(_call, &types[i], _args, _argc, i, &_slot))) \
+#define TENON_STORE_NUMBER(name) tenon_store_number(TENON_KIND_OF(name), _slot, (void *)&(name))
+#define TENON_STORE_C_STRING(i, name)                                  \
+    if (!((name) = tenon_copy_c_string(_call, i, TENON_WORDS(_slot)))) \
     TENON_RAISE
-#define TENON_STORE_NUMBER(name) tenon_pack(TENON_KIND_OF(name), _slot, (void *)&(name))
 #define TENON_COUNT(elements) ((size_t)_slot.dword / sizeof *(elements))
 #define TENON_SAME_COUNT(i, elements, other, count)                         \
     if (TENON_UNLIKELY(TENON_COUNT(elements) != (count))) {                 \

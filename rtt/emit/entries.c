@@ -1,10 +1,10 @@
-/* A typed function's signature, and the boxed and batch entries that wrap its body, in terms of
+/* A typed function's signature, and the entries that wrap its body, in terms of
  * tenon/entries.h. */
 #include "rtt/emit/emitter.h"
 
-/* Up to these many tokens, a body is worth inlining into its boxed entry, and into a batch's loop.
+/* Up to these many tokens, a body is worth inlining into each entry, and into a batch's loop.
  * Any longer one takes long enough that a call costs it nothing. */
-enum { BOXED_INLINING = 400, BATCH_INLINING = 2000 };
+enum { CALL_INLINING = 400, BATCH_INLINING = 2000 };
 
 static void emit_declared(rtt_emitter *e, const rtt_type *type, const rtt_node *test,
                           const char *qualifiers)
@@ -31,7 +31,7 @@ static void emit_declared(rtt_emitter *e, const rtt_type *type, const rtt_node *
 
 static void emit_declared_parameter(rtt_emitter *e, const rtt_parameter *parameter)
 {
-    const rtt_node *test = parameter->documented;
+    const rtt_node *test = parameter->test;
     const rtt_type *type = &parameter->type;
 
     rtt_write(&e->w, "\n    ");
@@ -51,8 +51,11 @@ void rtt_emit_types(rtt_emitter *e)
     const char *name = definition_name(e);
 
     rtt_start_line(&e->w, rtt_token_at(function, function->name));
-    rtt_write(&e->w, "enum { rtt_typed_%s_arity = %d, rtt_typed_%s_columns = %d }; ", name,
-              function->argument_count, name, (int)function->columns.count);
+    rtt_write(
+        &e->w,
+        "enum { rtt_typed_%s_arity = %d, rtt_typed_%s_has_rest = %d, rtt_typed_%s_columns = %d }; ",
+        name, function->argument_count, name, function->has_rest, name,
+        (int)function->columns.count);
     rtt_write(&e->w, "static const tenon_declared rtt_typed_%s_takes[] = {%s", name,
               function->argument_count ? "" : "{0}");
     for (size_t i = 0; i < function->parameters.count; i++)
@@ -113,7 +116,9 @@ static void emit_signature(rtt_emitter *e)
 {
     const rtt_definition *function = e->definition;
     const char *name = definition_name(e);
+    bool is_generator = function->suspensions.count > 0;
 
+    rtt_end_line(&e->w);
     rtt_write(&e->w, "extern TENON_HIDDEN tenon_extended_function rtt_function_%s;\n", name);
     rtt_write(&e->w, "static const tenon_signature rtt_typed_%s_signature = {\n", name);
     rtt_write(&e->w,
@@ -128,12 +133,13 @@ static void emit_signature(rtt_emitter *e)
     }
     rtt_write(&e->w, ",\n    .role = %d /* %s */, .parallel = %s,\n", function->role,
               rtt_role_name(function->role), function->parallel ? "true" : "false");
-    if (function->suspensions.count > 0 || rtt_is_aggregate(function))
-        rtt_write(&e->w,
-                  "    .start = rtt_start_%s, .frame_size = TENON_FRAME_SIZE(rtt_frame_%s),\n",
-                  name, name);
+    if (rtt_is_aggregate(function))
+        rtt_write(&e->w, "    .start = %s,", rtt_first_entry(e));
     else
-        rtt_write(&e->w, "    .call = %s,\n", rtt_first_entry(e));
+        rtt_write(&e->w, "    .%s = rtt_typed_%s_direct,", is_generator ? "start" : "call", name);
+    if (is_generator || rtt_is_aggregate(function))
+        rtt_write(&e->w, " .frame_size = TENON_FRAME_SIZE(rtt_frame_%s),", name);
+    rtt_write(&e->w, "\n");
     if (has_batch(function))
         rtt_write(&e->w, "    .batch = rtt_typed_%s_batch,\n", name);
     if (rtt_is_aggregate(function))
@@ -144,40 +150,51 @@ static void emit_signature(rtt_emitter *e)
     e->w.file = NULL;
 }
 
-/* Starts a C function that a debugger takes to be on the header's line. */
-static void start_wrapper(rtt_emitter *e, bool inlines)
+/* Starts a C function that a debugger takes to be on the header's line, and leaves its macro open.
+ */
+static void begin_wrapper(rtt_emitter *e, const char *macro, bool inlines)
 {
     rtt_start_line(&e->w, rtt_token_at(e->definition, e->definition->name));
-    rtt_write(&e->w, "static %s", inlines ? "TENON_FLATTEN " : "");
+    rtt_write(&e->w, "static %sTENON_%s(rtt_typed_%s", inlines ? "TENON_FLATTEN " : "", macro,
+              definition_name(e));
+}
+
+static void emit_wrapper(rtt_emitter *e, const char *macro, const char *body)
+{
+    begin_wrapper(e, macro, e->definition->end < CALL_INLINING && e->definition->calls.count == 0);
+    rtt_write(&e->w, "%s%s)", body ? ", " : "", body ? body : "");
+}
+
+static void emit_batch(rtt_emitter *e)
+{
+    bool is_generator = e->definition->suspensions.count > 0;
+    bool copies = is_generator && frame_may_move(e->definition);
+
+    begin_wrapper(e,
+                  copies         ? "BATCH_RESUME_COPY"
+                  : is_generator ? "BATCH_RESUME"
+                                 : "BATCH_CALL",
+                  true);
+    rtt_write(&e->w, ", %s", is_generator ? rtt_step_entry(e) : rtt_first_entry(e));
+    if (copies)
+        rtt_write(&e->w, ", rtt_frame_%s", definition_name(e));
+    rtt_write(&e->w, ")");
 }
 
 void rtt_emit_entries(rtt_emitter *e)
 {
-    const rtt_definition *function = e->definition;
-    const char *name = definition_name(e);
-    const char *slots = function->has_rest ? "TENON_VARYING_SLOTS" : "TENON_FIXED_SLOTS";
-    bool is_generator = function->suspensions.count > 0;
-    bool inlines = function->end < BOXED_INLINING && function->calls.count == 0;
+    bool is_generator = e->definition->suspensions.count > 0;
 
-    if (has_batch(function)) {
-        start_wrapper(e, true);
-        if (is_generator)
-            rtt_write(&e->w, "TENON_BATCH_RESUME(rtt_typed_%s, %s, rtt_frame_%s, %d)", name,
-                      rtt_step_entry(e), name, frame_may_move(function));
-        else
-            rtt_write(&e->w, "TENON_BATCH_CALL(rtt_typed_%s, %s)", name, rtt_first_entry(e));
+    if (rtt_is_aggregate(e->definition)) {
+        emit_signature(e);
+        emit_wrapper(e, "BOXED_AGGREGATE", NULL);
+        return;
     }
-    rtt_end_line(&e->w);
+    emit_wrapper(e, is_generator ? "DIRECT_START" : "DIRECT_CALL", rtt_first_entry(e));
+    if (has_batch(e->definition))
+        emit_batch(e);
     emit_signature(e);
-    start_wrapper(e, inlines);
-    if (rtt_is_aggregate(function)) {
-        rtt_write(&e->w, "TENON_BOXED_AGGREGATE(rtt_typed_%s)", name);
-    } else if (is_generator) {
-        rtt_write(&e->w, "TENON_BOXED_RESUME(rtt_typed_%s, %s)", name, rtt_step_entry(e));
-        start_wrapper(e, inlines);
-        rtt_write(&e->w, "TENON_BOXED_START(rtt_typed_%s, %s, %s)", name, slots,
-                  rtt_first_entry(e));
-    } else {
-        rtt_write(&e->w, "TENON_BOXED_CALL(rtt_typed_%s, %s, %s)", name, slots, rtt_first_entry(e));
-    }
+    if (is_generator)
+        emit_wrapper(e, "BOXED_RESUME", rtt_step_entry(e));
+    emit_wrapper(e, is_generator ? "BOXED_START" : "BOXED_CALL", rtt_first_entry(e));
 }

@@ -5,7 +5,7 @@
  * If there is something to undo, rtt_cleanup_NAME does it, and rtt_resume_NAME sees that it runs.
  * An aggregate has a function for each section, and its body is rtt_run_NAME.
  *
- * In a typed function these take slots and a record, and are its direct entry. */
+ * In a typed function these take slots and a record, and entries.c wraps them. */
 #include <string.h>
 
 #include "rtt/emit/emitter.h"
@@ -49,12 +49,6 @@ const char *rtt_step_entry(const rtt_emitter *e)
 {
     return arena_printf(e->definition->arena, "rtt_%s_%s",
                         owes_cleanup(e->definition) ? "resume" : "run", definition_name(e));
-}
-
-/* A parallel function's own errors go to its record, like those of its author's. */
-static const char *reporting(const rtt_definition *function)
-{
-    return function->parallel ? "TENON_REPORTING" : "";
 }
 
 /* Of a parameter's meanings, the one that is used last has its name, for the debugger's sake. A
@@ -162,8 +156,8 @@ static void take_arguments(rtt_emitter *e)
 {
     const rtt_definition *function = e->definition;
 
-    if ((function->typed || function->direct) && !function->has_rest)
-        rtt_write(&e->w, " TENON_AT_MOST(%d, %s);", function->argument_count, reporting(function));
+    if (function->typed && !function->direct && !function->has_rest)
+        rtt_write(&e->w, " TENON_AT_MOST(%d);", function->argument_count);
     for (size_t i = 0; i < function->parameters.count; i++) {
         const rtt_parameter *parameter = function->parameters.items[i];
         const char *name = descriptor_of(parameter);
@@ -234,7 +228,7 @@ static void emit_falling_off(rtt_emitter *e)
     rtt_emit_passed_lines(e, last + 1);
     rtt_write(&e->w, " ");
     rtt_emit_at(e, last);
-    rtt_write(&e->w, "TENON_FELL_OFF(%s);", reporting(e->definition));
+    rtt_write(&e->w, "TENON_FELL_OFF(%s);", e->definition->parallel ? "TENON_REPORTING" : "");
     start_line(e, last + 1, "}");
 }
 
@@ -479,12 +473,15 @@ static void emit_parallel_resume(rtt_emitter *e)
 static void emit_section(rtt_emitter *e, const rtt_node *section)
 {
     const rtt_definition *function = e->definition;
+    const char *prefix = rtt_text_at(function, section->first - 1);
 
-    emit_heading(e, rtt_text_at(function, section->first - 1), "TENON_START");
+    emit_heading(e, prefix, "TENON_START");
     find_frame(e);
     if (section == function->merge) {
         rtt_write(&e->w, " TENON_OTHER_FRAME(rtt_frame_%s);", definition_name(e));
     } else {
+        rtt_write(&e->w, " TENON_READY_ROW(rtt_typed_%s, rtt_%s_%s);", definition_name(e), prefix,
+                  definition_name(e));
         declare_parameters(e, 0, function->end);
         emit_arguments(e);
     }

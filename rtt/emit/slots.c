@@ -39,7 +39,7 @@ bool rtt_takes_slot(const rtt_definition *function, const rtt_parameter *paramet
 
     if (!function->direct || !test)
         return parameter->type.form != RTT_UNTYPED;
-    return test->handle ? function->parallel : test->type->meaning != RTT_AS_DESCRIPTOR;
+    return test->type->meaning != RTT_AS_DESCRIPTOR;
 }
 
 static void keep_lent(rtt_emitter *e, const rtt_parameter *span)
@@ -64,8 +64,8 @@ static void take_span(rtt_emitter *e, const rtt_parameter *span)
         rtt_emit_argument(e, span->fallback);
         rtt_write(&e->w, "); else ");
     }
-    rtt_write(&e->w, "TENON_TAKE(rtt_typed_%s_takes, %d); %s = (void *)_slot.vword.sptr;",
-              definition_name(e), span->position, name);
+    rtt_write(&e->w, "_slot = tenon_same_slot(_args[%d]); %s = (void *)_slot.vword.sptr;",
+              span->position, name);
     keep_lent(e, span);
     if (first == span) {
         rtt_write(&e->w, " %s = TENON_COUNT(%s); }", length, name);
@@ -95,13 +95,14 @@ void rtt_emit_take(rtt_emitter *e, const rtt_parameter *parameter)
         rtt_emit_operand(e, fallback);
         rtt_write(&e->w, "; else ");
     }
-    rtt_write(&e->w, "{ tenon_value _slot; TENON_TAKE(rtt_typed_%s_takes, %d); ",
-              definition_name(e), parameter->position);
-    rtt_write(&e->w,
-              meaning == RTT_AS_TEXT     ? "%s = _slot.vword.sptr; }"
-              : meaning == RTT_AS_HANDLE ? "%s = tenon_body_of(_slot); }"
-                                         : "TENON_STORE_NUMBER(%s); }",
-              name);
+    rtt_write(&e->w, "{ TENON_ARGUMENT(%d, _slot); ", parameter->position);
+    if (meaning == RTT_AS_TEXT)
+        rtt_write(&e->w, "TENON_STORE_C_STRING(%d, %s); }", parameter->position, name);
+    else
+        rtt_write(&e->w,
+                  meaning == RTT_AS_HANDLE ? "%s = tenon_body_of(_slot); }"
+                                           : "TENON_STORE_NUMBER(%s); }",
+                  name);
 }
 
 static void emit_call(rtt_emitter *e, const char *opening, const rtt_node *value)

@@ -20,8 +20,8 @@ static const tenon_declared *result_types(const tenon_signature *signature)
     return declared_result(signature, signature->function->n_columns > 0 ? 0 : -1);
 }
 
-static tenon_outcome call_once(tenon_direct *call, const tenon_value *args, int argc,
-                               tenon_value *results)
+static tenon_status call_once(tenon_direct *call, const tenon_value *args, int argc,
+                              tenon_value *results)
 {
     tenon_status status =
         call->signature->aggregate
@@ -31,7 +31,7 @@ static tenon_outcome call_once(tenon_direct *call, const tenon_value *args, int 
     /* The loop knows a reason by the report. */
     if (status == TENON_FAILED && tenon_direct_reason(call))
         record_report(call);
-    return TENON_OUTCOME(status);
+    return status;
 }
 
 tenon_status tenon_direct_map(tenon_direct *call, const tenon_vector *args,
@@ -46,17 +46,18 @@ tenon_status tenon_direct_map(tenon_direct *call, const tenon_vector *args,
     int n_results = signature->aggregate ? 0 : count_results(signature);
     COLUMNS(in, signature->function->n_parameters, signature->parameters, args);
     COLUMNS(out, n_results, result_types(signature), results);
+    tenon_status status;
 
-    return tenon_map_rows(call, call_once, in, out, row, end, false).status;
+    TENON_MAP_ROWS(status, call, call_once(call, in.slots, in.count, out.slots), in, out, row, end,
+                   false);
+    return status;
 }
 
-/* The loop passes on whatever it is given as the frame. Earlier rows' results must stay. */
-static tenon_outcome resume_once(tenon_frame *record, tenon_value *results)
+/* tenon_direct_next() would release the results of the earlier rows. */
+static tenon_status resume_once(tenon_direct *call, tenon_value *results)
 {
-    tenon_direct *call = (tenon_direct *)record;
-
-    return call->is_suspended ? call->frame->header.resume(&call->frame->header, results)
-                              : TENON_OUTCOME(tenon_direct_resume(call, results));
+    return call->is_suspended ? call->frame->header.resume(&call->frame->header, results).status
+                              : tenon_direct_resume(call, results);
 }
 
 tenon_status tenon_direct_fill(tenon_direct *call, const tenon_value *args, int argc,
@@ -73,7 +74,7 @@ tenon_status tenon_direct_fill(tenon_direct *call, const tenon_value *args, int 
     if (signature->batch && call->is_suspended)
         status = signature->batch(call, NULL, results, row, end).status;
     else
-        status = tenon_fill_rows(call, resume_once, (tenon_frame *)call, out, row, end).status;
+        TENON_FILL_ROWS(status, call, resume_once(call, out.slots), out, row, end);
     call->is_suspended &= status == TENON_RESULT;
     return status;
 }

@@ -5,20 +5,43 @@
 #include "runtime/call/errors.h"
 #include "runtime/direct/direct.h"
 
-tenon_value tenon_unbox(tenon_direct *call, int position, word tag, word bits)
+/* Turns the runtime's values into slots that are ready. If it gives false, the record has the
+ * error. */
+static bool unbox_all(tenon_direct *call, tenon_value *slots)
 {
-    const tenon_declared *type = &call->signature->parameters[position];
-    tenon_value slot = tenon_slot(tag, bits);
+    for (int i = 0; i < tenon_count_named(call->signature->function); i++) {
+        const tenon_declared *type = &call->signature->parameters[i];
 
-    if (!slot_from_value(call, type, true, &slot))
-        return tenon_unfit_slot(NULL);
+        if (tenon_is_ready_value(type, slots[i]) && !tenon_means_false(type, slots[i]))
+            continue;
+        if (!slot_from_value(call, type, true, &slots[i]) || !settle_argument(call, i, &slots[i]))
+            return false;
 
-    /* These two are the caller's to check, so the body would not. */
-    if (IsString(slot) && !tenon_unbox_quickly(type, &slot) && tenon_is_span_kind(type->kind)) {
-        tenon_refuse_argument(call, position, tag, bits);
-        return tenon_unfit_slot(NULL);
+        /* Text that is not UTF-8, or a string to be written in place. */
+        if (!tenon_is_ready_value(type, slots[i])) {
+            tenon_refuse_argument(call, i, TENON_WORDS(slots[i]));
+            return false;
+        }
     }
-    return slot;
+    return true;
+}
+
+tenon_outcome tenon_retry_boxed(struct b_proc *callee, const struct descrip *args, int argc,
+                                dptr result, const tenon_signature *signature, tenon_frame *frame)
+{
+    const tenon_function *function = signature->function;
+    tenon_value room[function->n_parameters + 1];
+    tenon_direct call;
+
+    tenon_open_boxed(&call, signature);
+
+    tenon_value *slots = copy_arguments(&call, args, &argc, room);
+
+    if (slots && unbox_all(&call, slots))
+        return frame ? function->start(frame, slots, argc, result)
+                     : function->call(callee, slots, argc, result);
+    tenon_box_report(&call, TENON_ERROR);
+    return TENON_OUTCOME(TENON_ERROR);
 }
 
 void tenon_box_array(dptr result, int element, word size, word bytes)
@@ -119,7 +142,7 @@ static tenon_status step_with_row(struct aggregation *a, word row)
         if (slots[i].dword == D_List)
             slots[i] = row < ListBlk(slots[i]).size ? ListBlk(slots[i]).slots[row] : tenon_nulldesc;
     }
-    if (!tenon_unbox_all(&a->call, signature->parameters, slots, count))
+    if (!unbox_all(&a->call, slots))
         return TENON_ERROR;
     return tenon_direct_aggregate(&a->call, TENON_STEP, slots, count, NULL);
 }

@@ -1,6 +1,4 @@
 /* The slow paths of taking and giving slots: a value that needs converting, or is refused. */
-#include <tenon/entries.h>
-
 #include "runtime/call/errors.h"
 #include "runtime/direct/direct.h"
 #include "runtime/host/entry.h"
@@ -91,42 +89,87 @@ static tenon_value copy_span(tenon_direct *call, tenon_value span)
     return tenon_span_slot(span.dword, copy);
 }
 
+char *tenon_copy_c_string(tenon_direct *call, int position, word size, word bytes)
+{
+    if (size > 0 && memchr((const char *)bytes, '\0', size)) {
+        tenon_refuse_argument(call, position, size, bytes);
+        return NULL;
+    }
+    return copy_span(call, tenon_slot(size, bytes)).vword.sptr;
+}
+
 /* Icon's conversions, which are the runtime's to make. */
 static tenon_value convert_as_icon(tenon_direct *call, const tenon_declared *type,
                                    tenon_value value)
 {
-    bool is_text = type->kind == TENON_KIND_C_STRING;
-    struct coercion coercion = {value, is_text                             ? TENON_AS_STRING
+    struct coercion coercion = {value, type->kind == TENON_KIND_C_STRING   ? TENON_AS_STRING
                                        : type->kind == TENON_KIND_C_DOUBLE ? TENON_AS_REAL
                                        : type->qualifiers & TENON_EXACT    ? TENON_AS_EXACT_INTEGER
                                                                            : TENON_AS_INTEGER};
 
-    if (is_text && IsString(value))
-        return value.dword && memchr(StrLoc(value), 0, value.dword) ? unfit
-                                                                    : copy_span(call, value);
+    if (type->kind == TENON_KIND_C_DOUBLE && IsCInteger(value))
+        return tenon_real_slot((double)value.vword.integer);
     if (value.dword == TENON_UNFIT || value.dword == D_Handle || ChkNull(value) || !tenon_enter())
         return unfit;
-    if (!host_run(coerce, &coercion) || IsLrgint(coercion.value))
-        value = unfit;
-    else
-        value = is_text ? convert_as_icon(call, type, coercion.value) : coercion.value;
+    value = host_run(coerce, &coercion) ? coercion.value : unfit;
+    if (IsString(value))
+        value = copy_span(call, value);
     tenon_leave();
     return value;
 }
 
-tenon_value tenon_convert_argument(tenon_direct *call, int position, word tag, word bits)
+bool settle_argument(tenon_direct *call, int position, tenon_value *slot)
 {
     const tenon_declared *type = &call->signature->parameters[position];
-    tenon_value slot = tenon_slot(tag, bits);
+    tenon_value came = *slot;
 
-    /* An array comes here only if it is not aligned. */
-    if (type->kind != TENON_KIND_ARRAY)
-        slot = convert_as_icon(call, type, slot);
-    else
-        slot = type->qualifiers & TENON_WRITTEN ? unfit : copy_span(call, slot);
-    if (slot.dword == TENON_UNFIT && !(call->report && call->report->number))
-        tenon_refuse_argument(call, position, tag, bits);
-    return slot;
+    if (tenon_is_ready(type, came))
+        return true;
+    if (type->kind > TENON_KIND_HANDLE)
+        *slot = convert_as_icon(call, type, came);
+    else if (tenon_fit(type, slot) && IsString(came) && !(type->qualifiers & TENON_WRITTEN))
+        *slot = copy_span(call, came); /* An array that is not aligned. */
+    if (tenon_is_ready(type, *slot))
+        return true;
+    if (!call->report || !call->report->number)
+        tenon_refuse_argument(call, position, TENON_WORDS(came));
+    return false;
+}
+
+tenon_value *copy_arguments(tenon_direct *call, const tenon_value *args, int *argc,
+                            tenon_value *room)
+{
+    const tenon_function *function = call->signature->function;
+    int given = *argc, named = tenon_count_named(function);
+
+    if (given > function->n_parameters && function->flags & TENON_VARARGS)
+        return tenon_copy_values(args, given);
+    if (given > function->n_parameters) {
+        tenon_direct *outer = tenon_listen(call);
+
+        tenon_surplus_arguments(named, given);
+        tenon_listen(outer);
+        return NULL;
+    }
+    *argc = Max(given, named);
+    for (int i = 0; i < *argc; i++)
+        tenon_take(args, given, i, &room[i]);
+    return room;
+}
+
+tenon_outcome tenon_retry_direct(tenon_direct *call, tenon_frame *frame, tenon_start_fn *start,
+                                 const struct descrip *args, int argc, dptr results)
+{
+    tenon_value room[call->signature->function->n_parameters + 1];
+    tenon_value *slots = copy_arguments(call, args, &argc, room);
+
+    for (int i = 0; slots && i < tenon_count_named(call->signature->function); i++)
+        if (!settle_argument(call, i, &slots[i]))
+            slots = NULL;
+    if (!slots)
+        return TENON_OUTCOME(TENON_ERROR);
+    return start ? start(frame, slots, argc, results)
+                 : call->signature->call(call, slots, argc, results);
 }
 
 static void number_from_value(int kind, bool is_argument, tenon_value *value)

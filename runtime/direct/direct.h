@@ -15,6 +15,14 @@ static inline const tenon_declared *declared_result(const tenon_signature *signa
     return column < 0 ? &signature->result : &signature->columns[column];
 }
 
+/* A writable copy of the arguments, with at least one for each named parameter. It is in `room`,
+ * which has a slot for each parameter, unless there are more. NULL if the record has an error. */
+tenon_value *copy_arguments(tenon_direct *call, const tenon_value *args, int *argc,
+                            tenon_value *room);
+
+/* Makes a slot ready for its parameter, or returns false with the error in the record. */
+bool settle_argument(tenon_direct *call, int position, tenon_value *slot);
+
 /* Reads a value of the runtime's as that type, if it is one in all but form: a ucs as its UTF-8, a
  * list as an array. An argument also converts as Icon's functions convert theirs. Any other value
  * is left for the caller to refuse. Returns false if the record has an error. It may throw. */

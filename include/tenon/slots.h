@@ -118,7 +118,8 @@ static TENON_ALWAYS_INLINE bool tenon_fit_integer(int kind, tenon_value *slot)
                                              : slot->dword == TENON_UNSIGNED && bits <= most;
 
     if (TENON_LIKELY(fits))
-        slot->dword = kind == TENON_KIND_UINT64 ? (intptr_t)TENON_UNSIGNED : TENON_INTEGER;
+        slot->dword =
+            kind == TENON_KIND_UINT64 ? (intptr_t)TENON_UNSIGNED : (intptr_t)TENON_INTEGER;
     return fits;
 }
 

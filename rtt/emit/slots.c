@@ -95,7 +95,7 @@ void rtt_emit_take(rtt_emitter *e, const rtt_parameter *parameter)
         rtt_emit_operand(e, fallback);
         rtt_write(&e->w, "; else ");
     }
-    rtt_write(&e->w, "{ TENON_ARGUMENT(%d, _slot); ", parameter->position);
+    rtt_write(&e->w, "{ tenon_value _slot = tenon_same_slot(_args[%d]); ", parameter->position);
     if (meaning == RTT_AS_TEXT)
         rtt_write(&e->w, "TENON_STORE_C_STRING(%d, %s); }", parameter->position, name);
     else

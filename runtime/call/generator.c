@@ -255,14 +255,15 @@ static tenon_status carry_on(tenon_generator *generator, dptr result)
     return status == TENON_FAILED ? TENON_LAST : status;
 }
 
-/* A pure function leaves nothing half done, so it need not be finished. */
+/* Icon's and RTL's generators are written to be abandoned after any result. A host's function may
+ * have yielded in the middle of its work, as to a scheduler. */
 static tenon_status insist_on_one(tenon_generator *generator, tenon_status status, dptr result)
 {
     struct b_proc *callee = generator->frame.callee;
     struct descrip second, offender;
 
     (void)result;
-    if (generator->state == GENERATOR_DONE || callee->function->flags & TENON_PURE)
+    if (generator->state == GENERATOR_DONE || !(callee->function->flags & TENON_OF_HOST))
         return status;
     if ((status = carry_on(generator, &second)) != TENON_RESULT)
         return status == TENON_LAST ? TENON_RESULT : status;

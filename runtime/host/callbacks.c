@@ -111,8 +111,9 @@ struct request {
 static void wrap_callback(void *data)
 {
     static const tenon_parameter rest = {.name = "args"};
-#define ANY_ARGUMENTS \
-    .name = "callback", .flags = TENON_VARARGS, .n_parameters = 1, .parameters = &rest
+#define ANY_ARGUMENTS                                                              \
+    .name = "callback", .flags = TENON_VARARGS | TENON_OF_HOST, .n_parameters = 1, \
+    .parameters = &rest
     static const tenon_function plain = {ANY_ARGUMENTS, .call = call_plain};
     static const tenon_function generator = {ANY_ARGUMENTS, .start = start_iteration,
                                              .frame_size = sizeof(struct host_frame)};

@@ -20,7 +20,7 @@ end
 Caller(one, call_value)
 Caller(whole, call_to_end)
 
-function endless() pure body { for (;;) suspend C_integer 7; } end
+function endless() body { for (;;) suspend C_integer 7; } end
 """
 SECOND_RESULT = "gave a second result"
 
@@ -94,7 +94,7 @@ print(pcall(lib.one, work))
     assert SECOND_RESULT in printed
 
 
-def test_icon(callers):
+def test_icon_is_abandoned_after_one_result_as_its_own_expressions_would_leave_it(callers):
     callers.write("main.icn", """
 import io, lang
 procedure once(); suspend 1; write("finished"); end
@@ -102,8 +102,7 @@ procedure twice(); suspend 1 | 2; end
 procedure main()
     write(Proc.load("./callers.so", "one")(once))
     every write(!Proc.load("./callers.so", "whole")(twice))
-    Proc.load("./callers.so", "one")(twice)
+    write(Proc.load("./callers.so", "one")(twice))
 end
 """)
-    result = callers.run("tenon", "run", "main.icn")
-    assert result.stdout == "finished\n1\n1\n2\n" and SECOND_RESULT in result.stderr
+    assert callers.output("tenon", "run", "main.icn") == "1\n1\n2\n1\n"

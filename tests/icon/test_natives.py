@@ -71,8 +71,8 @@ WAYS_OUT = [
     "suspends() > 1",
     "every suspends_twice() \\ 2",
     "Maker()",
-    "swallow(suspends)",  # Its second result is an error.
-    "apply(counted, 1)",
+    "apply(suspends)",
+    "apply(counted, 5)",
     "interleave(suspends, nothing)",
     "{ &handler := &current; @create counted(5) / 0 }",
     "{ &handler := &current; @create suspends_twice() / 0 }",

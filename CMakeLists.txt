@@ -11,6 +11,7 @@ foreach(part platform support include runtime rtt icon hosts/lua hosts/python ho
 endforeach()
 
 include(cmake/Targets.cmake)
+include(cmake/PackageSources.cmake)
 
 if(tenon_is_top_level)
     include(cmake/Install.cmake)

@@ -17,6 +17,7 @@ add_executable(tenon_cli
     link.c
     main.c
     new/new.c
+    package.c
     run.c
     runtime.c
     unresolved.c

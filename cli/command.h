@@ -27,7 +27,7 @@ struct command {
 };
 
 extern const struct command build_command, call_command, inspect_command, link_command, new_command,
-    run_command;
+    package_command, run_command;
 
 /* Takes the next argument, or returns NULL if there is none. */
 char *cli_take(struct invocation *invocation);

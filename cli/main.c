@@ -6,7 +6,7 @@
 #include "support/spelling.h"
 
 static const struct command *const commands[] = {
-    &build_command, &call_command, &inspect_command, &link_command, &new_command,
+    &build_command, &call_command, &inspect_command, &link_command, &new_command, &package_command,
     &run_command,   NULL,
 };
 

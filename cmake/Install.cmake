@@ -67,6 +67,12 @@ install(FILES ${PROJECT_BINARY_DIR}/Makedefs DESTINATION .)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/include DESTINATION .
     FILES_MATCHING PATTERN *.h PATTERN *.def PATTERN CMakeFiles EXCLUDE)
 install(DIRECTORY icon/lib cli/new/template DESTINATION share/tenon)
+foreach(part IN LISTS package_sources)
+    cmake_path(GET part PARENT_PATH parent)
+    install(DIRECTORY ${part} DESTINATION share/tenon/source/${parent}
+        FILES_MATCHING REGEX "\\.(c|h|py|js|mjs)$" PATTERN __pycache__ EXCLUDE)
+endforeach()
+install(FILES LICENSE DESTINATION share/tenon/source)
 install(DIRECTORY docs DESTINATION share/doc/tenon)
 install(FILES LICENSE README.md CHANGELOG.md DESTINATION share/doc/tenon)
 if(TARGET tenon_python)

@@ -5,7 +5,7 @@
 #ifndef TENON_IMPORTED_H
 #define TENON_IMPORTED_H
 
-#if !defined TENON_API_H && !defined TENON_USE_TABLE
+#if !defined TENON_API_H && !defined TENON_USE_TABLE && !defined TENON_LINKS_TO_RUNTIME
 #define TENON_USE_TABLE
 #endif
 

@@ -40,6 +40,11 @@ TENON_API bool tenon_try_enter(void);
 
 TENON_API void tenon_leave(void);
 
+#if !TENON_HAS_HEAP
+#define tenon_enter() false
+#define tenon_try_enter() false
+#endif
+
 /* For a host that has a global lock of its own, which would otherwise deadlock with Tenon's. Any
  * thread calls `begin` before it waits for the runtime or runs a plugin's `unlocked` region, and
  * gives the result to `end` afterwards, unless it is NULL. `begin` must not wait. A process has
@@ -127,6 +132,13 @@ typedef struct tenon_library tenon_library;
  * A name with a directory in it is used as it is. Any other is looked for, with and without the
  * system's suffix, in OI_NATIVE, the installed plugins and the system's library folders. */
 TENON_API tenon_library *tenon_load(const char *name);
+
+#ifdef TENON_PACKAGE
+/* Only in what `tenon package` links. The function gives the package's plugin, or NULL if there is
+ * no memory. Any thread may call it, any number of times. */
+extern const char tenon_package_name[], tenon_package_version[], tenon_package_description[];
+tenon_library *tenon_package_library(void);
+#endif
 
 /* Stores the function `name` as a value, which needs no tenon_ref. If there is none, the error
  * suggests the nearest names. */

@@ -5,11 +5,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#ifdef _WIN32
+#if defined _WIN32 || defined TENON_PACKAGE
 #define PLATFORM_THREAD_LOCAL _Thread_local
 #else
-/* One instruction an access, even in a library opened by dlopen(), which has room for a few words.
- */
+/* One instruction an access, even in a library opened by dlopen(). All such libraries share room
+ * for a few words, so packages, of which a process may have any number, do without. */
 #define PLATFORM_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 #endif
 

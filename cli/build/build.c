@@ -84,6 +84,9 @@ static void add_compiler_flags(const struct build *build, struct tool *cc, const
 {
     tool_add_words(cc, build->plan.for_windows ? WINDOWS_PLUGIN_CFLAGS : PLUGIN_CFLAGS);
     tool_add_words(cc, own_flags);
+    if (build->plan.object_folder)
+        tool_add_words(cc, "-DTENON_STATIC -DTENON_LINKS_TO_RUNTIME -ffunction-sections "
+                           "-fdata-sections");
     if (build->compares_types)
         tool_add_words(cc, "-flto -flto-partition=one -Werror=lto-type-mismatch");
     tool_add_words(cc, getenv("CFLAGS"));
@@ -104,7 +107,8 @@ static void translate(const struct build *build, const char *source, const char 
     struct tool rtt = {.invocation = build->invocation};
 
     tool_add(&rtt, arena_printf(build->arena, "%s/bin/rtt" PLATFORM_PROGRAM_SUFFIX, build->root));
-    tool_add_words(&rtt, build->plan.for_windows ? "-x --target windows" : "-x");
+    tool_add_words(&rtt, build->plan.object_folder ? "" : "-x");
+    tool_add_words(&rtt, build->plan.for_windows ? "--target windows" : "");
     tool_add_all(&rtt, &build->plan.rtt_flags);
 
     /* Such flags as -D, -O and -march decide which macros a header defines. */
@@ -185,23 +189,41 @@ static void explain_link(const struct build *build, const char *messages)
                    "they all include");
 }
 
-static void link_objects(const struct build *build, const char *library)
+static struct tool start_linker(const struct build *build)
 {
     struct tool cc =
         start_compiler(build, build->plan.for_windows ? WINDOWS_PLUGIN_LDFLAGS : PLUGIN_LDFLAGS);
-    const char *messages;
 
-    tool_add(&cc, "-o");
-    tool_add(&cc, library);
     tool_add_words(&cc, getenv("LDFLAGS"));
     tool_add_all(&cc, &build->objects);
     tool_add_all(&cc, &build->plan.link_inputs);
     tool_add(&cc, "-lm");
-    if (build->plan.for_windows) {
-        /* It has clock_gettime() and nanosleep() as well as threads. */
+
+    /* It has clock_gettime() and nanosleep() as well as threads. */
+    if (build->plan.for_windows)
         tool_add(&cc, "-l:libwinpthread.a");
+    return cc;
+}
+
+/* For `tenon package`, which adds the runtime and a host to that command. */
+static int print_link_command(const struct build *build)
+{
+    struct tool cc = start_linker(build);
+
+    for (size_t i = 0; i < cc.words.count; i++)
+        printf("%s%c", cc.words.items[i], '\0');
+    return STATUS_OK;
+}
+
+static void link_objects(const struct build *build, const char *library)
+{
+    struct tool cc = start_linker(build);
+    const char *messages;
+
+    tool_add(&cc, "-o");
+    tool_add(&cc, library);
+    if (build->plan.for_windows)
         shared_symbols_request(&cc, build->folder);
-    }
     if (build->plan.verbose)
         tool_show(&cc);
 
@@ -223,10 +245,12 @@ static int run(struct invocation *invocation)
 
     build.compiler = platform_compiler(build.plan.for_windows);
     build.root = cli_root(invocation);
-    build.folder = make_folder(invocation);
+    build.folder = build.plan.object_folder ? build.plan.object_folder : make_folder(invocation);
     build.compares_types = build.plan.sources.count > 1 && can_compare_types(&build);
     for (size_t i = 0; i < build.plan.sources.count; i++)
         compile(&build, build.plan.sources.items[i]);
+    if (build.plan.object_folder)
+        return print_link_command(&build);
 
     /* A DLL holds its own name, which those that link with it go by. */
     const char *name = build.plan.for_windows ? platform_base_name(build.plan.output) : "";

@@ -178,6 +178,8 @@ struct plan plan_read(struct invocation *invocation)
             plan.output = value_of(invocation, word, "-o");
         else if (strcmp(word, "--target") == 0 || starts_with(word, "--target="))
             take_target(invocation, &plan, word);
+        else if (strcmp(word, "--objects") == 0)
+            plan.object_folder = cli_require(invocation, "the value of --objects");
         else if (strcmp(word, "-v") == 0 || strcmp(word, "--verbose") == 0)
             plan.verbose = true;
         else

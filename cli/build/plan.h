@@ -12,6 +12,7 @@ struct plan {
     string_vector link_inputs;  /* objects, libraries and linker flags, in their order */
     string_vector link_folders; /* those named by -L */
     const char *output;
+    const char *object_folder; /* from --objects */
     bool for_windows;
     bool verbose;
 };

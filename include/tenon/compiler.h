@@ -26,6 +26,12 @@
 #define TENON_API TENON_IMPORT
 #endif
 
+/* A package whose functions are all parallel is compiled with this as 0. Its runtime never starts,
+ * so the linker drops all that would need the lock or the heap. */
+#ifndef TENON_HAS_HEAP
+#define TENON_HAS_HEAP 1
+#endif
+
 /* A function that is called through its address, and not by way of a stub that jumps there. */
 #if defined __ELF__ && !defined __clang__
 #define TENON_HOT_ENTRY __attribute__((noplt))

@@ -223,12 +223,12 @@ void leave_slowly(void)
     set_lock_depth(lock_depth() - 1);
 }
 
-bool tenon_enter(void)
+bool(tenon_enter)(void)
 {
     return enter_runtime(true);
 }
 
-bool tenon_try_enter(void)
+bool(tenon_try_enter)(void)
 {
     return enter_runtime(false);
 }

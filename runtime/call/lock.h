@@ -82,7 +82,7 @@ static TENON_ALWAYS_INLINE bool enter_outermost(void)
 {
     struct bias *bias = own_bias;
 
-    if (TENON_UNLIKELY(!bias || depth_of(bias) > 0))
+    if (TENON_UNLIKELY(!TENON_HAS_HEAP || !bias || depth_of(bias) > 0))
         return false;
     atomic_store_explicit(&bias->depth, 1, memory_order_relaxed);
     atomic_signal_fence(memory_order_seq_cst);
@@ -102,6 +102,8 @@ static TENON_ALWAYS_INLINE bool is_inside_by_bias(void)
 
 static TENON_ALWAYS_INLINE bool enter_runtime(bool may_wait)
 {
+    if (!TENON_HAS_HEAP)
+        return false;
     if (is_inside_by_bias()) {
         set_depth_of(own_bias, depth_of(own_bias) + 1);
         return true;

@@ -8,7 +8,7 @@
 #include "runtime/call/lock.h"
 #include "runtime/classes/counted.h"
 
-bool host_run(void (*body)(void *data), void *data)
+bool(host_run)(void (*body)(void *data), void *data)
 {
     if (!enter_runtime(true))
         return false;

@@ -9,6 +9,10 @@
  * tenon_last_error() then says why. To refuse, a body sets an error and calls tenon_throw(). */
 bool host_run(void (*body)(void *data), void *data);
 
+#if !TENON_HAS_HEAP
+#define host_run(...) (false && host_run(__VA_ARGS__))
+#endif
+
 /* Throws an error that has this number, and this text in place of the number's own. */
 #define host_refuse(number, ...) (tenon_errorf(__VA_ARGS__), host_throw_as(number))
 TENON_NORETURN void host_throw_as(int number);

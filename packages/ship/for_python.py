@@ -1,0 +1,92 @@
+"""A wheel for Python's stable ABI. The package's __init__ is the library itself, so importing it
+runs no Python code."""
+import keyword
+import re
+import shutil
+import sys
+import sysconfig
+from pathlib import Path
+
+import for_sqlite
+from plugin import Plugin, write_files
+from project import Project, read_text
+from tools import Misuse, Refusal, require, run
+
+MARKUP = {".md": "text/markdown", ".rst": "text/x-rst"}
+
+OFFER_TO_SQLITE = '''"""The functions of this package, for Python's sqlite3."""
+import os
+import sqlite3
+
+path = os.path.join(os.path.dirname(__file__), "sqlite-extension.so")
+
+
+def load(connection: sqlite3.Connection) -> None:
+    """Defines them on that connection, whose SQL is then unable to load extensions."""
+    connection.enable_load_extension(True)
+    try:
+        connection.load_extension(path)
+    finally:
+        connection.enable_load_extension(False)
+'''
+
+
+def prepare(project: Project) -> list[str]:
+    if keyword.iskeyword(project.module) or project.module in {"tenon", *sys.stdlib_module_names}:
+        raise Misuse(f"'{project.name}' cannot be a package's name: `import {project.module}` "
+                     "would not find it")
+    require("wheel", *([] if project.local else ["auditwheel"]))
+    headers = Path(sysconfig.get_path("include"))
+    if not (headers / "Python.h").exists():
+        raise Refusal("install Python's headers (apt install libpython3-dev)")
+    return ["-DPy_LIMITED_API=0x030B0000", f"-I{headers}"]
+
+
+def metadata(project: Project, licences: list[str]) -> str:
+    readme = project.readme
+    fields = [("Metadata-Version", "2.4"), ("Name", project.name), ("Version", project.version),
+              ("Summary", project.description), ("License", project.license),
+              *(("License-File", name) for name in licences),
+              *(("Project-URL", f"{label}, {url}") for label, url in project.urls.items()),
+              ("Requires-Python", ">=3.11"),
+              *(("Requires-Dist", needed) for needed in project.dependencies),
+              ("Description-Content-Type", readme and MARKUP.get(readme.suffix, "text/plain"))]
+    header = "".join(f"{name}: {value}\n" for name, value in fields if value)
+    return f"{header}\n{read_text(readme) if readme else ''}"
+
+
+def lay_out(plugin: Plugin, flags: list[str], package: Path) -> dict[str, bytes]:
+    project = plugin.project
+    licences = plugin.link("python", flags, f"PyInit_{project.module}",
+                           package / "__init__.abi3.so")
+    for helper in plugin.runtime.files("hosts/python/tenon/_[a-z]*.py"):
+        shutil.copy(helper, package)
+    (package / "__init__.pyi").write_text(plugin.inspect("--pyi"), encoding="utf-8")
+    (package / "py.typed").touch()
+    if "sqlite" in project.hosts:
+        for_sqlite.link(plugin, for_sqlite.prepare(project), package / "sqlite-extension.so")
+        (package / "sqlite.py").write_text(OFFER_TO_SQLITE)
+    return licences
+
+
+def tag_truly(wheel: Path, folder: Path) -> None:
+    """Writes it under the oldest manylinux tag that auditwheel finds it fit for."""
+    verdict = " ".join(run("auditwheel", "show", wheel).split())
+    tag = re.search(r'following platform tag: "(manylinux\w+)"', verdict)
+    if not tag:
+        raise Refusal(f"auditwheel finds no manylinux tag for the wheel: {verdict}")
+    run("auditwheel", "repair", "--only-plat", "--plat", tag[1], "--wheel-dir", folder, wheel)
+
+
+def make(plugin: Plugin, flags: list[str], folder: Path) -> None:
+    project, tree = plugin.project, plugin.scratch / "wheel"
+    info = tree / f"{project.module.lower()}-{project.version}.dist-info"
+    licences = lay_out(plugin, flags, tree / project.module)
+    write_files(info / "licenses", licences)
+    platform = re.sub(r"\W", "_", sysconfig.get_platform())
+    (info / "METADATA").write_text(metadata(project, [*licences]), encoding="utf-8")
+    (info / "WHEEL").write_text("Wheel-Version: 1.0\nGenerator: tenon\nRoot-Is-Purelib: false\n"
+                                f"Tag: cp311-abi3-{platform}\n")
+    run("wheel", "pack", "--dest-dir", folder if project.local else plugin.scratch, tree)
+    if not project.local:
+        tag_truly(next(plugin.scratch.glob("*.whl")), folder)

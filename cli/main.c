@@ -6,8 +6,8 @@
 #include "support/spelling.h"
 
 static const struct command *const commands[] = {
-    &build_command, &call_command, &inspect_command, &link_command, &new_command, &package_command,
-    &run_command,   NULL,
+    &build_command, &call_command,    &inspect_command, &link_command,
+    &new_command,   &package_command, &run_command,     NULL,
 };
 
 static const char *list_commands(struct arena *arena)

@@ -93,7 +93,7 @@ class Plugin:
                 found[f"LICENSE.{stem}"] = given.read_bytes()
             elif packaged := libraries.licence_of(library):
                 found[f"LICENSE.{packaged[0]}"] = packaged[1]
-            elif library.suffix != ".a":  # An archive in no package is the author's, as an object is.
+            elif library.suffix != ".a":  # An archive in no package is the author's own.
                 raise Refusal(f"{library} must travel with its licence, which no package of this "
                               f"system has: add --library-license {stem}=FILE")
         return found

@@ -12,3 +12,7 @@ target_link_libraries(bench_hosts PRIVATE tenon_headers)
 
 add_library(bench_ffi OBJECT ffi/bare.c ffi/plain.c)
 target_link_libraries(bench_ffi PRIVATE PkgConfig::LIBFFI)
+
+pkg_check_modules(PEER_SQLITE REQUIRED IMPORTED_TARGET sqlite3)
+add_library(bench_sql OBJECT sql/peer_sqlite.c)
+target_link_libraries(bench_sql PRIVATE PkgConfig::PEER_SQLITE)

@@ -1,33 +1,86 @@
-/* The arguments of a table-valued call, kept for as long as its rows last. */
+/* SQL's values, borrowed for a call, or kept for as long as a table's rows or a window last. */
 #include <string.h>
 
 #include "hosts/sqlite/host.h"
 
-bool keep_argument(struct argument *kept, sqlite3_value *value)
+static bool has_bytes(const struct argument *argument)
 {
-    if (!(kept->is_integer = sqlite3_value_type(value) == SQLITE_INTEGER)) {
-        kept->integer = (sqlite3_int64)origin_of(value);
-        return (kept->other = sqlite3_value_dup(value)) != NULL;
+    return argument->type == SQLITE_TEXT || argument->type == JSON_TEXT ||
+           argument->type == SQLITE_BLOB;
+}
+
+bool view_argument(sqlite3_value *value, struct argument *out)
+{
+    switch (out->type = sqlite3_value_type(value)) {
+    case SQLITE_INTEGER:
+        out->integer = sqlite3_value_int64(value);
+        return true;
+    case SQLITE_FLOAT:
+        out->real = sqlite3_value_double(value);
+        return true;
+    case SQLITE_NULL:
+        out->pointer = pointer_in(value);
+        return true;
+    case SQLITE_TEXT:
+        out->bytes = (const char *)sqlite3_value_text(value);
+        if (out->bytes && sqlite3_value_subtype(value) == JSON_SUBTYPE)
+            out->type = JSON_TEXT;
+        break;
+    default:
+        out->bytes = sqlite3_value_blob(value);
     }
-    kept->integer = sqlite3_value_int64(value);
-    return true;
+
+    /* The size comes last, since asking for the bytes may convert the value, and so change that. */
+    out->size = (size_t)sqlite3_value_bytes(value);
+    if (out->type == SQLITE_BLOB && out->size == 0)
+        out->bytes = "";
+    return out->bytes != NULL;
+}
+
+bool keep_argument(struct argument *argument)
+{
+    if (argument->type == SQLITE_NULL)
+        retain_pointer(argument->pointer);
+    if (!has_bytes(argument))
+        return true;
+
+    char *copy = sqlite3_malloc64(argument->size + 1);
+
+    if (copy) {
+        memcpy(copy, argument->bytes, argument->size);
+        copy[argument->size] = '\0';
+    }
+    return (argument->bytes = copy) != NULL;
 }
 
 void forget_argument(struct argument *kept)
 {
-    if (kept->other)
-        sqlite3_value_free(kept->other);
-    *kept = (struct argument){0};
+    if (has_bytes(kept))
+        sqlite3_free((char *)kept->bytes);
+    else if (kept->type == SQLITE_NULL)
+        release_pointer(kept->pointer);
+    kept->type = 0;
 }
 
-void give_argument(sqlite3_context *context, const struct argument *kept)
+size_t size_of_argument(const struct argument *kept)
 {
-    if (kept->is_integer)
-        sqlite3_result_int64(context, kept->integer);
-    else if (kept->integer) /* It would equal nothing, and rows would be lost in silence. */
+    return sizeof *kept + (has_bytes(kept) ? kept->size : 0);
+}
+
+void give_argument(sqlite3_context *context, const struct argument *argument)
+{
+    if (argument->type == SQLITE_INTEGER)
+        sqlite3_result_int64(context, argument->integer);
+    else if (argument->type == SQLITE_FLOAT)
+        sqlite3_result_double(context, argument->real);
+    else if (argument->type == SQLITE_BLOB)
+        sqlite3_result_blob64(context, argument->bytes, argument->size, SQLITE_TRANSIENT);
+    else if (has_bytes(argument))
+        sqlite3_result_text64(context, argument->bytes, argument->size, SQLITE_TRANSIENT,
+                              SQLITE_UTF8);
+    else if (argument->type == SQLITE_NULL && argument->pointer)
+        /* It would equal nothing, and rows would be lost in silence. */
         sqlite3_result_error(context, "a table's handle argument cannot be read or compared", -1);
-    else if (kept->other)
-        sqlite3_result_value(context, kept->other);
 }
 
 static uint64_t mix(uint64_t hash, uint64_t more)
@@ -36,42 +89,22 @@ static uint64_t mix(uint64_t hash, uint64_t more)
     return hash ^ hash >> 32;
 }
 
-static uint64_t hash_value(sqlite3_value *value, uint64_t earlier)
+uint64_t hash_argument(const struct argument *argument, uint64_t earlier)
 {
-    int type = sqlite3_value_type(value);
-    uint64_t hash = mix(earlier, (uint64_t)type);
+    uint64_t hash = mix(earlier, (uint64_t)argument->type), part;
 
-    if (type == SQLITE_NULL)
-        return mix(hash, origin_of(value));
-    if (type == SQLITE_INTEGER)
-        return mix(hash, (uint64_t)sqlite3_value_int64(value));
-    if (type == SQLITE_FLOAT)
-        return mix(hash, (uint64_t)tenon_from_real(sqlite3_value_double(value)).vword.integer);
+    if (argument->type == 0)
+        return hash;
+    if (argument->type == SQLITE_NULL)
+        return mix(hash, origin_of(argument->pointer));
+    if (!has_bytes(argument))
+        return mix(hash, (uint64_t)argument->integer);
 
-    const char *bytes = type == SQLITE_TEXT ? sqlite3_value_text(value) : sqlite3_value_blob(value);
-    size_t left = bytes ? (size_t)sqlite3_value_bytes(value) : 0;
-    uint64_t part;
+    size_t left = argument->size;
 
     for (hash = mix(hash, left); left >= sizeof part; hash = mix(hash, part))
-        memcpy(&part, bytes + (left -= sizeof part), sizeof part);
+        memcpy(&part, argument->bytes + (left -= sizeof part), sizeof part);
     while (left > 0)
-        hash = mix(hash, (uint64_t)bytes[--left]);
-    return hash;
-}
-
-uint64_t hash_argument(const struct argument *kept, uint64_t earlier)
-{
-    if (kept->other && sqlite3_value_type(kept->other) != SQLITE_NULL)
-        return hash_value(kept->other, earlier);
-    return mix(mix(earlier, kept->is_integer ? SQLITE_INTEGER : SQLITE_NULL),
-               (uint64_t)kept->integer);
-}
-
-uint64_t hash_call(const struct call *call)
-{
-    uint64_t hash = mix(0, (uintptr_t)call->routine->function);
-
-    for (int i = 0; i < call->argc; i++)
-        hash = hash_value(call->argv[i], hash);
+        hash = mix(hash, (uint64_t)argument->bytes[--left]);
     return hash;
 }

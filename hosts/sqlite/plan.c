@@ -2,8 +2,6 @@
  *
  * A call that leaves out an argument is a different call, not a slower way to the same rows. So a
  * plan that lacks one which the query mentions is as dear as can be, and an error if it is run. */
-#include <string.h>
-
 #include "hosts/sqlite/host.h"
 
 /* SQLite takes a table's word that a constraint holds only for this many of them. */
@@ -31,16 +29,6 @@ static bool must_be_null(const sqlite3_index_info *query, int column)
     for (int i = 0; i < query->nConstraint; i++)
         if (query->aConstraint[i].iColumn == column &&
             query->aConstraint[i].op == SQLITE_INDEX_CONSTRAINT_ISNULL)
-            return true;
-    return false;
-}
-
-static bool takes_handle(const struct routine *routine, int position)
-{
-    const char *conversion = parameter_at(routine, position)->conversion;
-
-    for (size_t i = 0; conversion && i < routine->contents->n_handles; i++)
-        if (strcmp(conversion, routine->contents->handles[i]->name) == 0)
             return true;
     return false;
 }
@@ -74,7 +62,8 @@ int plan_call(sqlite3_index_info *query, const struct routine *routine, int firs
         bool exists = false;
         int constraint = find_equality(query, first_column + i, &exists);
 
-        if (constraint >= 0 && takes_handle(routine, i) && is_list(query, constraint)) {
+        if (constraint >= 0 && tenon_kind_at(routine->signature, i) == TENON_KIND_HANDLE &&
+            is_list(query, constraint)) {
             /* Dearer than any other, so that if SQLite made the list from an OR, it uses the OR. */
             plan[i] = HANDLE_IN_LIST;
             query->estimatedCost += 1e60;

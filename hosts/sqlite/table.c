@@ -1,5 +1,6 @@
 /* A generator as a table-valued function: a virtual table whose visible columns are its results,
  * and whose hidden columns are its arguments. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "hosts/sqlite/host.h"
@@ -14,16 +15,44 @@ struct table {
 
 struct cursor {
     sqlite3_vtab_cursor base;
-    tenon_generator *generator; /* It keeps `row` alive, and is used again for the next call. */
     bool has_row;
-    tenon_value row;
-    uint64_t rows, call_hash; /* The hash is 0 until a rowid is wanted. */
-    struct argument arguments[MAX_TABLE_ARGUMENTS];
+    uint64_t rows, call_hash;                       /* The hash is 0 until a rowid is wanted. */
+    struct argument arguments[MAX_TABLE_ARGUMENTS]; /* A direct call borrows these. */
+
+    /* A direct call has a slot for each column, and a ref for each that is in the heap. Any other
+     * has one value, which its generator keeps alive. That is used again for the next call. */
+    int n_slots, n_plain; /* The second counts those that are columns as they stand. */
+    tenon_value *row;
+    tenon_ref **refs;
+    tenon_generator *generator;
+    struct record record;
 };
+
+static const struct table *table_of(const struct cursor *cursor)
+{
+    return (struct table *)cursor->base.pVtab;
+}
+
+static struct record *record_of(struct cursor *cursor)
+{
+    return tenon_has_direct_entry(table_of(cursor)->routine->signature) ? &cursor->record : NULL;
+}
 
 static const char *result_name(const tenon_function *function, int i)
 {
     return function->n_columns ? function->columns[i].name : "value";
+}
+
+/* Only a direct entry holds a function to the types that it declares. */
+static const char *result_type(const tenon_signature *signature, int i)
+{
+    int kind = signature->function->n_columns ? signature->columns[i].kind : signature->result.kind;
+
+    if (!tenon_has_direct_entry(signature))
+        return "";
+    if (tenon_is_number_kind(kind))
+        return kind >= TENON_KIND_FLOAT ? "REAL" : "INTEGER";
+    return kind == TENON_KIND_TEXT ? "TEXT" : tenon_is_span_kind(kind) ? "BLOB" : "";
 }
 
 static char *schema_of(const struct table *table)
@@ -33,7 +62,8 @@ static char *schema_of(const struct table *table)
 
     sqlite3_str_appendall(schema, "CREATE TABLE x(");
     for (int i = 0; i < table->n_results; i++)
-        sqlite3_str_appendf(schema, "%s\"%w\"", i ? "," : "", result_name(function, i));
+        sqlite3_str_appendf(schema, "%s\"%w\" %s", i ? "," : "", result_name(function, i),
+                            result_type(table->routine->signature, i));
     for (int i = 0; i < table->n_arguments; i++) {
         int last = function->n_parameters - 1;
         const char *name = parameter_at(table->routine, i)->name;
@@ -93,67 +123,143 @@ static int plan_query(sqlite3_vtab *base, sqlite3_index_info *query)
     return plan_call(query, table->routine, table->n_results, table->n_arguments);
 }
 
-static int open_cursor(sqlite3_vtab *table, sqlite3_vtab_cursor **out)
+static int open_cursor(sqlite3_vtab *base, sqlite3_vtab_cursor **out)
 {
-    (void)table;
-    if (!(*out = sqlite3_malloc(sizeof(struct cursor))))
+    const struct table *table = (struct table *)base;
+    const tenon_signature *signature = table->routine->signature;
+    struct cursor *cursor = new_with_record(offsetof(struct cursor, record), signature);
+    int count = tenon_has_direct_entry(signature) ? table->n_results : 1;
+    tenon_value *row = cursor ? calloc((size_t)count, sizeof *row + sizeof(tenon_ref *)) : NULL;
+
+    if (!row) {
+        free(cursor);
         return SQLITE_NOMEM;
-    memset(*out, 0, sizeof(struct cursor));
+    }
+    cursor->n_slots = count;
+    cursor->n_plain =
+        tenon_has_direct_entry(signature) || !signature->function->n_columns ? count : 0;
+    cursor->row = row;
+    cursor->refs = (tenon_ref **)(row + count);
+    *out = &cursor->base;
     return SQLITE_OK;
 }
 
-static void forget_arguments(struct cursor *cursor)
+static void release_row(struct cursor *cursor)
 {
-    for (int i = 0; i < ((struct table *)cursor->base.pVtab)->n_arguments; i++)
-        forget_argument(&cursor->arguments[i]);
+    for (int i = 0; i < cursor->n_slots; i++) {
+        tenon_ref_release(cursor->refs[i]);
+        cursor->refs[i] = NULL;
+    }
 }
 
 static void end_call(struct cursor *cursor)
 {
-    tenon_close(cursor->generator);
-    cursor->generator = NULL;
+    if (!record_of(cursor)) {
+        tenon_close(cursor->generator);
+        cursor->generator = NULL;
+    } else {
+        tenon_direct_close(&cursor->record.call);
+        if (!table_of(cursor)->routine->signature->parallel)
+            release_row(cursor);
+    }
     cursor->has_row = false;
 }
 
-static int close_cursor(sqlite3_vtab_cursor *cursor)
+static void forget_arguments(struct cursor *cursor)
 {
-    end_call((struct cursor *)cursor);
-    forget_arguments((struct cursor *)cursor);
-    sqlite3_free(cursor);
+    for (int i = 0; i < table_of(cursor)->n_arguments; i++)
+        forget_argument(&cursor->arguments[i]);
+}
+
+static int close_cursor(sqlite3_vtab_cursor *base)
+{
+    struct cursor *cursor = (struct cursor *)base;
+
+    end_call(cursor);
+    forget_arguments(cursor);
+    free(cursor->row);
+    free(cursor);
     return SQLITE_OK;
 }
 
-/* Ends the rows, with the error that `status` stands for if there is one, and releases the lock. */
-static int stop(struct cursor *cursor, tenon_status status)
+/* Ends the rows, with the error that `status` stands for if there is one. */
+static int stop(struct cursor *cursor, tenon_status status, const tenon_value *args, int argc)
 {
-    struct table *table = (struct table *)cursor->base.pVtab;
+    sqlite3_vtab *table = cursor->base.pVtab;
+    struct source source = {table_of(cursor)->routine, record_of(cursor), argc, NULL};
     int code;
+    char *message = explain_status(&source, status, args, &code);
 
-    sqlite3_free(table->base.zErrMsg);
-    table->base.zErrMsg = explain_status(table->routine, status, &code);
+    if (message) {
+        sqlite3_free(table->zErrMsg);
+        table->zErrMsg = message;
+    }
     end_call(cursor);
-    tenon_leave();
     return code;
 }
 
-static int next_row(sqlite3_vtab_cursor *base)
+/* Each of the next three steps one kind of call. The first is for a function with no direct entry.
+ */
+static int next_value(sqlite3_vtab_cursor *base)
 {
     struct cursor *cursor = (struct cursor *)base;
     tenon_value row; /* A cleanup may collect before the generator has been given this to keep. */
-    int status = tenon_resume_holding(cursor->generator, &row);
+    int holding = tenon_resume_holding(cursor->generator, &row), code = SQLITE_OK;
+    tenon_status status = holding & ~TENON_HOLDING;
 
-    cursor->has_row = status != TENON_FAILED;
-    if (!cursor->has_row)
-        return SQLITE_OK;
-    if (TENON_UNLIKELY(status == (TENON_HOLDING | TENON_ERROR)))
-        tenon_explain_generator(&tenon_sql_wording, cursor->generator);
-    if (status == (TENON_HOLDING | TENON_RESULT))
+    cursor->has_row = status == TENON_RESULT;
+    if (cursor->has_row) {
+        tenon_copy(cursor->row, &row);
+        cursor->rows++;
+    } else if (holding & TENON_HOLDING) {
+        if (status == TENON_ERROR)
+            tenon_explain_generator(&tenon_sql_wording, cursor->generator);
+        code = stop(cursor, status, NULL, 0);
+    }
+    if (holding & TENON_HOLDING)
         tenon_leave();
-    else if (status != TENON_RESULT)
-        return stop(cursor, status & ~TENON_HOLDING);
-    tenon_copy(&cursor->row, &row);
+    return code;
+}
+
+static int next_in_parallel(sqlite3_vtab_cursor *base)
+{
+    struct cursor *cursor = (struct cursor *)base;
+    tenon_status status = tenon_direct_next(&cursor->record.call, cursor->row);
+
     cursor->rows++;
-    return SQLITE_OK;
+    return TENON_LIKELY(status <= TENON_LAST) ? SQLITE_OK : stop(cursor, status, NULL, 0);
+}
+
+/* The step of a direct call that needs the lock. The first has the arguments. */
+static int step_locked(struct cursor *cursor, const tenon_value *args, int argc)
+{
+    tenon_direct *call = &cursor->record.call;
+    tenon_value row[cursor->n_slots];
+    tenon_status status =
+        args ? tenon_direct_call(call, args, argc, row) : tenon_direct_next(call, row);
+
+    release_row(cursor);
+    for (int i = 0; i < cursor->n_slots && status <= TENON_LAST; i++) {
+        bool is_in_heap = row[i].dword < 0 && row[i].dword != TENON_UNSIGNED &&
+                          row[i].dword != TENON_INTEGER && row[i].dword != TENON_REAL &&
+                          row[i].dword != TENON_NULL && row[i].dword != TENON_YES;
+
+        cursor->row[i] = row[i];
+        if (is_in_heap && !(cursor->refs[i] = tenon_ref_new(row[i])))
+            status = STATUS_NO_MEMORY;
+    }
+    cursor->rows++;
+    return status <= TENON_LAST ? SQLITE_OK : stop(cursor, status, args, argc);
+}
+
+static int next_locked(sqlite3_vtab_cursor *base)
+{
+    tenon_enter();
+
+    int code = step_locked((struct cursor *)base, NULL, 0);
+
+    tenon_leave();
+    return code;
 }
 
 static int refuse_argument(struct table *table, int position, const char *problem)
@@ -179,19 +285,51 @@ static int keep_arguments(struct cursor *cursor, const char *plan, sqlite3_value
         if (plan[i] == GIVEN_AND_COMPARED && sqlite3_value_type(*argv) == SQLITE_NULL)
             return refuse_argument(table, i,
                                    "cannot be NULL or a handle after so many other constraints");
-        if (plan[i] != LEFT_OUT && !keep_argument(&cursor->arguments[i], *argv++))
+        if (plan[i] == LEFT_OUT)
+            continue;
+
+        struct argument argument;
+
+        if (!view_argument(*argv++, &argument) || !keep_argument(&argument))
             return SQLITE_NOMEM;
+        cursor->arguments[i] = argument;
     }
     return SQLITE_OK;
+}
+
+static int first_row(struct cursor *cursor, const char *plan)
+{
+    const struct routine *routine = table_of(cursor)->routine;
+    struct record *record = record_of(cursor);
+    tenon_value args[MAX_TABLE_ARGUMENTS];
+    tenon_status status = TENON_RESULT;
+    int argc = 0;
+
+    for (; plan[argc] && status == TENON_RESULT; argc++) {
+        args[argc] = tenon_null();
+        if (plan[argc] != LEFT_OUT)
+            status = pass_argument(routine, record, argc, &cursor->arguments[argc], &args[argc]);
+    }
+    if (status != TENON_RESULT)
+        return stop(cursor, status, NULL, 0);
+    cursor->has_row = true;
+    cursor->rows = cursor->call_hash = 0;
+    if (!record) {
+        cursor->generator = tenon_restart(cursor->generator, routine->value, args, argc);
+        return cursor->generator ? next_value(&cursor->base) : stop(cursor, TENON_ERROR, NULL, 0);
+    }
+    if (!routine->signature->parallel)
+        return step_locked(cursor, args, argc);
+    status = tenon_direct_call(&record->call, args, argc, cursor->row);
+    return status <= TENON_LAST ? SQLITE_OK : stop(cursor, status, args, argc);
 }
 
 static int start_call(sqlite3_vtab_cursor *base, int unused, const char *plan, int argc,
                       sqlite3_value **argv)
 {
     struct cursor *cursor = (struct cursor *)base;
-    const struct routine *routine = ((struct table *)base->pVtab)->routine;
-    tenon_value args[MAX_TABLE_ARGUMENTS];
-    int count = 0, code;
+    const struct routine *routine = table_of(cursor)->routine;
+    int code;
 
     (void)unused, (void)argc;
     if (cursor->has_row)
@@ -199,29 +337,10 @@ static int start_call(sqlite3_vtab_cursor *base, int unused, const char *plan, i
     forget_arguments(cursor);
     if ((code = keep_arguments(cursor, plan, argv)) != SQLITE_OK)
         return code;
-
-    /* From the originals, since a copy of a pointer value is only NULL. */
-    tenon_enter();
-    for (; plan[count]; count++) {
-        args[count] = tenon_null();
-        if (plan[count] == LEFT_OUT)
-            continue;
-
-        tenon_status status = read_argument(routine, count, *argv++, &args[count]);
-
-        if (status == TENON_ERROR)
-            return stop(cursor, TENON_ERROR);
-        if (status == TENON_FAILED) {
-            tenon_leave();
-            return SQLITE_OK;
-        }
-    }
-    cursor->generator = tenon_restart(cursor->generator, routine->value, args, count);
-    if (!cursor->generator)
-        return stop(cursor, TENON_ERROR);
-    tenon_leave();
-    cursor->rows = cursor->call_hash = 0;
-    return next_row(base);
+    enter_for(routine);
+    code = first_row(cursor, plan);
+    leave_for(routine);
+    return code;
 }
 
 static int at_end(sqlite3_vtab_cursor *cursor)
@@ -229,34 +348,33 @@ static int at_end(sqlite3_vtab_cursor *cursor)
     return !((struct cursor *)cursor)->has_row;
 }
 
-static void give_column(sqlite3_context *context, const tenon_function *function, tenon_value row,
-                        int column)
+static int give_column(struct cursor *cursor, sqlite3_context *context, int column)
 {
-    const tenon_value *columns = function->n_columns ? tenon_columns_of(function, row) : NULL;
+    const struct table *table = table_of(cursor);
+    const tenon_function *function = table->routine->function;
+    struct source source = {table->routine, record_of(cursor), 0, NULL};
+    const tenon_value *columns = cursor->row;
 
-    if (function->n_columns == 0)
-        give_result(context, row, function->content, NULL);
-    else if (columns)
-        give_result(context, columns[column], function->columns[column].content, NULL);
-    else
+    if (column >= table->n_results) {
+        give_argument(context, &cursor->arguments[column - table->n_results]);
+        return SQLITE_OK;
+    }
+    enter_for(table->routine);
+    if (function->n_columns && !source.record && !(columns = tenon_columns_of(function, *columns)))
         give_latest_error(context);
+    else
+        give_result(context, &source, function->n_columns ? column : -1, columns[column]);
+    leave_for(table->routine);
+    return SQLITE_OK;
 }
 
 static int read_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int column)
 {
-    const struct cursor *cursor = (struct cursor *)base;
-    const struct table *table = (struct table *)base->pVtab;
+    struct cursor *cursor = (struct cursor *)base;
 
-    if (column >= table->n_results) {
-        give_argument(context, &cursor->arguments[column - table->n_results]);
-    } else if (cursor->row.dword == TENON_INTEGER && table->routine->function->n_columns == 0) {
-        sqlite3_result_int64(context, tenon_integer_of(cursor->row)); /* It needs no lock. */
-    } else {
-        tenon_enter();
-        give_column(context, table->routine->function, cursor->row, column);
-        tenon_leave();
-    }
-    return SQLITE_OK;
+    if (TENON_LIKELY(column < cursor->n_plain && give_number(context, &cursor->row[column])))
+        return SQLITE_OK;
+    return give_column(cursor, context, column);
 }
 
 /* For an OR or a RIGHT JOIN, SQLite makes several calls, and drops each row whose rowid it has
@@ -266,27 +384,28 @@ static int read_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid)
     struct cursor *cursor = (struct cursor *)base;
 
     if (cursor->call_hash == 0)
-        for (int i = 0; i < ((struct table *)base->pVtab)->n_arguments; i++)
+        for (int i = 0; i < table_of(cursor)->n_arguments; i++)
             cursor->call_hash = hash_argument(&cursor->arguments[i], cursor->call_hash);
     *rowid = (sqlite3_int64)(cursor->call_hash >> 2) + (sqlite3_int64)cursor->rows;
     return SQLITE_OK;
 }
 
+/* With no xCreate, a table exists only under its own name, and a schema cannot declare one. */
+#define MODULE(next_row)                                                                          \
+    {                                                                                             \
+        .xConnect = connect_table, .xBestIndex = plan_query, .xDisconnect = disconnect_table,     \
+        .xOpen = open_cursor, .xClose = close_cursor, .xFilter = start_call, .xNext = (next_row), \
+        .xEof = at_end, .xColumn = read_column, .xRowid = read_rowid                              \
+    }
+
 int register_table(sqlite3 *db, struct routine *routine)
 {
-    /* With no xCreate, it exists only under its own name, and a schema cannot declare one. */
-    static const sqlite3_module module = {
-        .xConnect = connect_table,
-        .xBestIndex = plan_query,
-        .xDisconnect = disconnect_table,
-        .xOpen = open_cursor,
-        .xClose = close_cursor,
-        .xFilter = start_call,
-        .xNext = next_row,
-        .xEof = at_end,
-        .xColumn = read_column,
-        .xRowid = read_rowid,
-    };
+    static const sqlite3_module of_values = MODULE(next_value), locked = MODULE(next_locked),
+                                parallel = MODULE(next_in_parallel);
 
-    return sqlite3_create_module(db, routine->name, &module, routine);
+    return sqlite3_create_module(db, routine->name,
+                                 routine->signature->parallel                 ? &parallel
+                                 : tenon_has_direct_entry(routine->signature) ? &locked
+                                                                              : &of_values,
+                                 routine);
 }

@@ -81,6 +81,12 @@ typedef struct tenon_array {
 TENON_API tenon_value tenon_direct_array(tenon_direct *call, const tenon_declared *type,
                                          const tenon_array *array);
 
+/* The slot for an SQL value that is not of its parameter's type, converted as SQL's own functions
+ * convert theirs: a number to its numeral, and text to a number, or from JSON to an array. A NUL
+ * must follow the text. Any other value is given back, for the entry to refuse. */
+TENON_API tenon_value tenon_direct_sql(tenon_direct *call, const tenon_declared *type,
+                                       tenon_value number_or_text);
+
 /* Releases the latest step's results, which the next step would do anyway. */
 static TENON_ALWAYS_INLINE void tenon_direct_clear(tenon_direct *call)
 {

@@ -7,7 +7,7 @@
 
 static locale_t plain(void)
 {
-    static locale_t locale;
+    static _Atomic(locale_t) locale;
 
     if (!locale)
         locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);

@@ -5,4 +5,5 @@ target_sources(tenon_core PRIVATE
     calls.c
     conversions.c
     messages.c
+    sql.c
 )

@@ -1,0 +1,269 @@
+/* An aggregate, which SQL can also use over a window.
+ *
+ * A window that slides takes its oldest row out again. If the function has no `remove`, its rows
+ * are kept here, and those that are left are given to it afresh when its value is next wanted.
+ * SQLite does not say beforehand whether a window will slide, or even that there is one. So rows
+ * are kept up to a limit, which is lifted if one is removed by then. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "hosts/sqlite/host.h"
+
+enum { MEGABYTES_BEFORE_SLIDING = 16 };
+
+/* The arguments of the rows in the window, one row after another, from `first` to `end`. */
+struct window {
+    struct argument *arguments;
+    size_t first, end, room;
+    size_t size; /* In bytes, of all that it has ever had. */
+    bool has_slid;
+};
+
+struct group {
+    enum { UNBEGUN, RUNNING, STALE, BROKEN } state;
+    const struct routine *routine;
+    int argc;
+    bool keeps_rows;
+    struct window window;
+    struct record record;
+};
+
+static void forget_oldest(struct window *window, size_t count)
+{
+    while (count-- > 0)
+        forget_argument(&window->arguments[window->first++]);
+}
+
+static void forget_rows(struct group *group)
+{
+    forget_oldest(&group->window, group->window.end - group->window.first);
+    free(group->window.arguments);
+    group->window.arguments = NULL;
+    group->keeps_rows = false;
+}
+
+static bool make_room(struct window *window)
+{
+    size_t count = window->end - window->first, room = 2 * count + 32;
+
+    if (window->first > 0)
+        memmove(window->arguments, window->arguments + window->first,
+                count * sizeof *window->arguments);
+    window->first = 0;
+    window->end = count;
+
+    struct argument *arguments = realloc(window->arguments, room * sizeof *arguments);
+
+    if (!arguments)
+        return false;
+    window->arguments = arguments;
+    window->room = room;
+    return true;
+}
+
+/* A row with no arguments is kept as one that is left out. */
+static size_t width_of_rows(const struct group *group)
+{
+    return group->argc > 0 ? (size_t)group->argc : 1;
+}
+
+static bool keep_row(struct group *group, sqlite3_value **argv)
+{
+    struct window *window = &group->window;
+
+    for (size_t i = 0; i < width_of_rows(group); i++) {
+        if (window->end == window->room && !make_room(window))
+            return false;
+
+        struct argument *kept = &window->arguments[window->end];
+
+        kept->type = 0;
+        if (group->argc > 0 && !(view_argument(argv[i], kept) && keep_argument(kept)))
+            return false;
+        window->end++;
+        window->size += size_of_argument(kept);
+    }
+    if (window->size >> 20 >= MEGABYTES_BEFORE_SLIDING && !window->has_slid)
+        forget_rows(group);
+    return true;
+}
+
+/* Deals with any outcome but success. A plain failure only passes over its row. */
+static void note_status(sqlite3_context *context, struct group *group, tenon_status status,
+                        const tenon_value *args)
+{
+    struct source source = {group->routine, &group->record, group->argc, NULL};
+
+    if (give_status(context, &source, status, args))
+        group->state = BROKEN;
+    tenon_direct_clear(&group->record.call);
+}
+
+/* `status` is that of passing the arguments. */
+static TENON_ALWAYS_INLINE void give_row(sqlite3_context *context, struct group *group,
+                                         tenon_aggregation what, tenon_status status,
+                                         const tenon_value *args)
+{
+    if (TENON_UNLIKELY(status != TENON_RESULT))
+        note_status(context, group, status, NULL);
+    else if (TENON_UNLIKELY((status = tenon_direct_aggregate(&group->record.call, what, args,
+                                                             group->argc, NULL)) != TENON_LAST))
+        note_status(context, group, status, args);
+}
+
+/* Starts from nothing, and then takes the rows that are kept. */
+static void begin(sqlite3_context *context, struct group *group)
+{
+    const struct window *window = &group->window;
+    tenon_direct *call = &group->record.call;
+    tenon_value args[MAX_ARGUMENTS];
+
+    if (!tenon_direct_close(call)) {
+        give_latest_error(context);
+        group->state = BROKEN;
+        return;
+    }
+
+    tenon_status status = tenon_direct_call(call, NULL, 0, args);
+
+    group->state = RUNNING;
+    if (status != TENON_RESULT)
+        note_status(context, group, status, NULL);
+    for (size_t at = window->first; at < window->end && group->state == RUNNING;
+         at += width_of_rows(group)) {
+        status = TENON_RESULT;
+        for (int i = 0; i < group->argc && status == TENON_RESULT; i++)
+            status = pass_argument(group->routine, &group->record, i, &window->arguments[at + i],
+                                   &args[i]);
+        give_row(context, group, TENON_STEP, status, args);
+    }
+}
+
+/* NULL if the context has an error. */
+static struct group *new_group(sqlite3_context *context, struct group **place, int argc)
+{
+    const struct routine *routine = sqlite3_user_data(context);
+
+    if (argc > routine->most_arguments) {
+        refuse_surplus(context, routine, argc);
+        return NULL;
+    }
+    if (!place || !(*place = new_with_record(offsetof(struct group, record), routine->signature))) {
+        sqlite3_result_error_nomem(context);
+        return NULL;
+    }
+    (*place)->routine = routine;
+    (*place)->keeps_rows = !routine->signature->aggregate->remove;
+    return *place;
+}
+
+static TENON_ALWAYS_INLINE struct group *group_of(sqlite3_context *context, int argc)
+{
+    struct group **place = sqlite3_aggregate_context(context, sizeof(struct group *));
+
+    return TENON_LIKELY(place && *place) ? *place : new_group(context, place, argc);
+}
+
+static TENON_ALWAYS_INLINE void change(sqlite3_context *context, struct group *group,
+                                       tenon_aggregation what, sqlite3_value **argv)
+{
+    const struct routine *routine = group->routine;
+    tenon_value args[MAX_ARGUMENTS];
+
+    enter_for(routine);
+    if (TENON_UNLIKELY(group->state == UNBEGUN))
+        begin(context, group);
+    if (TENON_LIKELY(group->state == RUNNING))
+        give_row(context, group, what,
+                 pass_values(routine, &group->record, group->argc, argv, NULL, args), args);
+    leave_for(routine);
+}
+
+static void step(sqlite3_context *context, int argc, sqlite3_value **argv)
+{
+    struct group *group = group_of(context, argc);
+
+    if (!group)
+        return;
+    group->argc = argc;
+    change(context, group, TENON_STEP, argv);
+    if (group->keeps_rows && !keep_row(group, argv)) {
+        sqlite3_result_error_nomem(context);
+        group->state = BROKEN;
+    }
+}
+
+static void remove_oldest(sqlite3_context *context, int argc, sqlite3_value **argv)
+{
+    struct group *group = group_of(context, argc);
+
+    if (!group)
+        return;
+    if (group->routine->signature->aggregate->remove) {
+        change(context, group, TENON_REMOVE, argv);
+    } else if (!group->keeps_rows) {
+        char *message =
+            sqlite3_mprintf("%s has no `remove`, so a window of more than %d MB of rows "
+                            "cannot slide",
+                            group->routine->name, MEGABYTES_BEFORE_SLIDING);
+
+        sqlite3_result_error(context, message ? message : "out of memory", -1);
+        sqlite3_free(message);
+        group->state = BROKEN;
+    } else if (group->window.first < group->window.end) {
+        forget_oldest(&group->window, width_of_rows(group));
+        group->window.has_slid = true;
+        group->state = STALE;
+    }
+}
+
+static void give_value_of(sqlite3_context *context, struct group *group)
+{
+    const struct routine *routine = group->routine;
+    struct source source = {routine, &group->record, 0, NULL};
+    tenon_value results[routine->function->n_columns + 1];
+
+    enter_for(routine);
+    if (group->state == UNBEGUN || group->state == STALE)
+        begin(context, group);
+    if (group->state == RUNNING) {
+        tenon_direct *call = &group->record.call;
+        tenon_status status = tenon_direct_aggregate(call, TENON_VALUE, NULL, 0, results);
+
+        if (status == TENON_LAST)
+            give_results(context, &source, results);
+        else
+            note_status(context, group, status, NULL);
+    }
+    leave_for(routine);
+}
+
+static void give_value(sqlite3_context *context)
+{
+    struct group *group = group_of(context, 0);
+
+    if (group)
+        give_value_of(context, group);
+}
+
+/* SQLite also calls this when a statement is abandoned, and then ignores what it gives. */
+static void finish(sqlite3_context *context)
+{
+    struct group *group = group_of(context, 0);
+
+    if (!group)
+        return;
+    enter_for(group->routine);
+    give_value_of(context, group);
+    if (!tenon_direct_close(&group->record.call))
+        give_latest_error(context);
+    leave_for(group->routine);
+    forget_rows(group);
+    free(group);
+}
+
+int register_aggregate(sqlite3 *db, struct routine *routine)
+{
+    return sqlite3_create_window_function(db, routine->name, -1, function_flags(routine), routine,
+                                          step, finish, give_value, remove_oldest, NULL);
+}

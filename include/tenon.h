@@ -17,6 +17,7 @@
 #include <stdbool.h>
 
 #include <tenon/arguments.h>
+#include <tenon/arrow.h>
 #include <tenon/copier.h>
 #include <tenon/direct.h>
 #include <tenon/function.h>

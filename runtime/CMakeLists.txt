@@ -10,7 +10,7 @@ add_library(tenon_core STATIC table.c version.c)
 target_compile_definitions(tenon_core PUBLIC TENON_STATIC)
 target_link_libraries(tenon_core PUBLIC tenon_headers tenon_platform tenon_support m)
 
-foreach(part heap call classes values loader host direct)
+foreach(part heap call classes values loader host direct arrow)
     add_subdirectory(${part})
 endforeach()
 
@@ -30,7 +30,7 @@ function(find_public_names out file pattern)
     set(${out} ${${out}} ${names} PARENT_SCOPE)
 endfunction()
 
-foreach(header tenon.h tenon/arguments.h tenon/copier.h tenon/direct.h tenon/host_handles.h)
+foreach(header tenon.h tenon/arguments.h tenon/arrow.h tenon/copier.h tenon/direct.h tenon/host_handles.h)
     find_public_names(functions ${header} "\nTENON_API([^;(]*[ *\n])tenon_([a-z0-9_]+)\\(")
 endforeach()
 find_public_names(functions tenon/api.def "\nTENON_(FUNCTION|SUPPORT)\\(([A-Za-z0-9_]+)")

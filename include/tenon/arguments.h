@@ -26,6 +26,17 @@ static inline tenon_kind tenon_kind_at(const tenon_signature *signature, intptr_
                : TENON_KIND_ANY;
 }
 
+/* A call gives a slot for each column, or else just one. These are their number and types. */
+static inline int tenon_count_results(const tenon_signature *signature)
+{
+    return signature->function->n_columns > 0 ? signature->function->n_columns : 1;
+}
+
+static inline const tenon_declared *tenon_result_types(const tenon_signature *signature)
+{
+    return signature->function->n_columns > 0 ? signature->columns : &signature->result;
+}
+
 /* How many parameters can be given by name. `function` may be NULL. */
 static inline int tenon_count_named(const tenon_function *function)
 {

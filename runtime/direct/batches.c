@@ -10,16 +10,6 @@
     const tenon_columns name = {count, types, name##_vectors, name##_slots}; \
     tenon_take_vectors(name, from, false)
 
-static int count_results(const tenon_signature *signature)
-{
-    return Max(signature->function->n_columns, 1);
-}
-
-static const tenon_declared *result_types(const tenon_signature *signature)
-{
-    return declared_result(signature, signature->function->n_columns > 0 ? 0 : -1);
-}
-
 static tenon_status call_once(tenon_direct *call, const tenon_value *args, int argc,
                               tenon_value *results)
 {
@@ -43,9 +33,9 @@ tenon_status tenon_direct_map(tenon_direct *call, const tenon_vector *args,
     if (signature->batch)
         return signature->batch(call, args, results, row, end).status;
 
-    int n_results = signature->aggregate ? 0 : count_results(signature);
+    int n_results = signature->aggregate ? 0 : tenon_count_results(signature);
     COLUMNS(in, signature->function->n_parameters, signature->parameters, args);
-    COLUMNS(out, n_results, result_types(signature), results);
+    COLUMNS(out, n_results, tenon_result_types(signature), results);
     tenon_status status;
 
     TENON_MAP_ROWS(status, call, call_once(call, in.slots, in.count, out.slots), in, out, row, end,
@@ -66,7 +56,7 @@ tenon_status tenon_direct_fill(tenon_direct *call, const tenon_value *args, int 
     const tenon_signature *signature = call->signature;
     tenon_status status = TENON_RESULT;
 
-    COLUMNS(out, count_results(signature), result_types(signature), results);
+    COLUMNS(out, tenon_count_results(signature), tenon_result_types(signature), results);
     if (args && (status = tenon_direct_call(call, args, argc, out.slots)) <= TENON_LAST)
         tenon_write_row(out, (*row)++, false, false);
     if (status != TENON_RESULT)

@@ -34,8 +34,7 @@ bool tenon_is_elementwise(const tenon_signature *signature)
 
     return signature->parallel && signature->call && function->flags & TENON_PURE &&
            are_numbers(signature->parameters, function->n_parameters) &&
-           (are_numbers(signature->columns, function->n_columns) ||
-            are_numbers(&signature->result, 1));
+           are_numbers(tenon_result_types(signature), tenon_count_results(signature));
 }
 
 static bool takes_numbers(tenon_kind kind)

@@ -1,0 +1,4 @@
+target_sources(tenon_core PRIVATE
+    columns.c
+    stream.c
+)

@@ -129,9 +129,16 @@ static TENON_ALWAYS_INLINE tenon_outcome tenon_retry_row(tenon_direct *call, ten
         return body(_header, _args, _argc, _result);                                     \
     }
 
+/* With no heap nothing calls a boxed entry, and this keeps the linker from taking what one needs.
+ */
+#define TENON_ONLY_WITH_HEAP \
+    if (!TENON_HAS_HEAP)     \
+    return TENON_OUTCOME(TENON_ERROR)
+
 #define TENON_BOXED_CALL(stem, body)                                                       \
     tenon_outcome stem##_boxed(TENON_CALL)                                                 \
     {                                                                                      \
+        TENON_ONLY_WITH_HEAP;                                                              \
         TENON_UNLESS_READY(stem, true)                                                     \
         return tenon_retry_boxed(_callee, _args, _argc, _result, &stem##_signature, NULL); \
         TENON_OPEN_BOXED(stem);                                                            \
@@ -151,6 +158,7 @@ static TENON_ALWAYS_INLINE tenon_outcome tenon_retry_row(tenon_direct *call, ten
 #define TENON_BOXED_START(stem, body)                                                      \
     tenon_outcome stem##_boxed(TENON_START)                                                \
     {                                                                                      \
+        TENON_ONLY_WITH_HEAP;                                                              \
         TENON_UNLESS_READY(stem, true)                                                     \
         return tenon_retry_boxed(NULL, _args, _argc, _result, &stem##_signature, _header); \
         TENON_OPEN_BOXED(stem);                                                            \
@@ -164,6 +172,7 @@ static TENON_ALWAYS_INLINE tenon_outcome tenon_retry_row(tenon_direct *call, ten
 #define TENON_BOXED_AGGREGATE(stem)                                             \
     tenon_outcome stem##_boxed(TENON_CALL)                                      \
     {                                                                           \
+        TENON_ONLY_WITH_HEAP;                                                   \
         return tenon_aggregate_lists(&stem##_signature, _args, _argc, _result); \
     }
 

@@ -4,11 +4,10 @@ import os
 import re
 import shlex
 from pathlib import Path
-from typing import Any
 
 import libraries
 from project import Project
-from runtime import Runtime, sysroot_flags
+from runtime import Runtime, sysroot_flags, words_of
 from tools import Refusal, run
 
 # The compiler's and the C library's, whose licences ask for no notice in what links them.
@@ -21,10 +20,13 @@ def quoted(text: str, escape: str) -> str:
                          escape.format(byte) for byte in text.encode()) + '"'
 
 
-def needs_heap(function: dict[str, Any]) -> bool:
-    """C_integer and C_double take numeric text, which is read as one of the runtime's values."""
-    return not function.get("parallel") or any(
-        parameter.get("type") in ("C_integer", "C_double") for parameter in function["parameters"])
+def library_folders(project: Project) -> list[str]:
+    """Where the link finds libraries, which is where to look for them until they are copied."""
+    words = project.build_arguments + words_of("LDFLAGS")
+    folders = [word[2:] or following for word, following in zip(words, [*words[1:], ""])
+               if word.startswith("-L")]
+    folders += [os.path.dirname(word) for word in words if re.match(r"[^-].*\.so\b", word)]
+    return [*map(os.path.abspath, folders), *filter(None, [os.environ.get("LD_LIBRARY_PATH")])]
 
 
 class Plugin:
@@ -41,20 +43,13 @@ class Plugin:
         # An ordinary build explains any mistake, and can be inspected.
         build = self.tenon, "build", *project.build_arguments
         run(*build[:2], "-o", self.ordinary, *build[2:], env=env, speaks=True)
-        command = run(*build[:2], "--objects", scratch, *build[2:], env=env).split("\0")[:-1]
-        self.link_command = [word for word in command if word != "-Wl,-z,defs"]
-        self.search = {"LD_LIBRARY_PATH": os.pathsep.join(self.library_folders())}
+        self.search = {"LD_LIBRARY_PATH": os.pathsep.join(library_folders(project))}
         self.report = json.loads(self.inspect("--json"))
-        self.runtime = Runtime(root, any(map(needs_heap, self.report["functions"])), sysroot)
-
-    def library_folders(self) -> list[str]:
-        """Where the link finds libraries, which is where to look for them until they are copied."""
-        words = self.link_command
-        folders = [word[2:] or following for word, following in zip(words, words[1:])
-                   if word.startswith("-L") and not word.startswith(f"-L{self.project.sysroot}")]
-        folders += [os.path.dirname(word) for word in words if re.match(r"[^-].*\.so\b", word)]
-        return [*map(os.path.abspath, folders),
-                *filter(None, [os.environ.get("LD_LIBRARY_PATH")])]
+        has_heap = not all(function["parallel"] for function in self.report["functions"])
+        self.runtime = Runtime(root, has_heap, sysroot)
+        command = run(*build[:2], "--objects", scratch, f"-DTENON_HAS_HEAP={has_heap:d}",
+                      *build[2:], env=env).split("\0")[:-1]
+        self.link_command = [word for word in command if word != "-Wl,-z,defs"]
 
     def inspect(self, option: str) -> str:
         return run(self.tenon, "inspect", self.ordinary, option, env=self.search)

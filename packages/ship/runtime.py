@@ -70,7 +70,8 @@ class Runtime:
         for file in (*sorted(self.headers.rglob("*.[hd]*")), *sorted(sources),
                      *sorted(header for folder in folders for header in folder.glob("*.h"))):
             digest.update(file.read_bytes() if file.is_file() else b"")
-        cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "tenon")
+        cache = Path(os.environ.get("TENON_CACHE") or
+                     Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "tenon"))
         cache.mkdir(parents=True, exist_ok=True)
         joined = cache / f"{digest.hexdigest()[:32]}.o"
         with open(joined.with_suffix(".lock"), "w") as lock:

@@ -65,8 +65,9 @@ static struct descrip format_string(const char *format, va_list arguments)
         va_start(heard, format);                                \
         set(listener, record_vprintf(listener, format, heard)); \
         va_end(heard);                                          \
-        return;                                                 \
-    }
+    }                                                           \
+    if (listener || !TENON_HAS_HEAP)                            \
+        return;
 
 static void replace_error(int number, struct descrip text)
 {
@@ -80,10 +81,10 @@ void tenon_set_error(int number, const struct descrip *value)
 {
     struct descrip text, offender;
 
-    if (listener) {
+    if (listener)
         record_set_error(listener, number, value);
+    if (listener || !TENON_HAS_HEAP)
         return;
-    }
 
     /* First, since it may be the value of the error that this one replaces. */
     if (value)
@@ -196,7 +197,7 @@ void tenon_why(const char *reason)
 {
     if (reason && listener)
         tenon_whyf("%s", reason);
-    else if (reason)
+    else if (reason && TENON_HAS_HEAP)
         tenon_cstr2string(reason, &tenon_reason);
 }
 

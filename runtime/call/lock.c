@@ -184,6 +184,8 @@ static bool wait_for_lock(void)
 
 bool acquire_lock(bool may_wait)
 {
+    if (!TENON_HAS_HEAP)
+        return false;
     if (take_by_bias() || (!(may_wait && is_promised) && take_mutex(false)))
         return true;
     return may_wait && wait_for_lock();
@@ -204,7 +206,8 @@ bool enter_quietly(bool may_wait, const char *frame)
 
 static void pass_safe_point(enum safe_point point)
 {
-    if (atomic_load_explicit(&lock_word, memory_order_relaxed) & SAFE_POINT_WANTED &&
+    if (TENON_HAS_HEAP &&
+        atomic_load_explicit(&lock_word, memory_order_relaxed) & SAFE_POINT_WANTED &&
         lock_depth() == 1)
         run_safe_point(point);
 }

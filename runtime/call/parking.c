@@ -97,12 +97,13 @@ void tenon_relock(tenon_parked *parked)
 
 void wait_unlocked(void (*wait)(void *data), void *data)
 {
-    tenon_parked *parked = lock_depth() > 0 ? tenon_unlock() : NULL;
+    tenon_parked *parked = TENON_HAS_HEAP && lock_depth() > 0 ? tenon_unlock() : NULL;
     void *released = parked ? NULL : release_host_lock();
 
     wait(data);
     retake_host_lock(released);
-    tenon_relock(parked);
+    if (parked)
+        tenon_relock(parked);
 }
 
 tenon_parked *tenon_pause(void)

@@ -35,7 +35,7 @@ struct tenon_report {
 /* A boxed entry's record, whose caller holds the lock and wants its results in the heap. */
 static inline bool record_is_boxed(const tenon_direct *call)
 {
-    return !call->end;
+    return TENON_HAS_HEAP && !call->end;
 }
 
 /* Memory outside the heap, which lasts until the record is next released. */

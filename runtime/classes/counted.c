@@ -70,7 +70,7 @@ bool clean_counted(struct counted *counted, bool may_wait)
 
     if (!handle_after(counted)->class->handle_type->cleanup)
         return true;
-    if (!counted->is_adopted) {
+    if (!TENON_HAS_HEAP || !counted->is_adopted) {
         run_cleanup(counted);
     } else if (may_wait && tenon_enter()) {
         succeeded = tenon_protect(run_cleanup, counted);

@@ -1,4 +1,6 @@
 /* The slow paths of taking and giving slots: a value that needs converting, or is refused. */
+#include <math.h>
+
 #include "runtime/call/errors.h"
 #include "runtime/direct/direct.h"
 #include "runtime/host/entry.h"
@@ -98,6 +100,26 @@ char *tenon_copy_c_string(tenon_direct *call, int position, word size, word byte
     return copy_span(call, tenon_slot(size, bytes)).vword.sptr;
 }
 
+/* Icon's conversions where there is no heap, and so no value but a slot. */
+static tenon_value convert_slot(tenon_direct *call, tenon_coercion kind, tenon_value slot)
+{
+    if (IsString(slot) && !tenon_parse_number(slot.vword.sptr, slot.dword, &slot))
+        return unfit;
+    if (!IsCInteger(slot) && slot.dword != D_Real && slot.dword != TENON_UNSIGNED)
+        return unfit;
+    if (kind == TENON_AS_STRING) {
+        const char *numeral = describe_slot(call, NULL, slot);
+
+        return copy_span(call, tenon_span_slot(strlen(numeral), numeral));
+    }
+    if (kind == TENON_AS_REAL && slot.dword != D_Real)
+        return tenon_real_slot(IsCInteger(slot) ? (double)IntVal(slot)
+                                                : (double)(uword)IntVal(slot));
+    if (kind == TENON_AS_INTEGER && slot.dword == D_Real && fabs(RealVal(slot)) < 0x1p63)
+        return tenon_from_integer((word)RealVal(slot));
+    return slot;
+}
+
 /* Icon's conversions, which are the runtime's to make. */
 static tenon_value convert_as_icon(tenon_direct *call, const tenon_declared *type,
                                    tenon_value value)
@@ -109,6 +131,8 @@ static tenon_value convert_as_icon(tenon_direct *call, const tenon_declared *typ
 
     if (type->kind == TENON_KIND_C_DOUBLE && IsCInteger(value))
         return tenon_real_slot((double)value.vword.integer);
+    if (!TENON_HAS_HEAP)
+        return convert_slot(call, coercion.kind, value);
     if (value.dword == TENON_UNFIT || value.dword == D_Handle || ChkNull(value) || !tenon_enter())
         return unfit;
     value = host_run(coerce, &coercion) ? coercion.value : unfit;
@@ -142,7 +166,7 @@ tenon_value *copy_arguments(tenon_direct *call, const tenon_value *args, int *ar
     const tenon_function *function = call->signature->function;
     int given = *argc, named = tenon_count_named(function);
 
-    if (given > function->n_parameters && function->flags & TENON_VARARGS)
+    if (TENON_HAS_HEAP && given > function->n_parameters && function->flags & TENON_VARARGS)
         return tenon_copy_values(args, given);
     if (given > function->n_parameters) {
         tenon_direct *outer = tenon_listen(call);
@@ -253,8 +277,8 @@ tenon_value tenon_convert_result(tenon_direct *call, int column, word tag, word 
     const tenon_declared *type = declared_result(call->signature, column);
     tenon_value came = tenon_slot(tag, bits), slot = came;
 
-    if (!call->signature->parallel && tag != TENON_UNFIT && tag != TENON_UNSIGNED &&
-        !slot_from_value(call, type, false, &slot))
+    if (TENON_HAS_HEAP && !call->signature->parallel && tag != TENON_UNFIT &&
+        tag != TENON_UNSIGNED && !slot_from_value(call, type, false, &slot))
         return unfit;
     if (type->kind == TENON_KIND_ANY || !tenon_fit(type, &slot))
         return refuse_result(call, column, describe_type(call, NULL, type, came), came);

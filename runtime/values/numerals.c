@@ -178,7 +178,7 @@ bool tenon_parse_digits(const char *digits, word length, int radix, bool negativ
         overflowed |= __builtin_mul_overflow(value, radix, &value);
         overflowed |= __builtin_add_overflow(value, digit, &value);
     }
-    if (length <= 0)
+    if (length <= 0 || (overflowed && !TENON_HAS_HEAP))
         return false;
     if (overflowed)
         tenon_large_parse(digits, length, radix, negative, out);
@@ -209,10 +209,12 @@ static bool parse_short_decimal(const char *next, const char *end, double *x)
 
 static bool parse_unsigned_real(const char *start, const char *end, double *x)
 {
-    char short_copy[64], *copy, *stop;
+    char short_copy[TENON_HAS_HEAP ? 64 : 2048], *copy, *stop;
     word length = end - start;
 
     if (!tenon_oi_isdigit(*start) && *start != '.')
+        return false;
+    if (!TENON_HAS_HEAP && length >= (word)sizeof short_copy)
         return false;
     if (parse_short_decimal(start, end, x))
         return true;
@@ -244,9 +246,11 @@ bool tenon_parse_number(const char *text, word length, dptr out)
         MakeInt(negative ? -leading : leading, out);
         return true;
     }
-    if (next == end)
-        return tenon_parse_digits(text, end - text, 10, negative, out);
-    if (*next == 'r' || *next == 'R')
+    if (next == end && tenon_parse_digits(text, end - text, 10, negative, out))
+        return true;
+    if (text == end)
+        return false;
+    if (next < end && (*next == 'r' || *next == 'R'))
         return leading >= 2 && leading <= 36 &&
                tenon_parse_digits(next + 1, end - next - 1, (int)leading, negative, out);
     if (!parse_unsigned_real(text, end, &x))

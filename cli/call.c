@@ -1,6 +1,7 @@
 /* `tenon call`: calls one function, and prints each result on a line. */
 #include <ctype.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,67 +39,78 @@ static bool read_number(const char *word, tenon_value *number)
     return is_spelt(*number, word);
 }
 
-/* C's reals, unlike Icon's, include such words as "inf". */
-static bool read_real(const char *word, tenon_value *real)
+/* A call, by the direct entry if there is one. An aggregate's boxed entry walks lists of rows. */
+struct call {
+    const tenon_signature *signature;
+    tenon_direct *direct;
+    tenon_generator *generator;
+    const tenon_value *args;
+    size_t argc;
+};
+
+/* For a parameter that has a C type. Unlike SQL's reals, C's include such words as "inf". */
+static tenon_value read_slot(tenon_direct *direct, const tenon_declared *type, const char *word)
 {
+    tenon_value text = tenon_span_slot(strlen(word), word);
     char *end;
 
+    if (type->kind == TENON_KIND_TEXT && !tenon_is_utf8(word, text.dword))
+        return tenon_unfit_slot("a word that is not UTF-8");
     errno = 0;
-    *real = tenon_from_real(strtod(word, &end));
-    return end > word && !*end && !errno && !isfinite(tenon_real_of(*real));
+
+    double real = strtod(word, &end);
+
+    if (tenon_is_number_kind(type->kind) && !isfinite(real) && !*end && !errno)
+        return tenon_real_slot(real);
+    return tenon_direct_sql(direct, type, text);
 }
 
 /* Words have no booleans or containers, so they reach a parameter much as SQL's values do. */
-static bool read_word(const char *word, const tenon_signature *signature, int position,
-                      bool as_string, tenon_value *out)
+static bool read_word(const struct call *call, const char *word, int position, bool as_string,
+                      tenon_value *out)
 {
-    tenon_kind kind = tenon_kind_at(signature, position);
+    tenon_kind kind = tenon_kind_at(call->signature, position);
 
-    /* Any other word would be taken for an array's packed bytes. */
-    if (kind == TENON_KIND_ARRAY || (signature->role == TENON_ROLE_AGGREGATE && *word == '['))
-        return tenon_from_json(word, strlen(word), false, out);
-    if (tenon_is_truth_kind(kind) && (strcmp(word, "true") == 0 || strcmp(word, "false") == 0)) {
+    if (tenon_is_truth_kind(kind) && (strcmp(word, "true") == 0 || strcmp(word, "false") == 0))
         *out = tenon_boolean_for(kind, *word == 't');
-        return true;
-    }
-    if ((kind == TENON_KIND_FLOAT || kind == TENON_KIND_DOUBLE) && read_real(word, out))
-        return true;
-    if (as_string || tenon_is_span_kind(kind) || !read_number(word, out))
-        return tenon_sql_text_for(kind, word, strlen(word), false, out);
-    if (out->dword == TENON_INTEGER)
+    else if (call->direct && kind > TENON_KIND_BOOL && kind <= TENON_KIND_ARRAY)
+        *out = read_slot(call->direct, &call->signature->parameters[position], word);
+    else if (as_string || !read_number(word, out))
+        return tenon_sql_text_for(call->signature->aggregate ? TENON_KIND_LIST : kind, word,
+                                  strlen(word), false, out);
+    else if (out->dword == TENON_INTEGER)
         *out = tenon_sql_integer_for(kind, tenon_integer_of(*out));
     return true;
 }
 
-static bool gather_arguments(char **words, const tenon_signature *signature, bool all_strings,
-                             tenon_value *list)
+/* The slots are in the caller's frame, where the collector sees them. */
+static bool gather_arguments(struct call *call, char **words, bool all_strings, tenon_value *slots)
 {
-    tenon_value value;
-
-    if (!signature || !tenon_new_structure(TENON_LIST, 0, list))
-        return false;
-    for (int i = 0; words[i]; i++) {
-        if (!read_word(words[i], signature, i, all_strings, &value) || !tenon_add(*list, value)) {
-            tenon_blame_argument(signature, i);
+    for (size_t i = 0; i < call->argc; i++)
+        if (!read_word(call, words[i], (int)i, all_strings, &slots[i])) {
+            tenon_blame_argument(call->signature, (intptr_t)i);
             return false;
         }
-    }
+    call->args = slots;
     return true;
 }
 
 /* The image of a number may lack digits, and that of text has quotes and escapes. */
 static bool print_value(tenon_kind kind, tenon_value value)
 {
+    if (kind == TENON_KIND_BOOL && !tenon_is_absent(value)) {
+        fputs(value.dword == TENON_YES ? "true" : "false", stdout);
+        return true;
+    }
+    if (value.dword == TENON_UNSIGNED) {
+        printf("%" PRIu64, (uint64_t)tenon_integer_of(value));
+        return true;
+    }
+
     tenon_type type = tenon_type_of(value);
     bool verbatim = type == TENON_STRING || type == TENON_UCS || type == TENON_LARGE_INTEGER ||
                     type == TENON_REAL;
     size_t length;
-
-    if (kind == TENON_KIND_BOOL) {
-        fputs(type == TENON_YES ? "true" : "false", stdout);
-        return true;
-    }
-
     const char *bytes =
         verbatim || tenon_to_image(value, &value) ? tenon_spelling_of(value, &length) : NULL;
 
@@ -107,86 +119,127 @@ static bool print_value(tenon_kind kind, tenon_value value)
     return bytes != NULL;
 }
 
-/* An array is printed in the form that an argument has. */
+/* An array, which comes packed or as a list, is printed in the form that an argument has. */
 static bool print_cell(const tenon_declared *type, tenon_value cell)
 {
-    size_t count;
-    const tenon_value *elements =
-        type->kind == TENON_KIND_ARRAY ? tenon_elements_of(cell, &count) : NULL;
-
-    if (!elements)
+    if (type->kind != TENON_KIND_ARRAY || tenon_is_absent(cell))
         return print_value(type->kind, cell);
+
+    size_t size = tenon_size_of_kind(type->element), count = (size_t)cell.dword / size;
+    const tenon_value *list = cell.dword < 0 ? tenon_elements_of(cell, &count) : NULL;
+
     putchar('[');
     for (size_t i = 0; i < count; i++) {
         fputs(i > 0 ? "," : "", stdout);
-        if (!print_value(type->element, elements[i]))
+        if (!print_value(type->element,
+                         list ? list[i] : tenon_unpack(type->element, cell.vword.sptr + i * size)))
             return false;
     }
     putchar(']');
     return true;
 }
 
-static bool print_result(const tenon_signature *signature, tenon_value result)
+static bool print_result(const struct call *call, const tenon_value *cells)
 {
-    const tenon_function *function = signature->function;
-    bool is_row = signature->result.kind != TENON_KIND_ARRAY &&
-                  (tenon_type_of(result) == TENON_LIST || tenon_type_of(result) == TENON_RECORD);
-    size_t count = 1;
-    const tenon_value *cells = is_row ? tenon_elements_of(result, &count) : &result;
+    const tenon_function *function = call->signature->function;
+    const tenon_declared *types = tenon_result_types(call->signature);
+    size_t count = (size_t)tenon_count_results(call->signature);
 
-    if (function->n_columns > 0 && !tenon_columns_of(function, result))
+    if (function->n_columns > 0 && !call->direct)
+        cells = tenon_columns_of(function, *cells);
+    else if (function->n_columns == 0 && types->kind != TENON_KIND_ARRAY &&
+             (cells->dword == TENON_LIST || cells->dword == TENON_RECORD))
+        cells = tenon_elements_of(*cells, &count);
+    if (!cells && count > 0)
         return false;
     for (size_t i = 0; i < count; i++) {
         fputs(i > 0 ? "\t" : "", stdout);
-        if (!print_cell(function->n_columns > 0 ? &signature->columns[i] : &signature->result,
-                        cells[i]))
+        if (!print_cell(&types[function->n_columns > 0 ? i : 0], cells[i]))
             return false;
     }
     putchar('\n');
     return true;
 }
 
-static void close_generator(void *generator)
+static void close_call(void *data)
 {
-    tenon_close(generator);
+    const struct call *call = data;
+
+    if (call->direct)
+        tenon_direct_close(call->direct);
+    tenon_close(call->generator);
+}
+
+static tenon_status take_result(const struct call *call, bool is_first, tenon_value *results)
+{
+    if (!call->direct)
+        return tenon_resume(call->generator, results);
+    return is_first ? tenon_direct_call(call->direct, call->args, (int)call->argc, results)
+                    : tenon_direct_next(call->direct, results);
 }
 
 /* Running out of results is how a generator ends, so that is a failure only if it gives a reason.
  */
-static int print_results(struct invocation *invocation, tenon_generator *generator,
-                         const tenon_signature *signature)
+static int print_results(struct invocation *invocation, const struct call *call)
 {
-    bool generates = signature->function->start != NULL;
-    tenon_value result;
-    tenon_status status;
+    bool generates = call->signature->function->start != NULL;
+    tenon_value results[tenon_count_results(call->signature)];
+    tenon_status status = take_result(call, true, results);
 
-    while ((status = tenon_resume(generator, &result)) == TENON_RESULT) {
-        if (!print_result(signature, result))
+    for (; status <= TENON_LAST; status = take_result(call, false, results)) {
+        if (!print_result(call, results))
             cli_fail_with_runtime_error(invocation);
         if (ferror(stdout) && platform_write_failure() == EPIPE)
             return STATUS_PIPE_CLOSED;
         if (ferror(stdout))
             cli_fail(invocation, "cannot write the output: %s", strerror(errno));
-        if (!generates)
+        if (!generates || status == TENON_LAST)
             return STATUS_OK;
     }
+    if (status == TENON_ERROR && call->direct)
+        cli_fail_with(invocation, tenon_direct_error(call->direct, &tenon_sql_wording, call->args,
+                                                     (int)call->argc));
     if (status == TENON_ERROR) {
-        tenon_explain_generator(&tenon_sql_wording, generator);
+        tenon_explain_generator(&tenon_sql_wording, call->generator);
         cli_fail_with_runtime_error(invocation);
     }
 
-    const char *reason = tenon_last_reason();
+    const char *reason = call->direct ? tenon_direct_reason(call->direct) : tenon_last_reason();
     if (!reason)
         return generates ? STATUS_OK : STATUS_FAILED;
     fflush(stdout);
     cli_fail(invocation, "%s failed: %s", function_name, reason);
 }
 
+static int call_function(struct invocation *invocation, tenon_value function, bool all_strings)
+{
+    const tenon_signature *signature = tenon_signature_of(tenon_function_of(function));
+    struct call *call = arena_new(invocation->arena, struct call);
+
+    if (!(call->signature = signature))
+        cli_fail_with_runtime_error(invocation);
+    if (tenon_why_left_out(signature, TENON_IN_ICON))
+        cli_fail(invocation, "%s %s", function_name, tenon_why_left_out(signature, TENON_IN_ICON));
+    if (tenon_has_direct_entry(signature) && !signature->aggregate) {
+        call->direct = arena_new(invocation->arena, tenon_direct);
+        tenon_direct_open(call->direct, sizeof *call->direct, signature);
+    }
+    arena_defer(invocation->arena, close_call, call);
+    while (invocation->words[call->argc])
+        call->argc++;
+
+    tenon_value slots[call->argc + 1];
+
+    if (!gather_arguments(call, invocation->words, all_strings, slots) ||
+        (!call->direct && !(call->generator = tenon_start(function, slots, (int)call->argc))))
+        cli_fail_with_runtime_error(invocation);
+    return print_results(invocation, call);
+}
+
 static int run(struct invocation *invocation)
 {
     bool all_strings = false;
-    tenon_value function, list;
-    size_t count;
+    tenon_value function;
 
     while (cli_is_option(*invocation->words) && !cli_accept(invocation, "--")) {
         if (!cli_accept(invocation, "-s") && !cli_accept(invocation, "--strings"))
@@ -202,20 +255,8 @@ static int run(struct invocation *invocation)
     const tenon_library *library = tenon_load(path);
     if (!library || !tenon_lookup(library, name, &function))
         cli_fail_with_runtime_error(invocation);
-
-    const tenon_signature *signature = tenon_signature_of(tenon_function_of(function));
-    if (signature && tenon_why_left_out(signature, TENON_IN_ICON))
-        cli_fail(invocation, "%s %s", name, tenon_why_left_out(signature, TENON_IN_ICON));
-    if (!gather_arguments(invocation->words, signature, all_strings, &list))
-        cli_fail_with_runtime_error(invocation);
-
     function_name = name;
-    const tenon_value *arguments = tenon_elements_of(list, &count);
-    tenon_generator *generator = tenon_start(function, arguments, (int)count);
-    if (!generator)
-        cli_fail_with_runtime_error(invocation);
-    arena_defer(invocation->arena, close_generator, generator);
-    return print_results(invocation, generator, signature);
+    return call_function(invocation, function, all_strings);
 }
 
 const struct command call_command = {

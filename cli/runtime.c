@@ -17,8 +17,11 @@ void cli_start_runtime(struct invocation *invocation)
 
 void cli_fail_with_runtime_error(struct invocation *invocation)
 {
-    const tenon_error *error = tenon_last_error();
+    cli_fail_with(invocation, tenon_last_error());
+}
 
+void cli_fail_with(struct invocation *invocation, const tenon_error *error)
+{
     fflush(stdout);
     if (error->number > 0)
         cli_fail(invocation, "%s (error %d)", error->message, error->number);

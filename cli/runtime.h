@@ -11,5 +11,6 @@ void cli_start_runtime(struct invocation *invocation);
 
 /* Ends the invocation with the runtime's latest error. */
 _Noreturn void cli_fail_with_runtime_error(struct invocation *invocation);
+_Noreturn void cli_fail_with(struct invocation *invocation, const tenon_error *error);
 
 #endif

@@ -64,16 +64,16 @@ def test_a_word_is_a_number_only_if_nothing_is_lost(call):
     (["doubled", "[1, 2.5]"], "[2.0,5.0]"), (["doubled", "[]"], "[]"),
     (["words", "a é"], "0\ta\tfalse\n2\té\ttrue"),
     (["words", "0.3333333333333333"], "0\t0.3333333333333333\ttrue"),
-    (["mean", "[1, 2, 6]"], "3.0"), (["mean", "[1, 4]", "[2, 1]"], "2.0")])
+    (["tally"], "handle Tally#1"), (["mean", "[1, 2, 6]"], "3.0"), (["mean", "[1, 4]", "[2, 1]"], "2.0")])
 def test_typed_arguments_and_results(call, words, printed):
     assert call(*words) == (0, printed + "\n", "")
 
 
 @pytest.mark.parametrize("words, message", [
-    (["negate", "2"], "negate: .*argument 'on' must be"),
-    (["tally", "1.5"], "tally: .*argument 'start' must be an integer"),
-    (["doubled", "abcd"], "doubled: argument 'v': .*JSON"),
-    (["doubled", "[1, null]"], "doubled: .*element 2"),
+    (["negate", "2"], "negate: argument 'on' must be 0 or 1, not 2"),
+    (["tally", "1.5"], "tally: argument 'start' must be an integer"),
+    (["doubled", "abcd"], "doubled: argument 'v' must be an array of float"),
+    (["doubled", "[1, null]"], "doubled: argument 'v' must be an array of float"),
     (["wipe", "[1]"], "wipe writes an array in place"),
     (["mean", "[1]", "[1, 2]"], "'x' and 'weight' must have the same length")])
 def test_a_wrong_typed_argument_is_explained(call, words, message):

@@ -71,7 +71,7 @@ TENON_API void tenon_collect_garbage(void);
 
 /* For a host whose own collector is what releases references and closes generators, to ask each
  * time that it wraps one. If true, memory or file descriptors are running short, and it should run
- * that collector and then tenon_collect_garbage(). */
+ * that collector and then tenon_collect_garbage(). It needs no lock. */
 TENON_API bool tenon_host_should_collect(void);
 
 /* For such a host, if its collector is paced by memory: the bytes that the heap has grown by and

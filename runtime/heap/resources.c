@@ -121,13 +121,14 @@ void tenon_expect_resource(void)
 bool tenon_host_should_collect(void)
 {
     static struct gauge gauge;
+    static bool is_being_read;
 
-    if (!tenon_enter())
+    if (__atomic_test_and_set(&is_being_read, __ATOMIC_ACQUIRE))
         return false;
 
     bool is_short = runs_short(&gauge);
 
-    tenon_leave();
+    __atomic_clear(&is_being_read, __ATOMIC_RELEASE);
     return is_short;
 }
 

@@ -301,12 +301,14 @@ static inline void tenon_stop_listening(tenon_direct *const *outer)
     tenon_listen(*outer);
 }
 
-/* While the expression runs, the errors and reasons that this thread gives go to the record. */
-#define TENON_REPORTING(...)                                                                     \
-    __extension__({                                                                              \
-        TENON_UNUSED __attribute__((cleanup(tenon_stop_listening))) tenon_direct *const _outer = \
-            tenon_listen(_call);                                                                 \
-        __VA_ARGS__;                                                                             \
+/* Until the block ends, the errors and reasons that this thread gives go to the record. */
+#define TENON_LISTEN                                                                         \
+    TENON_UNUSED __attribute__((cleanup(tenon_stop_listening))) tenon_direct *const _outer = \
+        tenon_listen(_call)
+#define TENON_REPORTING(...) \
+    __extension__({          \
+        TENON_LISTEN;        \
+        __VA_ARGS__;         \
     })
 
 /* NOLINTEND(bugprone-macro-parentheses) */

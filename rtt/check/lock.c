@@ -118,13 +118,10 @@ static void raise_need(const rtt_definition *definition, rtt_need need)
         function->need = need;
         if (function->unlocked_call)
             refuse(definition->unit, function->unlocked_call);
-        if (function->parallel_call)
+        if (function->parallel_call && need == RTT_NEEDS_VALUES)
             rtt_error(definition->unit, function->parallel_call,
-                      need == RTT_NEEDS_VALUES
-                          ? "'%s' needs the runtime, so a parallel function cannot use it: work on "
-                            "C values, or leave out 'parallel'"
-                          : "'%s' gives an error or a reason, so define it, and what it calls, "
-                            "above this parallel function",
+                      "'%s' needs the runtime, so a parallel function cannot use it: work on C "
+                      "values, or leave out 'parallel'",
                       function->name->text);
         for (size_t i = 0; i < function->callers.count; i++)
             vector_push(definition->arena, &pending, function->callers.items[i]);
@@ -136,12 +133,15 @@ static void classify_function(const rtt_definition *definition)
     const rtt_node *body = definition->tree->body;
 
     raise_need(definition, need_of(definition, body));
+    definition->symbol->is_known = true;
     for (int at = body->first; at < body->end && definition->symbol->need < RTT_NEEDS_VALUES;
          at++) {
         rtt_symbol *callee = function_at(definition, at);
 
-        if (callee)
-            vector_push(definition->unit->arena, &callee->callers, definition->symbol);
+        if (!callee)
+            continue;
+        vector_push(definition->unit->arena, &callee->callers, definition->symbol);
+        definition->symbol->is_known &= callee->is_known;
     }
 }
 

@@ -1,7 +1,7 @@
 /* Holds a function to its promise of `parallel`: that it uses no value of the runtime's.
  *
  * It may still give errors and reasons. Each call that does is wrapped, so that they go to the
- * call's record. */
+ * call's record; or the whole body is, where rtt cannot tell which calls do. */
 #include <string.h>
 
 #include "rtt/check/check.h"
@@ -112,9 +112,9 @@ static void wrap_report(rtt_definition *function, int at)
         refuse(function, at, "gives an error or a reason", "a cleanup has no caller to tell");
         return;
     }
+    function->reports = true;
     if (rtt_kind_at(function, at + 1) != '(') {
-        refuse(function, at, "gives an error or a reason when it is called back",
-               "have it set a variable, and test that afterwards");
+        function->listens = true;
         return;
     }
     for (int depth = 1; depth > 0;)
@@ -124,7 +124,6 @@ static void wrap_report(rtt_definition *function, int at)
         arena_printf(function->arena, "TENON_REPORTING(%s",
                      symbol && symbol->spelling ? symbol->spelling : rtt_text_at(function, at)));
     respell(function, closer, "))");
-    function->reports = true;
 }
 
 void rtt_check_parallel(rtt_definition *function)
@@ -150,9 +149,10 @@ void rtt_check_parallel(rtt_definition *function)
             refuse(function, at, "needs the runtime", remedy_for(name));
             return;
         }
+        rtt_watch_callee(function, at, true);
         if (need == RTT_NEEDS_REPORTS)
             wrap_report(function, at);
-        else
-            rtt_watch_callee(function, at, true);
+        else if (symbol && symbol->kind == RTT_C_FUNCTION && !symbol->is_known)
+            function->reports = function->listens = true;
     }
 }

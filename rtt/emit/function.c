@@ -266,7 +266,8 @@ static void prepare_to_give(rtt_emitter *e)
     if (e->definition->direct)
         rtt_emit_element_size(e);
     if (e->definition->reports)
-        rtt_write(&e->w, " _call->report = NULL;");
+        rtt_write(&e->w, " _call->report = NULL;%s",
+                  e->definition->listens ? " TENON_LISTEN;" : "");
 }
 
 static void emit_plain(rtt_emitter *e)

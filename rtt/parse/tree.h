@@ -83,6 +83,7 @@ struct rtt_symbol {
     /* Of a C function: what it needs of the runtime, and in case that grows, who would care. Of a
      * handle type: what its cleanup needs. */
     rtt_need need;
+    bool is_known; /* it is defined above, and so is each function of this file that it names */
     VECTOR(rtt_symbol *) callers;
     rtt_token *unlocked_call, *parallel_call;
 
@@ -291,6 +292,7 @@ typedef struct rtt_definition {
     bool framed;
     bool hoists_types;
     bool reports; /* it is parallel, and may give a reason */
+    bool listens; /* and rtt cannot tell at which calls */
     bool jumps_back;
     rtt_node *resumed; /* the first action that is not part of starting the call */
     rtt_node entry;    /* what starting saves, and every entry to the bodies restores */

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdio.h>
 
+#include "runtime/call/lock.h"
 #include "runtime/call/record.h"
 #include "runtime/call/start.h"
 #include "runtime/heap/heap.h"
@@ -58,16 +59,23 @@ static struct descrip format_string(const char *format, va_list arguments)
     struct descrip text = format_string(format, arguments); \
     va_end(arguments)
 
-/* Ends the function if a record is listening, once `set` has given that the text. */
-#define UNLESS_HEARD(set, format)                               \
-    if (listener) {                                             \
-        va_list heard;                                          \
-        va_start(heard, format);                                \
-        set(listener, record_vprintf(listener, format, heard)); \
-        va_end(heard);                                          \
-    }                                                           \
-    if (listener || !TENON_HAS_HEAP)                            \
-        return;
+/* A parallel function may reach a helper that rtt did not see, and that reports with no record
+ * listening. What it says is lost, since the runtime is not this thread's to change. */
+static bool is_for_runtime(void)
+{
+    return TENON_HAS_HEAP && !listener && lock_depth() > 0;
+}
+
+/* Ends the function unless the text is for the runtime, once `set` has given it to any record. */
+#define UNLESS_HEARD(set, format)                                   \
+    if (!is_for_runtime()) {                                        \
+        va_list heard;                                              \
+        va_start(heard, format);                                    \
+        if (listener)                                               \
+            set(listener, record_vprintf(listener, format, heard)); \
+        va_end(heard);                                              \
+        return;                                                     \
+    }
 
 static void replace_error(int number, struct descrip text)
 {
@@ -83,7 +91,7 @@ void tenon_set_error(int number, const struct descrip *value)
 
     if (listener)
         record_set_error(listener, number, value);
-    if (listener || !TENON_HAS_HEAP)
+    if (!is_for_runtime())
         return;
 
     /* First, since it may be the value of the error that this one replaces. */
@@ -195,9 +203,9 @@ void tenon_surplus_arguments(int wanted, int given)
 
 void tenon_why(const char *reason)
 {
-    if (reason && listener)
+    if (reason && !is_for_runtime())
         tenon_whyf("%s", reason);
-    else if (reason && TENON_HAS_HEAP)
+    else if (reason)
         tenon_cstr2string(reason, &tenon_reason);
 }
 

@@ -97,8 +97,12 @@ static void *from_heap(tenon_direct *call, size_t size, const tenon_handle_type 
 {
     struct in_heap request = {size, type, NULL};
 
-    return size < PTRDIFF_MAX / 2 && tenon_protect(make_in_heap, &request) ? request.made
-                                                                           : lack_memory(call);
+    /* Other handles' cleanups may run, and what they report is not this call's. */
+    tenon_direct *outer = tenon_listen(NULL);
+    bool is_made = size < PTRDIFF_MAX / 2 && tenon_protect(make_in_heap, &request);
+
+    tenon_listen(outer);
+    return is_made ? request.made : lack_memory(call);
 }
 
 static void *allocate_small(tenon_direct *call, size_t size)

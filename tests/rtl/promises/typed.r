@@ -199,6 +199,22 @@ end
 //> troubled(2) | &why => "2: No such file or directory (errno=2)"
 //> troubled(3) => error 205 "three"
 
+static int defined_later(int n);
+
+function indirectly(int n) returns int parallel
+    body {
+        int (*called_back)(int) = complain;
+
+        suspend 0;
+        if (n == 1 ? called_back(n) : defined_later(n))
+            fail;
+        return n;
+    }
+end
+
+static int defined_later(int n) { whyf("later"); return n; }
+//> (every indirectly(1)) | &why[1:3] | (every indirectly(2)) | &why => "1:" "later"
+
 /* Handles, which both kinds of function share. */
 static int closed;
 

@@ -87,6 +87,12 @@ TENON_API tenon_value tenon_direct_array(tenon_direct *call, const tenon_declare
 TENON_API tenon_value tenon_direct_sql(tenon_direct *call, const tenon_declared *type,
                                        tenon_value number_or_text);
 
+/* If not, then a plain parallel call that has returned loses nothing if it is never closed. */
+static TENON_ALWAYS_INLINE bool tenon_direct_owns_memory(const tenon_direct *call)
+{
+    return call->owned;
+}
+
 /* Releases the latest step's results, which the next step would do anyway. */
 static TENON_ALWAYS_INLINE void tenon_direct_clear(tenon_direct *call)
 {

@@ -130,8 +130,6 @@ const char *describe_slot(tenon_direct *call, const tenon_wording *wording, teno
         return WORDS("%s", numeral);
     case D_Handle:
         return WORDS("a %s handle", HandleBlk(slot).class->handle_type->name);
-    case TENON_UNFIT:
-        word = slot.vword.sptr;
     }
     return word ? word : "a value of another type";
 }

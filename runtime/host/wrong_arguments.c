@@ -92,6 +92,8 @@ static struct verdict judge(const struct call *call, int position, struct descri
 
 const char *host_word_for(const tenon_wording *words, struct descrip value)
 {
+    if (value.dword == TENON_UNFIT)
+        return value.vword.sptr ? value.vword.sptr : "a value of another type";
     if (tenon_is_flag(&value))
         return value.dword == D_Yes ? words->yes : tenon_is_false(value) ? words->no : words->null;
     if (tenon_is_structure(value))

@@ -3,7 +3,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from bench.setup import PYTHON, Setup, build_extension, icon_environment
+from bench.setup import PYTHON, SOURCES, Setup, build_extension, icon_environment
 from bench.table import Table
 from bench.timing import Command, race_for_each_step
 
@@ -50,6 +50,28 @@ def limits(setup: Setup, steps: int) -> dict[str, Command]:
     return commands
 
 
+def typed_twins(setup: Setup, untyped: Command, steps: int) -> Iterator[Table]:
+    """The same crossings into typed.r, from Icon and from Lua."""
+    folder = setup.folder("Makefile", "boundary/drive.icn", "boundary/drive.lua",
+                          "hosts/drive_tenon.lua")
+    shutil.copy(SOURCES / "boundary/typed.r", folder / "lib.r")
+    env = icon_environment(setup.tenon) | {"LUA_CPATH": f"{setup.tenon}/lib/lua/?.so"}
+    Command(["make", "lib.so", "drive"], folder, env).run()
+
+    def race(host: str, ours: Command, peer: str, theirs: Command, *workloads: str) -> Table:
+        table = Table(f"Typed functions from {host}: CPU nanoseconds for each of {steps:,} steps")
+        for workload in workloads:
+            commands = {"Typed": ours.plus(workload, steps), peer: theirs.plus(workload, steps)}
+            table.add(workload, race_for_each_step(commands, setup.rounds, steps),
+                      ["Typed"], [peer])
+        return table
+
+    yield race("Icon", Command([folder / "drive"], folder, env), "Untyped", untyped, *WORKLOADS)
+    if hand_written := hand_written_peers(setup).get("Lua 5.4"):
+        yield race("Lua 5.4", Command(["lua5.4", "drive_tenon.lua"], folder, env),
+                   "Hand-written", hand_written, *WORKLOADS, "array")
+
+
 def run(setup: Setup) -> Iterator[Table]:
     ours = {"Tenon": icon_driver(setup, setup.tenon),
             "Tenon -x": icon_driver(setup, setup.tenon, "-x")}
@@ -66,3 +88,4 @@ def run(setup: Setup) -> Iterator[Table]:
             commands |= limits(setup, steps)
         table.add(workload, race_for_each_step(commands, setup.rounds, steps), [*ours], [*peers])
     yield table
+    yield from typed_twins(setup, ours["Tenon"], steps)

@@ -1,7 +1,9 @@
 -- Makes Tenon's plugin stand in for the hand-written module, and runs the same driver on it.
 local tenon = require("tenon")
 local lib = assert(tenon.load("./lib.so"))
-if rawget(lib, "Counter_bump") then lib.Counter = tenon.bind_class(lib, "Counter", { ptr = 0 }) end
+if rawget(lib, "Counter_bump") and not rawget(lib, "Counter") then
+  lib.Counter = tenon.bind_class(lib, "Counter", { ptr = 0 })
+end
 package.loaded.peer_lua = lib
 
 -- The hand-written iterators are stateless: `words` puts its position before each word, and a

@@ -1,0 +1,69 @@
+/* The workloads of lib.r with typed headers, and one that takes an array. */
+
+function add(int64_t a, int64_t b) returns int64_t pure parallel
+    body { return a + b; }
+end
+
+function count_to(int64_t n) returns int64_t pure parallel
+    body {
+        for (int64_t i = 1; i <= n; ++i)
+            suspend i;
+        fail;
+    }
+end
+
+function ones(int64_t v) returns int pure parallel
+    body {
+        for (int position = 1; v != 0; v >>= 1, ++position)
+            if (v & 1)
+                suspend position;
+        fail;
+    }
+end
+
+function words(bytes s[n]) returns bytes pure parallel
+    body {
+        for (size_t i = 0; i < n;) {
+            while (i < n && s[i] == ' ')
+                ++i;
+
+            size_t start = i;
+
+            while (i < n && s[i] != ' ')
+                ++i;
+            if (i > start)
+                suspend string(i - start, (const char *)s + start);
+        }
+        fail;
+    }
+end
+
+function squares(size_t n) returns int64_t[] pure parallel
+    body {
+        int64_t *out = result_space(n);
+
+        for (size_t i = 0; i < n; ++i)
+            out[i] = i * i;
+        return array(n, out);
+    }
+end
+
+function total(const double v[n]) returns double pure parallel
+    body {
+        double sum = 0;
+
+        for (size_t i = 0; i < n; ++i)
+            sum += v[i];
+        return sum;
+    }
+end
+
+handle Counter { int64_t count; } end
+
+function counter() returns Counter constructor parallel
+    body { Counter made = new Counter; return handle(made); }
+end
+
+function Counter_bump(Counter self) returns int64_t parallel
+    body { return ++self->count; }
+end

@@ -10,14 +10,19 @@ add_library(tenon_lua MODULE
     callbacks.c
     copiers.c
     cycles.c
+    direct.c
     errors.c
     functions.c
+    handles.c
     iterators.c
     module.c
+    nulls.c
     pacing.c
     proxies.c
     results.c
+    slots.c
     snapshots.c
+    streams.c
 )
 target_include_directories(tenon_lua SYSTEM PRIVATE ${LUA_INCLUDE_DIRS})
 tenon_make_host_module(tenon_lua lua tenon)

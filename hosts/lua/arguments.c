@@ -10,6 +10,9 @@ bool read_other_scalar(lua_State *L, int index, tenon_kind kind, tenon_value *ou
     case LUA_TNIL:
         *out = tenon_null();
         return true;
+    case LUA_TLIGHTUSERDATA:
+        *out = tenon_null();
+        return is_null(L, index);
     case LUA_TBOOLEAN:
         *out = tenon_boolean_for(kind, lua_toboolean(L, index));
         return true;
@@ -69,13 +72,14 @@ bool read_flat(lua_State *L, int index, tenon_kind kind, tenon_value *out)
     case LUA_TSTRING:
         return read_string(L, index, kind, out);
     case LUA_TTABLE:
-        return kind != TENON_KIND_SET && read_table_of_atoms(L, index, kind, out);
+        return kind != TENON_KIND_SET && !remembered_length(L, index) &&
+               read_table_of_atoms(L, index, kind, out);
     default:
         return read_scalar(L, index, kind, out);
     }
 }
 
-/* Whether the table's keys are exactly 1 to `length`. */
+/* Whether the table's keys are exactly 1 to `length`, but for the nulls that it was given with. */
 static bool is_sequence(lua_State *L, int index, lua_Integer length)
 {
     lua_Integer keys = 0;
@@ -87,7 +91,26 @@ static bool is_sequence(lua_State *L, int index, lua_Integer length)
             return false;
         }
     }
-    return keys == length;
+    return keys == length || remembered_length(L, index);
+}
+
+bool ends_at(lua_State *L, int index, lua_Integer length)
+{
+    /* lua_next() raises if it is given a key that is not there. */
+    if (length == 0 || remembered_length(L, index))
+        return is_sequence(L, index, length);
+    lua_pushinteger(L, length);
+    if (!lua_next(L, index))
+        return true;
+    lua_pop(L, 2);
+    return is_sequence(L, index, length);
+}
+
+const char *describe_foreign(lua_State *L, int index)
+{
+    return is_dead_proxy(L, index)  ? "a value that Lua has already finalised"
+           : lua_isthread(L, index) ? "a thread"
+                                    : "a userdata";
 }
 
 /* Whether every value in the table is true, which is how Lua writes a set. */
@@ -105,7 +128,7 @@ static bool is_set(lua_State *L, int index)
 static bool read_table(struct copier *copier, int index, tenon_kind kind, tenon_value *out)
 {
     lua_State *L = copier->L;
-    size_t length = lua_rawlen(L, index);
+    size_t length = (size_t)length_of(L, index);
     tenon_type type = kind == TENON_KIND_TABLE                     ? TENON_TABLE
                       : kind == TENON_KIND_SET && is_set(L, index) ? TENON_SET
                       : is_sequence(L, index, (lua_Integer)length) ? TENON_LIST
@@ -130,10 +153,7 @@ static bool read_part(struct copier *copier, int index, tenon_kind kind, tenon_v
             *out = wrap_function(L, index);
         return true;
     }
-    return read_scalar(L, index, kind, out) ||
-           tenon_refuse_value(is_dead_proxy(L, index)  ? "a value that Lua has already finalised"
-                              : lua_isthread(L, index) ? "a thread"
-                                                       : "a userdata");
+    return read_scalar(L, index, kind, out) || tenon_refuse_value(describe_foreign(L, index));
 }
 
 static bool put(struct copier *copier, int index)
@@ -151,7 +171,8 @@ static bool put_parts(struct copier *copier, int table)
     bool is_put = true;
 
     if (type == TENON_LIST)
-        for (lua_Integer i = 1; is_put && lua_rawgeti(L, table, i) != LUA_TNIL; i++, lua_pop(L, 1))
+        for (lua_Integer i = 1, length = remembered_length(L, table);
+             is_put && (lua_rawgeti(L, table, i) != LUA_TNIL || i <= length); i++, lua_pop(L, 1))
             is_put = put(copier, table + 1);
     else
         for (lua_pushnil(L); is_put && lua_next(L, table); lua_pop(L, 1))

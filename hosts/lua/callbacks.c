@@ -230,8 +230,19 @@ static int read_any_stop(lua_State *L)
     return 0;
 }
 
+/* Yields the values of a step, as one. */
 static int yield_result(lua_State *L)
 {
+    int count = lua_gettop(L);
+
+    if (count > 1) {
+        lua_createtable(L, count, 0);
+        lua_insert(L, 1);
+        for (; count > 0; count--) {
+            replace_nil(L, -1);
+            lua_rawseti(L, 1, count);
+        }
+    }
     return lua_yield(L, 1);
 }
 
@@ -241,11 +252,10 @@ static int prepare_loop(lua_State *L)
 {
     static const char loop[] = "local yield, step, state, _, closer = ... "
                                "local _ <close> = closer "
-                               "while true do "
-                               "  local row = { step(state) } "
-                               "  if row[1] == nil then return end "
-                               "  yield(#row > 1 and row or row[1]) "
-                               "end";
+                               "local function pass(first, ...) "
+                               "  if first ~= nil then yield(first, ...) return true end "
+                               "end "
+                               "while pass(step(state)) do end";
     const struct stop *stop = lua_touserdata(L, 1);
 
     if (lua_rawgetp(L, LUA_REGISTRYINDEX, loop) == LUA_TNIL) {

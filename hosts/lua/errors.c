@@ -5,6 +5,12 @@ const tenon_wording wording = {"nil",        "true",     "false",    "a boolean"
                                "an integer", "a number", "a string", "a function",
                                "a sequence", "a set",    "a table",  NULL};
 
+void enter(lua_State *L)
+{
+    if (!tenon_enter())
+        luaL_error(L, "not enough memory to start Tenon");
+}
+
 int run_and_hold(lua_State *L, lua_CFunction body, void *data, int first)
 {
     int n_arguments = lua_gettop(L) - first + 1;
@@ -13,8 +19,7 @@ int run_and_hold(lua_State *L, lua_CFunction body, void *data, int first)
     lua_pushcfunction(L, body);
     lua_pushlightuserdata(L, data);
     lua_rotate(L, first, 2);
-    if (!tenon_enter())
-        return luaL_error(L, "not enough memory to start Tenon");
+    enter(L);
     if (lua_pcall(L, n_arguments + 1, LUA_MULTRET, 0) == LUA_OK)
         return lua_gettop(L) - first + 1;
     tenon_leave();
@@ -29,16 +34,28 @@ int run_locked(lua_State *L, lua_CFunction body, void *data, int first)
     return n_results;
 }
 
-int raise_latest_error(lua_State *L)
+int try_calling(lua_State *L, lua_CFunction body, void *data, bool reads_report)
 {
-    const tenon_error *error = tenon_last_error();
+    int top = lua_gettop(L);
 
+    /* A call that has to grow the stack may run finalisers. This runs none. */
+    if (reads_report)
+        lua_checkstack(L, 2 * LUA_MINSTACK);
+
+    /* A C function starts with more free slots than this, so nothing can raise before the call. */
+    lua_pushcfunction(L, body);
+    lua_pushlightuserdata(L, data);
+    return lua_pcall(L, 1, LUA_MULTRET, 0) == LUA_OK ? lua_gettop(L) - top : -1;
+}
+
+int raise_error(lua_State *L, const tenon_error *error)
+{
     if (!push_callback_error(L, error->origin)) {
         /* First, since Lua's next allocation may run a finaliser that calls Tenon again. */
         int number = error->number;
 
         lua_pushstring(L, error->message);
-        luaL_where(L, 2); /* Level 1 is the function that called run_locked(). */
+        luaL_where(L, 2); /* Level 1 is the function that made the protected call. */
         lua_insert(L, -2);
         lua_pushfstring(L, number > 0 ? " (error %d)" : "", number);
         lua_concat(L, 3);
@@ -77,19 +94,9 @@ int finish_holding(lua_State *L, int status, const tenon_function *function,
     if (pushed > 0)
         return pushed;
 
-    int top = lua_gettop(L);
-
-    /* A call that has to grow the stack may run finalisers, which could replace the error or the
-     * reason before it is read. This runs none. */
-    if (status != (TENON_HOLDING | TENON_RESULT))
-        lua_checkstack(L, 2 * LUA_MINSTACK);
-
-    /* A C function starts with more free slots than this, so nothing can raise before the call. */
-    lua_pushcfunction(L, push_outcome);
-    lua_pushlightuserdata(L, &(struct outcome){status & ~TENON_HOLDING, function, result});
-
-    int caught = lua_pcall(L, 1, LUA_MULTRET, 0);
-
+    pushed =
+        try_calling(L, push_outcome, &(struct outcome){status & ~TENON_HOLDING, function, result},
+                    status != (TENON_HOLDING | TENON_RESULT));
     tenon_leave();
-    return caught == LUA_OK ? lua_gettop(L) - top : lua_error(L);
+    return pushed < 0 ? lua_error(L) : pushed;
 }

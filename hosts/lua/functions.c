@@ -1,37 +1,25 @@
 /* Lua functions that call a plugin's. */
 #include "hosts/lua/host.h"
 
-struct callee {
-    tenon_value value;
-    const tenon_function *function; /* NULL unless it is a procedure. */
-    const tenon_signature *signature;
-    bool has_columns;
-    tenon_ref *ref; /* NULL for a library's function, which is never collected. */
-    struct iterator *reusable;
-};
-
-enum { FEW_ARGUMENTS = 16 };
-
-struct arguments {
-    const tenon_signature *signature;
-    int count;
-    const tenon_value *values;
-    tenon_value few[FEW_ARGUMENTS];
-    tenon_value list; /* What holds `values`, when `few` does not. */
-};
+static bool is_left_for_slot(lua_State *L, int index, const struct callee *callee, int position)
+{
+    return callee->is_direct && is_slot(L, index, callee->signature, position);
+}
 
 static int read_into_list(lua_State *L)
 {
     struct arguments *arguments = lua_touserdata(L, 1);
+    const tenon_signature *signature = arguments->callee->signature;
     size_t count;
 
     if (!tenon_new_structure(TENON_LIST, (size_t)arguments->count, &arguments->list))
         return raise_latest_error(L);
     for (int i = 0; i < arguments->count; i++) {
-        tenon_value value;
+        tenon_value value = tenon_null();
 
-        if (!read_scalar(L, i + 2, tenon_kind_at(arguments->signature, i), &value))
-            value = read_argument(L, i + 2, arguments->signature, i);
+        if (!is_left_for_slot(L, i + 2, arguments->callee, i) &&
+            !read_scalar(L, i + 2, tenon_kind_at(signature, i), &value))
+            value = read_argument(L, i + 2, signature, i);
         check(L, tenon_add(arguments->list, value));
     }
     arguments->values = tenon_elements_of(arguments->list, &count);
@@ -52,16 +40,16 @@ static TENON_ALWAYS_INLINE int read_scalars(lua_State *L, const struct callee *c
     return read;
 }
 
-/* Converts the rest whatever they are, and returns with the lock held, which keeps them alive. */
-static void enter_with_arguments(lua_State *L, const struct callee *callee, int read, int count,
-                                 struct arguments *arguments)
+void enter_with_arguments(lua_State *L, const struct callee *callee, int read, int count,
+                          struct arguments *arguments)
 {
-    arguments->signature = callee->signature;
+    arguments->callee = callee;
     arguments->count = count;
     arguments->values = arguments->few;
     if (count <= FEW_ARGUMENTS && tenon_enter()) {
-        while (read < count && read_flat(L, read + 1, tenon_kind_at(callee->signature, read),
-                                         &arguments->few[read]))
+        while (read < count && (is_left_for_slot(L, read + 1, callee, read) ||
+                                read_flat(L, read + 1, tenon_kind_at(callee->signature, read),
+                                          &arguments->few[read])))
             read++;
         if (read == count)
             return;
@@ -118,7 +106,7 @@ static int start_generator(lua_State *L)
 {
     struct callee *callee = lua_touserdata(L, lua_upvalueindex(CALLEE));
     int count = lua_gettop(L);
-    struct iterator *iterator = push_iterator(L, callee->function, &callee->reusable);
+    struct iterator *iterator = push_iterator(L, callee);
     struct arguments arguments;
     int read = read_scalars(L, callee, count, arguments.few);
 
@@ -134,6 +122,16 @@ static int start_generator(lua_State *L)
     return iterator->generator ? count_loop_values(iterator) : luaL_error(L, "not enough memory");
 }
 
+static int start_stream(lua_State *L)
+{
+    struct callee *callee = lua_touserdata(L, lua_upvalueindex(CALLEE));
+    int count = lua_gettop(L);
+    struct iterator *iterator = push_iterator(L, callee);
+
+    open_stream(L, callee, count, iterator);
+    return count_loop_values(iterator);
+}
+
 /* Another finaliser may yet call the function, which is then an error. */
 static int release_callee(lua_State *L)
 {
@@ -141,7 +139,8 @@ static int release_callee(lua_State *L)
 
     tenon_ref *ref = callee->ref;
 
-    *callee = (struct callee){.value = tenon_null()};
+    callee->value = tenon_null();
+    callee->ref = NULL;
     tenon_ref_drop(ref);
     return 0;
 }
@@ -149,7 +148,7 @@ static int release_callee(lua_State *L)
 /* Has the callee on top of the stack keep its value alive. */
 static void hold_callee(lua_State *L, struct callee *callee)
 {
-    pace_by_resources(L);
+    pace_by_resources(L, 0);
     pace_by_userdata(L);
     if (luaL_newmetatable(L, "tenon.callee")) {
         lua_pushcfunction(L, release_callee);
@@ -158,6 +157,19 @@ static void hold_callee(lua_State *L, struct callee *callee)
     lua_setmetatable(L, -2);
     if (!(callee->ref = tenon_ref_new(callee->value)))
         raise_latest_error(L);
+}
+
+static lua_CFunction code_for(const struct callee *callee)
+{
+    if (callee->function && callee->function->start)
+        return callee->is_direct ? start_stream : start_generator;
+    if (!callee->is_direct)
+        return call_function;
+    if (callee->signature->aggregate)
+        return call_aggregate;
+    return callee->signature->parallel && callee->signature->call && !callee->has_columns
+               ? call_parallel
+               : call_directly;
 }
 
 void push_function(lua_State *L, tenon_value callable)
@@ -172,13 +184,16 @@ void push_function(lua_State *L, tenon_value callable)
 
     *callee = (struct callee){callable, function, tenon_signature_of(function),
                               .has_columns = function && function->n_columns > 0};
+    callee->is_direct = callee->signature && tenon_has_direct_entry(callee->signature);
+    for (int i = 0; i < FEW_ARGUMENTS; i++)
+        callee->kinds[i] = (uint8_t)tenon_kind_at(callee->signature, i);
     if (!callee->function || callee->function->proc != tenon_identity_of(callable))
         hold_callee(L, callee);
     if (callee->function && callee->function->start) {
         push_iterator_upvalues(L);
-        lua_pushcclosure(L, start_generator, REUSABLE_STEP);
+        lua_pushcclosure(L, code_for(callee), REUSABLE_STEP);
     } else {
-        lua_pushcclosure(L, call_function, CALLEE);
+        lua_pushcclosure(L, code_for(callee), CALLEE);
     }
 }
 
@@ -186,7 +201,8 @@ bool read_function(lua_State *L, int index, tenon_value *out)
 {
     lua_CFunction code = lua_tocfunction(L, index);
 
-    if (code != call_function && code != start_generator)
+    if (code != call_function && code != start_generator && code != start_stream &&
+        code != call_parallel && code != call_directly && code != call_aggregate)
         return false;
     lua_getupvalue(L, index, CALLEE);
     *out = ((struct callee *)lua_touserdata(L, -1))->value;

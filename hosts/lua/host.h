@@ -16,6 +16,9 @@
 
 extern const tenon_wording wording;
 
+/* tenon_enter(), or an error. */
+void enter(lua_State *L);
+
 /* Calls `body` with the lock held, on the values from `first` to the top, which it replaces with
  * its results. `data` is its first argument, as a light userdata. Returns how many results there
  * are. */
@@ -24,8 +27,18 @@ int run_locked(lua_State *L, lua_CFunction body, void *data, int first);
 /* The same, but unless it raises an error, the caller owes a tenon_leave(). */
 int run_and_hold(lua_State *L, lua_CFunction body, void *data, int first);
 
-/* Raises the runtime's latest error. The lock is held, by run_locked(). */
-int raise_latest_error(lua_State *L);
+/* Calls `body` on `data` alone, and never raises. Returns how many results it pushed, or -1 if it
+ * pushed an error. If it `reads_report`, no finaliser can replace the error or the reason first. */
+int try_calling(lua_State *L, lua_CFunction body, void *data, bool reads_report);
+
+/* For the body of a protected call, whose caller's caller gets the blame. */
+int raise_error(lua_State *L, const tenon_error *error);
+
+/* The lock is held, by run_locked(). */
+static inline int raise_latest_error(lua_State *L)
+{
+    return raise_error(L, tenon_last_error());
+}
 
 static inline void check(lua_State *L, bool succeeded)
 {
@@ -37,6 +50,39 @@ static inline void check(lua_State *L, bool succeeded)
  * values, or nil and its reason; or raises its error. */
 int finish_holding(lua_State *L, int status, const tenon_function *function,
                    const tenon_value *result);
+
+/* nulls.c */
+
+/* `tenon.null`, which is also lua-cjson's. */
+static inline void push_null(lua_State *L)
+{
+    lua_pushlightuserdata(L, NULL);
+}
+
+static inline bool is_null(lua_State *L, int index)
+{
+    return lua_islightuserdata(L, index) && !lua_touserdata(L, index);
+}
+
+void replace_nil(lua_State *L, int index);
+
+/* Keeps the `count` values of a step from ending their loop. Returns `count`. */
+static inline int start_with_value(lua_State *L, int count)
+{
+    if (count > 0)
+        replace_nil(L, -count);
+    return count;
+}
+
+/* For the list on top of the stack, which has a null in it. */
+void remember_length(lua_State *L, lua_Integer length);
+
+/* What that was given, or 0; and the length of any table. Neither raises. */
+lua_Integer remembered_length(lua_State *L, int index);
+lua_Integer length_of(lua_State *L, int index);
+
+/* A __pairs that goes from 1 to the length. */
+int pair_elements(lua_State *L);
 
 /* copiers.c: a copy of nested values, in either direction. Its tables are known by address. */
 
@@ -58,7 +104,7 @@ void push_kept_table(const struct copier *copier, const void *address);
 
 bool read_other_scalar(lua_State *L, int index, tenon_kind kind, tenon_value *out);
 
-/* Nil, a boolean, a number or a proxy. Nothing is put in the heap, so it needs no lock. */
+/* Null, a boolean, a number or the usual proxy. Nothing is put in the heap, so it needs no lock. */
 static TENON_ALWAYS_INLINE bool read_scalar(lua_State *L, int index, tenon_kind kind,
                                             tenon_value *out)
 {
@@ -67,6 +113,12 @@ static TENON_ALWAYS_INLINE bool read_scalar(lua_State *L, int index, tenon_kind 
     *out = tenon_from_integer(lua_tointeger(L, index));
     return true;
 }
+
+/* What a thread or a userdata is called, in an error. */
+const char *describe_foreign(lua_State *L, int index);
+
+/* Whether a table is a sequence of that length, as far as a quick look past its end can tell. */
+bool ends_at(lua_State *L, int index, lua_Integer length);
 
 /* A scalar or a string. */
 bool read_atom(lua_State *L, int index, tenon_value *out);
@@ -85,15 +137,18 @@ static inline tenon_value read_value(lua_State *L, int index)
 
 /* results.c */
 
-/* Pushes null, yes or a number that fits. Returns false for anything else. It never raises. */
-static inline bool push_scalar(lua_State *L, tenon_value value)
+/* Pushes null, a boolean or a number that fits. Returns false for anything else. It never raises.
+ */
+static TENON_ALWAYS_INLINE bool push_scalar(lua_State *L, tenon_value value)
 {
-    if (TENON_LIKELY(value.dword == TENON_INTEGER))
+    if (TENON_LIKELY(value.dword == TENON_INTEGER || value.dword == TENON_UNSIGNED))
         lua_pushinteger(L, tenon_integer_of(value));
     else if (value.dword == TENON_REAL)
         lua_pushnumber(L, tenon_real_of(value));
-    else if (value.dword == TENON_NULL || value.dword == TENON_YES)
+    else if (value.dword == TENON_YES || tenon_is_false(value))
         lua_pushboolean(L, value.dword == TENON_YES);
+    else if (value.dword == TENON_NULL)
+        lua_pushnil(L);
     else
         return false;
     return true;
@@ -118,7 +173,17 @@ int push_snapshot(lua_State *L, const tenon_function *function, const tenon_valu
 
 /* proxies.c: userdata that stand for handles, objects and other values with no Lua form. */
 void push_proxy(lua_State *L, tenon_value value);
+
+/* The same for a counted handle, which needs no lock. The caller keeps its reference. */
+void push_counted(lua_State *L, void *body);
+
+/* These give false for anything but a live proxy. The first is for the runtime, and may wait for
+ * the lock; the second is for a parallel function. */
 bool read_proxy(lua_State *L, int index, tenon_value *out);
+bool peek_at_proxy(lua_State *L, int index, tenon_value *out);
+
+/* `close`, whose upvalue is the class's own. */
+int close_proxy(lua_State *L);
 
 /* Whether it was a proxy until Lua finalised it. Only another finaliser can still have one. */
 bool is_dead_proxy(lua_State *L, int index);
@@ -126,19 +191,26 @@ bool is_dead_proxy(lua_State *L, int index);
 /* A new table that does not keep its values alive. */
 void push_weak_table(lua_State *L);
 
-/* Pushes the weak table of this state's proxies. A proxy's reference is NULL once it is finalised.
- */
+/* Pushes the table that the registry has under `key`, making it first if need be. */
+void push_cache(lua_State *L, const void *key, bool is_weak);
+
+/* Pushes the weak table of this state's proxies. A proxy's reference is NULL once it is finalised,
+ * and while it only counts its handle. */
 void push_proxies(lua_State *L);
 const tenon_ref *ref_of_proxy(lua_State *L, int index);
+
+/* handles.c: fills the metatable on top of the stack, inside run_locked(). */
+void add_members(lua_State *L, tenon_value class);
 
 /* cycles.c. The first runs both collectors, and frees the cycles that pass through both heaps. */
 void collect_everything(lua_State *L);
 void restore_functions(lua_State *L);
 
 /* pacing.c. Either may run Lua's finalisers. Call the first before making a userdata that has one,
- * and the second too if that may be left holding files, or memory that is not Lua's. */
+ * and the second too if that may be left holding files, or memory that is not Lua's, of which
+ * `bytes` are unknown to the heap. */
 void pace_by_userdata(lua_State *L);
-void pace_by_resources(lua_State *L);
+void pace_by_resources(lua_State *L, size_t bytes);
 
 /* functions.c: Lua functions that stand for callable values. */
 
@@ -146,18 +218,143 @@ void pace_by_resources(lua_State *L);
  */
 enum { CALLEE = 1, ITERATOR_METATABLE, REUSABLE_STEP };
 
+enum { FEW_ARGUMENTS = 16 };
+
+struct callee {
+    tenon_value value;
+    const tenon_function *function; /* NULL unless it is a procedure. */
+    const tenon_signature *signature;
+    bool has_columns, is_direct;
+    tenon_ref *ref; /* NULL for a library's function, which is never collected. */
+    struct iterator *reusable;
+    uint8_t kinds[FEW_ARGUMENTS]; /* Of its first parameters. */
+};
+
+struct arguments {
+    const struct callee *callee;
+    int count;
+    const tenon_value *values;
+    tenon_value few[FEW_ARGUMENTS];
+    tenon_value list; /* What holds `values`, when `few` does not. */
+};
+
+/* Converts the values on the stack from `read` to `count`, but for a direct call's slots, and
+ * returns with the lock held, which keeps them alive. */
+void enter_with_arguments(lua_State *L, const struct callee *callee, int read, int count,
+                          struct arguments *arguments);
+
 void push_function(lua_State *L, tenon_value callable);
 bool read_function(lua_State *L, int index, tenon_value *out);
+
+/* slots.c */
+
+/* Whether an argument of a direct call goes as a slot, and not as a value of the runtime's. */
+static inline bool is_slot(lua_State *L, int index, const tenon_signature *signature, int position)
+{
+    tenon_kind kind = tenon_kind_at(signature, position);
+
+    return signature->parallel ||
+           (kind == TENON_KIND_HANDLE ? !peek_at_proxy(L, index, &(tenon_value){0})
+                                      : kind != TENON_KIND_ANY && kind <= TENON_KIND_C_STRING);
+}
+
+/* Reads a number that needs no second look, with one call of Lua's. */
+static TENON_ALWAYS_INLINE bool read_plain_number(lua_State *L, int index, int kind,
+                                                  tenon_value *out)
+{
+    int is_number;
+
+    if (TENON_LIKELY(tenon_is_integer_kind(kind) || kind == TENON_KIND_C_INTEGER)) {
+        lua_Integer n = lua_tointegerx(L, index, &is_number);
+
+        *out = tenon_signed_slot(n);
+        return is_number && (TENON_LIKELY(n >= 0) || kind != TENON_KIND_UINT64);
+    }
+    if (kind != TENON_KIND_DOUBLE && kind != TENON_KIND_FLOAT && kind != TENON_KIND_C_DOUBLE)
+        return false;
+
+    /* A larger one may be an integer, which must not be rounded. */
+    double x = lua_tonumberx(L, index, &is_number);
+
+    *out = tenon_real_slot(x);
+    return is_number && __builtin_fabs(x) < (kind == TENON_KIND_FLOAT ? 0x1p24 : 0x1p53);
+}
+
+/* Any other. A string is borrowed, and what has to be converted belongs to the record. */
+tenon_value read_other_slot(lua_State *L, int index, tenon_direct *call, int position);
+
+static inline int count_results(const tenon_signature *signature)
+{
+    return signature->function->n_columns > 0 ? signature->function->n_columns : 1;
+}
+
+/* Pushes a result or its columns, and returns how many that is. It may raise. */
+int push_slots(lua_State *L, const tenon_signature *signature, const tenon_value *slots);
+
+/* direct.c */
+
+/* A function's code: for a parallel one with one result, for any plain one, and for an aggregate.
+ */
+int call_parallel(lua_State *L);
+int call_directly(lua_State *L);
+int call_aggregate(lua_State *L);
+
+/* All the arguments, from the stack or else from `arguments`. They go in `few`, unless that is NULL
+ * or there are more than FEW_ARGUMENTS. NULL if the record has an error. */
+tenon_value *read_slots(lua_State *L, tenon_direct *call, const struct arguments *arguments,
+                        tenon_value *few);
+
+struct direct_outcome {
+    tenon_direct *call;
+    tenon_status status;
+    const tenon_value *args;
+    int argc;
+    const tenon_value *results;
+    bool is_step;
+};
+
+/* Pushes its values, or nil and its reason, or its error; and returns what try_calling() does. */
+int try_pushing(lua_State *L, struct direct_outcome *outcome);
+
+/* streams.c */
+
+enum { STREAM_ARGUMENTS = 4 };
+
+struct stream {
+    enum { STREAM_BEGUN, STREAM_READY, STREAM_BUSY, STREAM_CLOSED } state;
+    bool has_handles; /* It has a reference to each among the arguments. */
+    int argc;
+    tenon_value *args, few[STREAM_ARGUMENTS];
+    tenon_ref *values; /* Or NULL. */
+    tenon_direct call; /* Its frame follows. */
+};
+
+/* A closed stream, in that many bytes of any alignment. */
+size_t size_of_stream(const tenon_signature *signature);
+struct stream *place_stream(void *memory, const tenon_signature *signature);
+
+/* Takes the first `count` values on the stack, just after push_iterator(). */
+void open_stream(lua_State *L, const struct callee *callee, int count, struct iterator *iterator);
+
+/* The step of an open stream; and the rest of one that the caller has made. */
+int step_stream(lua_State *L, struct iterator *iterator);
+int finish_step(lua_State *L, struct iterator *iterator, tenon_status status,
+                const tenon_value *results);
+
+/* It never raises, and gives what tenon_direct_close() does. */
+bool close_stream(struct stream *stream);
 
 /* iterators.c */
 
 struct iterator {
     const void *signature;
     tenon_generator *generator; /* NULL once it is closed. */
+    struct stream *stream;      /* In place of that, for a direct call; otherwise NULL. */
     const tenon_function *function;
     lua_Integer serial; /* Which of its loops a reusable one is serving; otherwise 0. */
     bool has_columns;
-    bool is_free; /* It is reusable, and its latest loop has run out. */
+    bool is_quick; /* Its function is parallel, and has one result. */
+    bool is_free;  /* It is reusable, and its latest loop has run out. */
 };
 
 /* Whether a value is the first of those that push_iterator() pushes. */
@@ -166,10 +363,11 @@ bool is_step_function(lua_State *L, int index);
 /* Pushes the upvalues after CALLEE, which push_iterator() needs its caller to have. */
 void push_iterator_upvalues(lua_State *L);
 
-/* Pushes what a `for` loop needs, and gives the iterator whose generator is to be restarted.
- * `*reusable` is the caller's to keep for the next time. */
-struct iterator *push_iterator(lua_State *L, const tenon_function *function,
-                               struct iterator **reusable);
+/* Pushes what a `for` loop needs, and gives the iterator whose generator is to be restarted. */
+struct iterator *push_iterator(lua_State *L, struct callee *callee);
+
+/* Says that its stream has ended by itself. */
+void retire_iterator(struct iterator *iterator);
 
 /* How many values push_iterator() pushed for it. */
 static inline int count_loop_values(const struct iterator *iterator)

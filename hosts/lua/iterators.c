@@ -27,9 +27,16 @@ static struct iterator *check_iterator(lua_State *L)
     struct iterator *iterator = lua_touserdata(L, 1);
 
     luaL_argexpected(
-        L, iterator && lua_rawlen(L, 1) == sizeof *iterator && iterator->signature == &signature, 1,
+        L, iterator && lua_rawlen(L, 1) >= sizeof *iterator && iterator->signature == &signature, 1,
         "iterator state");
     return iterator;
+}
+
+static void note_closing(struct iterator *iterator, bool was_open)
+{
+    iterator->serial += iterator->is_free; /* Its last loop ran out, and was not cut short. */
+    iterator->is_free = false;
+    count_open_iterators(was_open && !iterator->serial ? -1 : 0);
 }
 
 static tenon_generator *take_generator(struct iterator *iterator)
@@ -37,19 +44,49 @@ static tenon_generator *take_generator(struct iterator *iterator)
     tenon_generator *generator = iterator->generator;
 
     iterator->generator = NULL;
-    iterator->serial += iterator->is_free; /* Its last loop ran out, and was not cut short. */
-    iterator->is_free = false;
-    count_open_iterators(generator && !iterator->serial ? -1 : 0);
+    note_closing(iterator, generator);
     return generator;
 }
 
-static int end_iteration(lua_State *L, bool (*enter)(void))
+void retire_iterator(struct iterator *iterator)
+{
+    if (iterator->serial)
+        iterator->is_free = true;
+    else
+        note_closing(iterator, true);
+}
+
+/* Even a finaliser waits for the lock here, since the call cannot outlast its record. */
+static int end_stream(lua_State *L, struct iterator *iterator)
+{
+    struct stream *stream = iterator->stream;
+
+    if (stream->state == STREAM_BUSY)
+        return 0;
+    note_closing(iterator, stream->state != STREAM_CLOSED);
+    if (stream->state == STREAM_CLOSED)
+        return 0;
+    if (stream->call.signature->parallel) {
+        close_stream(stream);
+        return 0;
+    }
+    enter(L);
+    if (!close_stream(stream))
+        return finish_holding(L, TENON_HOLDING | TENON_ERROR, NULL, NULL);
+    tenon_leave();
+    forget_released(L);
+    return 0;
+}
+
+static int end_iteration(lua_State *L, bool (*take_lock)(void))
 {
     struct iterator *iterator = check_iterator(L);
 
+    if (iterator->stream)
+        return end_stream(L, iterator);
     if (!iterator->generator)
         return 0;
-    if (!enter())
+    if (!take_lock())
         tenon_drop(take_generator(iterator));
     else if (tenon_close(take_generator(iterator)))
         tenon_leave();
@@ -75,20 +112,49 @@ static TENON_NOINLINE void end_closable(lua_State *L, struct iterator *iterator)
     forget_released(L);
 }
 
+/* Only Lua's collector closes a reusable one, and another finaliser may have been using it. */
+static int step_closed(lua_State *L, const struct iterator *iterator)
+{
+    return iterator->serial && !iterator->is_free
+               ? luaL_error(L, "cannot use an iterator that Lua has already finalised")
+               : 0;
+}
+
+/* For a parallel function with one result. */
+static TENON_ALWAYS_INLINE int step_parallel(lua_State *L, struct iterator *iterator)
+{
+    struct stream *stream = iterator->stream;
+    tenon_value result;
+    tenon_status status;
+
+    if (TENON_LIKELY(stream->state == STREAM_BEGUN)) {
+        status = tenon_direct_next(&stream->call, &result);
+    } else if (stream->state == STREAM_READY) {
+        stream->state = STREAM_BEGUN;
+        status = tenon_direct_call(&stream->call, stream->args, stream->argc, &result);
+    } else {
+        return stream->state == STREAM_CLOSED ? step_closed(L, iterator) : step_stream(L, iterator);
+    }
+    if (TENON_LIKELY(status == TENON_RESULT && result.dword != TENON_NULL &&
+                     push_scalar(L, result)))
+        return 1;
+    return finish_step(L, iterator, status, &result);
+}
+
 static TENON_ALWAYS_INLINE int step(lua_State *L, struct iterator *iterator, bool is_reusable)
 {
     tenon_value result;
 
-    /* Only Lua's collector closes a reusable one, and another finaliser may have been using it. */
-    if (!iterator->generator)
-        return is_reusable ? luaL_error(L, "cannot use an iterator that Lua has already finalised")
-                           : 0;
+    if (TENON_UNLIKELY(!iterator->generator))
+        return iterator->stream && iterator->stream->state != STREAM_CLOSED
+                   ? step_stream(L, iterator)
+                   : step_closed(L, iterator);
 
     int status = tenon_resume_holding(iterator->generator, &result);
 
     if (TENON_LIKELY(status == TENON_RESULT && !iterator->has_columns)) {
         push_atom(L, result);
-        return 1;
+        return result.dword == TENON_NULL ? start_with_value(L, 1) : 1;
     }
     if (status == TENON_FAILED) {
         if (is_reusable)
@@ -104,7 +170,7 @@ static TENON_ALWAYS_INLINE int step(lua_State *L, struct iterator *iterator, boo
     /* A `for` loop would take `nil, reason` for the end of the results. */
     if (status == (TENON_HOLDING | TENON_FAILED))
         status = TENON_HOLDING | tenon_callback_error(tenon_last_reason(), NULL);
-    return finish_holding(L, status, iterator->function, &result);
+    return start_with_value(L, finish_holding(L, status, iterator->function, &result));
 }
 
 static int step_closable(lua_State *L)
@@ -112,23 +178,42 @@ static int step_closable(lua_State *L)
     return step(L, check_iterator(L), false);
 }
 
+static int step_closable_parallel(lua_State *L)
+{
+    struct iterator *iterator = check_iterator(L);
+
+    return iterator->is_quick ? step_parallel(L, iterator) : step_closable(L);
+}
+
+/* Given the serial number of an earlier loop, which has run out. */
+static int step_earlier_loop(lua_State *L)
+{
+    luaL_argexpected(L, lua_isinteger(L, 1), 1, "iterator state");
+    return 0;
+}
+
 static int step_reusable(lua_State *L)
 {
     struct iterator *iterator = lua_touserdata(L, lua_upvalueindex(1));
 
-    if (TENON_LIKELY(lua_tointeger(L, 1) == iterator->serial))
-        return step(L, iterator, true);
+    return TENON_LIKELY(lua_tointeger(L, 1) == iterator->serial) ? step(L, iterator, true)
+                                                                 : step_earlier_loop(L);
+}
 
-    /* The serial number of an earlier loop, which has run out. */
-    luaL_argexpected(L, lua_isinteger(L, 1), 1, "iterator state");
-    return 0;
+static int step_reusable_parallel(lua_State *L)
+{
+    struct iterator *iterator = lua_touserdata(L, lua_upvalueindex(1));
+
+    return TENON_LIKELY(lua_tointeger(L, 1) == iterator->serial) ? step_parallel(L, iterator)
+                                                                 : step_earlier_loop(L);
 }
 
 bool is_step_function(lua_State *L, int index)
 {
     lua_CFunction code = lua_tocfunction(L, index);
 
-    return code == step_closable || code == step_reusable;
+    return code == step_closable || code == step_closable_parallel || code == step_reusable ||
+           code == step_reusable_parallel;
 }
 
 void push_iterator_upvalues(lua_State *L)
@@ -141,28 +226,40 @@ void push_iterator_upvalues(lua_State *L)
     push_weak_table(L);
 }
 
-static struct iterator *new_iterator(lua_State *L, const tenon_function *function)
+static bool is_quick(const struct callee *callee)
 {
-    struct iterator *iterator = lua_newuserdatauv(L, sizeof *iterator, 0);
+    return callee->is_direct && callee->signature->parallel && !callee->has_columns;
+}
 
-    *iterator = (struct iterator){.signature = &signature,
-                                  .function = function,
-                                  .has_columns = function && function->n_columns > 0};
+static struct iterator *new_iterator(lua_State *L, const struct callee *callee)
+{
+    struct iterator *iterator =
+        callee->is_direct
+            ? lua_newuserdatauv(L, sizeof *iterator + size_of_stream(callee->signature),
+                                callee->function->n_parameters)
+            : lua_newuserdatauv(L, sizeof *iterator, 0);
+
+    *iterator = (struct iterator){
+        .signature = &signature,
+        .stream = callee->is_direct ? place_stream(iterator + 1, callee->signature) : NULL,
+        .function = callee->function,
+        .has_columns = callee->has_columns,
+        .is_quick = is_quick(callee)};
     lua_pushvalue(L, lua_upvalueindex(ITERATOR_METATABLE));
     lua_setmetatable(L, -2);
     return iterator;
 }
 
-static TENON_NOINLINE struct iterator *push_closable(lua_State *L, const tenon_function *function)
+static TENON_NOINLINE struct iterator *push_closable(lua_State *L, const struct callee *callee)
 {
     enum { USUAL_NESTING = 8 };
 
     if (count_open_iterators(1) > USUAL_NESTING)
-        pace_by_resources(L);
+        pace_by_resources(L, 0);
     pace_by_userdata(L);
-    lua_pushcfunction(L, step_closable);
+    lua_pushcfunction(L, is_quick(callee) ? step_closable_parallel : step_closable);
 
-    struct iterator *iterator = new_iterator(L, function);
+    struct iterator *iterator = new_iterator(L, callee);
 
     lua_pushnil(L);
     lua_pushvalue(L, -2);
@@ -170,31 +267,30 @@ static TENON_NOINLINE struct iterator *push_closable(lua_State *L, const tenon_f
 }
 
 /* Replaces the nil on top of the stack with the new iterator's function. */
-static TENON_NOINLINE struct iterator *new_reusable(lua_State *L, const tenon_function *function)
+static TENON_NOINLINE struct iterator *new_reusable(lua_State *L, const struct callee *callee)
 {
     lua_pop(L, 1);
 
-    struct iterator *iterator = new_iterator(L, function);
+    struct iterator *iterator = new_iterator(L, callee);
 
     iterator->is_free = true;
-    lua_pushcclosure(L, step_reusable, 1);
+    lua_pushcclosure(L, is_quick(callee) ? step_reusable_parallel : step_reusable, 1);
     lua_pushvalue(L, -1);
     lua_rawseti(L, lua_upvalueindex(REUSABLE_STEP), 1);
     return iterator;
 }
 
-struct iterator *push_iterator(lua_State *L, const tenon_function *function,
-                               struct iterator **reusable)
+struct iterator *push_iterator(lua_State *L, struct callee *callee)
 {
-    if (!function || !(function->flags & TENON_OWES_NOTHING))
-        return push_closable(L, function);
+    if (!(callee->function->flags & TENON_OWES_NOTHING))
+        return push_closable(L, callee);
     if (TENON_UNLIKELY(lua_rawgeti(L, lua_upvalueindex(REUSABLE_STEP), 1) == LUA_TNIL))
-        *reusable = new_reusable(L, function);
+        callee->reusable = new_reusable(L, callee);
 
-    struct iterator *iterator = *reusable;
+    struct iterator *iterator = callee->reusable;
 
     if (!iterator->is_free)
-        return push_closable(L, function);
+        return push_closable(L, callee);
     iterator->is_free = false;
     lua_pushinteger(L, ++iterator->serial);
     return iterator;

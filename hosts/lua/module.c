@@ -24,13 +24,39 @@ static void push_lookup(lua_State *L, const tenon_library *library, const char *
 static int look_up(lua_State *L)
 {
     push_lookup(L, lua_touserdata(L, 1), check_name(L, 2));
+
+    const struct callee *callee = (lua_getupvalue(L, -1, CALLEE), lua_touserdata(L, -1));
+    const char *why =
+        callee->signature ? tenon_why_left_out(callee->signature, TENON_IN_LUA) : NULL;
+
+    lua_pop(L, 1);
+    if (why)
+        raise_error(
+            L, &(tenon_error){.message = lua_pushfstring(L, "%s %s", lua_tostring(L, 2), why)});
     return 1;
 }
 
-/* Only a name that the library lacks gets here, so this raises the error that suggests others. */
+/* Only a name that the table lacks gets here, so this raises the error that says why. */
 static int index_library(lua_State *L)
 {
     return run_locked(L, look_up, lua_touserdata(L, lua_upvalueindex(1)), 2);
+}
+
+/* Adds to the table on top of the stack. A constructor has its type's name too. */
+static void add_function(lua_State *L, const tenon_library *library, const tenon_function *function)
+{
+    const tenon_signature *signature = tenon_own_signature(function);
+
+    if (signature && tenon_why_left_out(signature, TENON_IN_LUA))
+        return;
+    push_lookup(L, library, function->name);
+    if (signature && signature->role == TENON_ROLE_CONSTANT)
+        lua_call(L, 0, 1);
+    if (signature && signature->role == TENON_ROLE_CONSTRUCTOR) {
+        lua_pushvalue(L, -1);
+        lua_setfield(L, -3, signature->result.handle->name);
+    }
+    lua_setfield(L, -2, function->name);
 }
 
 static int open_library(lua_State *L)
@@ -46,10 +72,8 @@ static int open_library(lua_State *L)
     const tenon_contents *contents = tenon_contents_of(library);
 
     lua_createtable(L, 0, (int)contents->n_functions);
-    for (size_t i = 0; i < contents->n_functions; i++) {
-        push_lookup(L, library, contents->functions[i]->name);
-        lua_setfield(L, -2, contents->functions[i]->name);
-    }
+    for (size_t i = 0; i < contents->n_functions; i++)
+        add_function(L, library, contents->functions[i]);
     lua_newtable(L);
     lua_pushlightuserdata(L, library);
     lua_pushcclosure(L, index_library, 1);
@@ -140,6 +164,8 @@ TENON_EXPORT int luaopen_tenon(lua_State *L)
 
     luaL_newlib(L, functions);
     open_bridge(L);
+    push_null(L);
+    lua_setfield(L, -2, "null");
     lua_pushstring(L, tenon_version());
     lua_setfield(L, -2, "version");
     return 1;

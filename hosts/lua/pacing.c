@@ -28,9 +28,9 @@ void pace_by_userdata(lua_State *L)
     charge(L, BYTES_EACH);
 }
 
-void pace_by_resources(lua_State *L)
+void pace_by_resources(lua_State *L, size_t bytes)
 {
     if (tenon_host_should_collect() && lua_gc(L, LUA_GCISRUNNING) == 1)
         collect_everything(L);
-    charge(L, tenon_take_memory_gained());
+    charge(L, bytes + tenon_take_memory_gained());
 }

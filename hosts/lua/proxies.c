@@ -1,13 +1,20 @@
 /* Userdata for the values that are used by reference: handles and objects, above all.
  *
  * A value has one proxy at a time, so proxies compare, and index tables, as the values do. Each
- * class has a metatable, whose __index is the table of its methods. */
+ * class has a metatable.
+ *
+ * A proxy of a counted handle begins with only a count, so the handle is cleaned up as soon as Lua
+ * collects the proxy. If it is ever passed as a value, it changes that for a reference, which the
+ * runtime's collector can follow through cycles. */
 #include "hosts/lua/host.h"
 
 struct proxy {
     const void *signature; /* Tells a proxy from any other userdata, faster than its metatable. */
     tenon_value value;
-    tenon_ref *ref; /* NULL once the proxy has been finalised. */
+
+    /* It has one of these until it is finalised. */
+    tenon_ref *ref;
+    void *counted;
 };
 
 static const char signature, proxies_key, metatables_key;
@@ -21,11 +28,43 @@ static struct proxy *to_proxy(lua_State *L, int index)
                                                                                             : NULL;
 }
 
+static bool is_alive(const struct proxy *proxy)
+{
+    return proxy && (proxy->counted || proxy->ref);
+}
+
+static TENON_NOINLINE bool exchange_count(struct proxy *proxy)
+{
+    void *body = proxy->counted;
+
+    if (!tenon_enter())
+        return false;
+
+    /* Adopting it may run cleanups, whose callbacks may get here first. */
+    if (tenon_from_counted(body, &proxy->value) && proxy->counted &&
+        (proxy->ref = tenon_ref_new(proxy->value))) {
+        proxy->counted = NULL;
+        tenon_counted_release(body);
+    }
+    tenon_leave();
+    return proxy->ref;
+}
+
 bool read_proxy(lua_State *L, int index, tenon_value *out)
+{
+    struct proxy *proxy = to_proxy(L, index);
+
+    if (!proxy || !(proxy->ref || (proxy->counted && exchange_count(proxy))))
+        return false;
+    *out = proxy->value;
+    return true;
+}
+
+bool peek_at_proxy(lua_State *L, int index, tenon_value *out)
 {
     const struct proxy *proxy = to_proxy(L, index);
 
-    if (!proxy || !proxy->ref)
+    if (!is_alive(proxy))
         return false;
     *out = proxy->value;
     return true;
@@ -35,7 +74,7 @@ bool is_dead_proxy(lua_State *L, int index)
 {
     const struct proxy *proxy = to_proxy(L, index);
 
-    return proxy && !proxy->ref;
+    return proxy && !is_alive(proxy);
 }
 
 const tenon_ref *ref_of_proxy(lua_State *L, int index)
@@ -47,7 +86,12 @@ static int release_proxy(lua_State *L)
 {
     struct proxy *proxy = to_proxy(L, 1);
 
-    if (proxy) {
+    if (proxy && proxy->counted) {
+        void *body = proxy->counted;
+
+        proxy->counted = NULL;
+        tenon_counted_release(body);
+    } else if (proxy) {
         tenon_ref *ref = proxy->ref;
 
         proxy->ref = NULL;
@@ -72,13 +116,22 @@ static int proxy_to_string(lua_State *L)
     return run_locked(L, push_image, NULL, 1);
 }
 
-/* Lua passes __close the error in flight too, which `close` has no parameter for. */
-static int close_proxy(lua_State *L)
+int close_proxy(lua_State *L)
 {
-    lua_getfield(L, 1, "close");
-    lua_pushvalue(L, 1);
-    lua_call(L, 1, 0);
-    return 0;
+    const struct proxy *proxy = to_proxy(L, 1);
+
+    if (!proxy || !proxy->counted) {
+        lua_pushvalue(L, lua_upvalueindex(1));
+        lua_insert(L, 1);
+        lua_call(L, lua_gettop(L) - 1, LUA_MULTRET);
+        return lua_gettop(L);
+    }
+    if (!tenon_counted_close(proxy->counted)) {
+        enter(L);
+        return finish_holding(L, TENON_HOLDING | TENON_ERROR, NULL, NULL);
+    }
+    lua_settop(L, 1);
+    return 1;
 }
 
 void push_weak_table(lua_State *L)
@@ -91,8 +144,7 @@ void push_weak_table(lua_State *L)
     lua_setmetatable(L, -2);
 }
 
-/* Pushes the table that the registry has under `key`, making it first if need be. */
-static void push_cache(lua_State *L, const void *key, bool is_weak)
+void push_cache(lua_State *L, const void *key, bool is_weak)
 {
     if (lua_rawgetp(L, LUA_REGISTRYINDEX, key) != LUA_TNIL)
         return;
@@ -110,62 +162,63 @@ void push_proxies(lua_State *L)
     push_cache(L, &proxies_key, true);
 }
 
-static void add_methods(lua_State *L, tenon_value class)
+static int make_metatable(lua_State *L)
 {
-    tenon_value name, method;
+    static const luaL_Reg metamethods[] = {
+        {"__gc", release_proxy}, {"__tostring", proxy_to_string}, {NULL, NULL}};
+    const tenon_value *class = lua_touserdata(L, 1);
 
-    push_value(L, tenon_class_name(class));
-    lua_setfield(L, -2, "__name");
-    lua_newtable(L);
-    for (size_t position = 0; tenon_next_method(class, &position, &name, &method);) {
-        push_value(L, name);
-        push_value(L, method);
-        lua_rawset(L, -3);
-    }
-    if (lua_getfield(L, -1, "close") != LUA_TNIL) {
-        lua_pushcfunction(L, close_proxy);
-        lua_setfield(L, -4, "__close");
-    }
-    lua_pop(L, 1);
-    lua_setfield(L, -2, "__index");
+    luaL_newlib(L, metamethods);
+    if (tenon_type_of(*class) == TENON_CLASS)
+        add_members(L, *class);
+    return 1;
 }
 
 static void push_metatable(lua_State *L, tenon_value class)
 {
-    static const luaL_Reg metamethods[] = {
-        {"__gc", release_proxy}, {"__tostring", proxy_to_string}, {NULL, NULL}};
-
     push_cache(L, &metatables_key, false);
     if (lua_rawgetp(L, -1, tenon_identity_of(class)) == LUA_TNIL) {
         lua_pop(L, 1);
-        lua_newtable(L);
-        luaL_setfuncs(L, metamethods, 0);
-        if (tenon_type_of(class) == TENON_CLASS)
-            add_methods(L, class);
+        run_locked(L, make_metatable, &class, lua_gettop(L) + 1);
         lua_pushvalue(L, -1);
         lua_rawsetp(L, -3, tenon_identity_of(class));
     }
     lua_remove(L, -2);
 }
 
-void push_proxy(lua_State *L, tenon_value value)
+/* `counted` is the handle's body, if it is to be held by a count. */
+static void push_any_proxy(lua_State *L, tenon_value value, void *counted)
 {
-    luaL_checkstack(L, 8, NULL);
+    const tenon_handle_type *type = counted ? tenon_counted_type(counted) : NULL;
+
+    luaL_checkstack(L, 12, NULL);
     push_proxies(L);
     if (lua_rawgetp(L, -1, tenon_identity_of(value)) == LUA_TNIL) {
         lua_pop(L, 1);
-        pace_by_resources(L);
+        pace_by_resources(L, type ? type->size : 0);
         pace_by_userdata(L);
 
         struct proxy *proxy = lua_newuserdatauv(L, sizeof *proxy, 0);
 
-        *proxy = (struct proxy){&signature, value, NULL};
-        push_metatable(L, tenon_class_of(value));
+        *proxy = (struct proxy){&signature, value, NULL, NULL};
+        push_metatable(L, type ? tenon_handle_class(type) : tenon_class_of(value));
         lua_setmetatable(L, -2);
-        if (!(proxy->ref = tenon_ref_new(value)))
+        if ((proxy->counted = counted))
+            tenon_counted_retain(counted);
+        else if (!(proxy->ref = tenon_ref_new(value)))
             raise_latest_error(L);
         lua_pushvalue(L, -1);
         lua_rawsetp(L, -3, tenon_identity_of(value));
     }
     lua_remove(L, -2);
+}
+
+void push_proxy(lua_State *L, tenon_value value)
+{
+    push_any_proxy(L, value, NULL);
+}
+
+void push_counted(lua_State *L, void *body)
+{
+    push_any_proxy(L, tenon_handle_slot(body), body);
 }

@@ -45,12 +45,17 @@ static TENON_ALWAYS_INLINE void push_part(struct copier *copier, tenon_value val
 static void fill_from_list(struct copier *copier)
 {
     const tenon_value *elements;
+    size_t i = 0;
+    bool has_null = false;
 
-    for (size_t i = 0, count;
-         (elements = tenon_list_elements(copier->pairs.structure, &count)), i < count; i++) {
+    for (size_t count; (elements = tenon_list_elements(copier->pairs.structure, &count)), i < count;
+         i++) {
+        has_null |= tenon_is_absent(elements[i]);
         push_part(copier, elements[i]);
         lua_rawseti(copier->L, -2, (lua_Integer)i + 1);
     }
+    if (has_null)
+        remember_length(copier->L, (lua_Integer)i);
 }
 
 static void fill_from_entries(struct copier *copier)
@@ -60,11 +65,15 @@ static void fill_from_entries(struct copier *copier)
 
     for (tenon_walk walk = {{0}}; tenon_next_part(copier->pairs.structure, &walk, &key, &value);) {
         push_part(copier, key);
+        if (tenon_is_absent(key))
+            replace_nil(L, -1);
         lua_pushvalue(L, -1);
         if (lua_rawget(L, -3) != LUA_TNIL)
             luaL_error(L, "two keys of the result are both %s in Lua", luaL_tolstring(L, -2, NULL));
         lua_pop(L, 1);
         push_part(copier, value);
+        if (tenon_is_absent(value) && copier->pairs.structure.dword != TENON_RECORD)
+            replace_nil(L, -1);
         lua_rawset(L, -3);
     }
 }

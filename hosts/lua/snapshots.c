@@ -47,7 +47,7 @@ int push_snapshot(lua_State *L, const tenon_function *function, const tenon_valu
         return 0;
     tenon_leave();
 
-    bool is_table = is_list && n_columns == 0;
+    bool is_table = is_list && n_columns == 0, has_null = false;
 
     if (is_table)
         lua_createtable(L, snapshot.count, 0);
@@ -55,8 +55,11 @@ int push_snapshot(lua_State *L, const tenon_function *function, const tenon_valu
         luaL_checkstack(L, snapshot.count, NULL);
     for (int i = 0; i < snapshot.count; i++) {
         push_atom(L, snapshot.values[i]);
+        has_null |= tenon_is_absent(snapshot.values[i]);
         if (is_table)
             lua_rawseti(L, -2, i + 1);
     }
+    if (is_table && has_null)
+        remember_length(L, snapshot.count);
     return is_table ? 1 : snapshot.count;
 }

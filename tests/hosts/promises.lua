@@ -1,30 +1,14 @@
 -- lua promises.lua PLUGIN NAME: checks one promise of the Lua host.
 local tenon = require("tenon")
+local equal, raises, joined = table.unpack((require("checks")))
 local lib = assert(tenon.load(arg[1]))
 local promise = {}
-
-local function equal(actual, expected)
-  if actual ~= expected or math.type(actual) ~= math.type(expected) then
-    error(("expected %s, got %s"):format(expected, actual), 2)
-  end
-end
-
-local function raises(text, f, ...)
-  local ok, message = pcall(f, ...)
-  assert(not ok and tostring(message):find(text, 1, true), tostring(message))
-end
-
-local function joined(...)
-  local results = {}
-  for value in ... do results[#results + 1] = tostring(value) end
-  return table.concat(results, " ")
-end
 
 function promise.atoms_keep_their_types()
   for _, value in ipairs { 7, math.mininteger, 7.0, "a\0\255", "", true, false } do
     equal(lib.same(value), value)
   end
-  equal(lib.same(nil), false)
+  equal(lib.same(nil), nil)
   equal(lib.power(2, 70), "1180591620717411303424")
   equal(lib.power(lib.power(2, 70), 0), 1)
   equal(lib.count(table.unpack({}, 1, 500)), 500)
@@ -69,6 +53,33 @@ function promise.the_sql_plugins_store_false_as_zero()
   end
 end
 
+function promise.a_null_that_a_query_gives_is_stored_as_null()
+  local db <close> = tenon.load("sqlite").open(":memory:")
+  db:execute("create table t(a, b, c)")
+  db:define("same", function(x) return x end)
+  for row in db:rows("select null, 0, same(null)") do
+    assert(#row == 3 and not row[1])
+    db:execute("insert into t values (?, ?, ?)", table.unpack(row))
+  end
+  for row in db:rows("select typeof(a), typeof(b), typeof(c) from t") do
+    equal(table.concat(row, " "), "null integer null")
+  end
+end
+
+function promise.a_table_loses_none_of_its_nulls()
+  for _, length in ipairs { 1, 3, 100 } do
+    local nulls = {}
+    for i = 1, length do nulls[i] = tenon.null end
+    local list = lib.same(lib.same { lib.same(nulls) }[1])
+    assert(#list == length and list[1] == nil)
+    equal(select(2, joined(pairs(list)):gsub("%d+", "")), length)
+    for i = 1, 70 do table.insert(list, i) end
+    equal(lib.same(list)[length + 70], 70)
+  end
+  local keyed = lib.same { a = tenon.null, b = false, [tenon.null] = 1 }
+  assert(keyed.a == tenon.null and keyed.b == false and keyed[tenon.null] == 1)
+end
+
 function promise.failure_is_nil_and_a_reason()
   equal(select("#", lib.refuse("plain")), 1)
   equal(select(2, lib.refuse("reason")), "out of luck")
@@ -85,7 +96,7 @@ end
 
 function promise.generators_drive_for()
   equal(joined(lib.span(1, 4)), "1 2 3 4")
-  equal(joined(lib.each(nil, "a", 2)), "false a 2")
+  equal(joined(lib.each(nil, "a", 2)), "null a 2")
   for position, word in lib.located(" be") do equal(position .. word, "2be") end
   equal(joined(lib.one_then("plain")), "1")
   raises("out of luck", joined, lib.one_then("reason"))
@@ -310,7 +321,7 @@ function promise.a_callback_takes_and_gives_any_number_of_values()
     coroutine.yield(1, 2)
     return "last"
   end
-  equal(joined(lib.results_of(blanks)), "false false 1 last")
+  equal(joined(lib.results_of(blanks)), "null null 1 last")
 end
 
 function promise.a_callbacks_error_comes_back_as_itself()

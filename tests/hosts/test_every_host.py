@@ -56,7 +56,7 @@ CASES = [
     case("plus", 5, None, gives="6", sqlite=""),
     case("span*", 2, None, gives="2 3", sqlite=""),
     case("pair", True, gives="[true,true]", sqlite="[1,1]"),
-    case("pair", None, gives="[null,null]", lua="[false,false]"),
+    case("pair", None, gives="[null,null]"),
     case("listed", [False], gives="[false]", icon="[null]"),
     case("spelt", False, gives="!argument 's' must be a str(ing)?, not [Ff]alse", icon="unsaid",
          c="!String expected", sqlite="0"),
@@ -197,6 +197,7 @@ def from_lua(work, calls):
     work.write("driver.lua", """
         local tenon = require("tenon")
         local function json(x)
+          if x == nil or x == tenon.null then return "null" end
           if type(x) ~= "table" then return (type(x) == "string" and "%q" or "%s"):format(x) end
           local parts, is_object = {}, #x == 0 and next(x)
           for key, value in pairs(x) do

@@ -1,16 +1,74 @@
-"""Runs each promise in promises.lua in an interpreter of its own."""
+"""Runs each promise in promises.lua and typed_promises.lua in an interpreter of its own."""
 import re
 
 import pytest
-from harness import BUILD, SOURCE
+from harness import BUILD, SOURCE, Workspace
 
-SCRIPT = SOURCE / "tests/hosts/promises.lua"
-ENV = {"LUA_CPATH": f"{BUILD}/lib/lua/?.so"}
+HERE = SOURCE / "tests/hosts"
+ENV = {"LUA_CPATH": f"{BUILD}/lib/lua/?.so", "LUA_PATH": f"{HERE}/?.lua"}
 
 
-@pytest.mark.parametrize("name", re.findall(r"^function promise\.(\w+)", SCRIPT.read_text(), re.M))
+def promises_in(script):
+    return re.findall(r"^function promise\.(\w+)", (HERE / script).read_text(), re.M)
+
+
+@pytest.fixture(scope="module")
+def typed(tmp_path_factory):
+    source = (HERE / "typed_specimen.r").read_text()
+    return Workspace(tmp_path_factory.mktemp("typed")).plugin(source, name="typed")
+
+
+@pytest.mark.parametrize("name", promises_in("promises.lua"))
 def test_lua(name, specimen, work):
-    assert work.output("lua5.4", SCRIPT, specimen, name, env=ENV) == "kept\n"
+    assert work.output("lua5.4", HERE / "promises.lua", specimen, name, env=ENV) == "kept\n"
+
+
+@pytest.mark.parametrize("name", promises_in("typed_promises.lua"))
+def test_typed_functions(name, typed, work):
+    assert work.output("lua5.4", HERE / "typed_promises.lua", typed, name, env=ENV) == "kept\n"
+
+
+def test_nothing_is_lost_when_lua_runs_out_of_memory(typed, work):
+    """Each of Lua's allocations fails in turn. LeakSanitizer sees what the count does not."""
+    work.write("ration.c", """
+        #include <lauxlib.h>
+        static lua_Alloc real;
+        static lua_Integer left = -1;
+        static void *rationed(void *data, void *old, size_t had, size_t size) {
+            if (size > (old ? had : 0) && (left == 0 || (left > 0 && --left == 0))) return NULL;
+            return real(data, old, had, size);
+        }
+        static int call_with_ration(lua_State *L) {
+            left = lua_tointeger(L, 1);
+            lua_pushboolean(L, lua_pcall(L, 0, 0, 0) == LUA_OK);
+            left = -1;
+            return 1;
+        }
+        int luaopen_ration(lua_State *L) {
+            void *data;
+            real = lua_getallocf(L, &data);
+            lua_setallocf(L, rationed, data);
+            lua_pushcfunction(L, call_with_ration);
+            return 1;
+        }""")
+    work.output("cc", "-shared", "-fPIC", *work.output("pkg-config", "--cflags", "lua5.4").split(),
+                "-Wl,-z,nodelete", "ration.c", "-o", "ration.so")
+    script = f"""local tenon = require("tenon")
+    local lib, ration = tenon.load("{typed}"), package.loadlib("./ration.so", "luaopen_ration")()
+    local many, count = {{}}, 0
+    for i = 1, 1000 do many[i] = i end
+    repeat count = count + 1 until ration(count, function()
+        lib.filler(5000)
+        lib.doubled(many)
+        lib.root(-1)
+        lib.gathered({{ "a", {{}} }})
+        for _ in pairs(lib.same(lib.squares(2))) do end
+        for _ in lib.tidy(many) do break end
+        for _ in lib.mapped(tostring, "", {{}}) do end
+    end)
+    tenon.collect()
+    print(count > 20, lib.unfinished())"""
+    assert work.output("lua5.4", "-e", script, env=ENV) == "true\t0\n"
 
 
 def test_an_error_in_closing_a_callback_is_a_warning(specimen, work):

@@ -1,0 +1,223 @@
+/* Calls through a function's direct entry.
+ *
+ * A call's record is on the C stack. While that owns memory, or the lock is held, whatever can
+ * raise a Lua error runs in a protected call, after which both are released. */
+#include "hosts/lua/host.h"
+
+static int push_direct_outcome(lua_State *L)
+{
+    const struct direct_outcome *outcome = lua_touserdata(L, 1);
+    tenon_direct *call = outcome->call;
+
+    if (outcome->status == TENON_ERROR)
+        return raise_error(L, tenon_direct_error(call, &wording, outcome->args, outcome->argc));
+    if (outcome->status != TENON_FAILED)
+        return push_slots(L, call->signature, outcome->results);
+
+    const char *reason = tenon_direct_reason(call);
+
+    /* A `for` loop would take `nil, reason` for the end of the results. */
+    if (outcome->is_step && reason)
+        return raise_error(L, &(tenon_error){.message = reason});
+    if (outcome->is_step)
+        return 0;
+    lua_pushnil(L);
+    lua_pushstring(L, reason);
+    return reason ? 2 : 1;
+}
+
+int try_pushing(lua_State *L, struct direct_outcome *outcome)
+{
+    return try_calling(L, push_direct_outcome, outcome, outcome->status > TENON_LAST);
+}
+
+static TENON_NOINLINE int finish(lua_State *L, struct direct_outcome *outcome)
+{
+    tenon_direct *call = outcome->call;
+    const tenon_signature *signature = call->signature;
+
+    if (signature->parallel && !tenon_direct_owns_memory(call)) {
+        if (outcome->status <= TENON_LAST)
+            return push_slots(L, signature, outcome->results);
+        if (outcome->status == TENON_FAILED) {
+            lua_pushnil(L);
+            return 1;
+        }
+    }
+
+    int count = try_pushing(L, outcome);
+
+    tenon_direct_close(call);
+    if (!signature->parallel)
+        tenon_leave();
+    return count < 0 ? lua_error(L) : count;
+}
+
+int call_parallel(lua_State *L)
+{
+    const struct callee *callee = lua_touserdata(L, lua_upvalueindex(CALLEE));
+    const tenon_signature *signature = callee->signature;
+    int count = lua_gettop(L);
+    tenon_value args[FEW_ARGUMENTS], result;
+    tenon_direct call;
+
+    if (TENON_UNLIKELY(count > FEW_ARGUMENTS))
+        return call_directly(L);
+    tenon_direct_open(&call, sizeof call, signature);
+    for (int i = 0; i < count; i++)
+        if (TENON_UNLIKELY(!read_plain_number(L, i + 1, callee->kinds[i], &args[i])))
+            args[i] = read_other_slot(L, i + 1, &call, i);
+
+    tenon_status status = signature->call(&call, args, count, &result).status;
+
+    if (TENON_LIKELY(status == TENON_LAST && !tenon_direct_owns_memory(&call) &&
+                     push_scalar(L, result)))
+        return 1;
+    return finish(L, &(struct direct_outcome){&call, status, args, count, &result, false});
+}
+
+tenon_value *read_slots(lua_State *L, tenon_direct *call, const struct arguments *arguments,
+                        tenon_value *few)
+{
+    const tenon_signature *signature = call->signature;
+    int count = arguments->count;
+    tenon_value *slots = few && count <= FEW_ARGUMENTS
+                             ? few
+                             : tenon_direct_allocate(call, (size_t)count * sizeof *slots);
+
+    for (int i = 0; slots && i < count; i++)
+        if (!is_slot(L, i + 1, signature, i))
+            slots[i] = arguments->values[i];
+        else if (!read_plain_number(L, i + 1, tenon_kind_at(signature, i), &slots[i]))
+            slots[i] = read_other_slot(L, i + 1, call, i);
+    return slots;
+}
+
+int call_directly(lua_State *L)
+{
+    const struct callee *callee = lua_touserdata(L, lua_upvalueindex(CALLEE));
+    const tenon_signature *signature = callee->signature;
+    struct arguments arguments;
+    tenon_value results[count_results(signature)];
+    tenon_direct call;
+
+    arguments.count = lua_gettop(L);
+    arguments.values = arguments.few;
+    if (!signature->parallel)
+        enter_with_arguments(L, callee, 0, arguments.count, &arguments);
+    tenon_direct_open(&call, sizeof call, signature);
+
+    const tenon_value *args = read_slots(L, &call, &arguments, arguments.few);
+    tenon_status status =
+        args ? tenon_direct_call(&call, args, arguments.count, results) : TENON_ERROR;
+    int count = 1;
+
+    if (!signature->parallel && status == TENON_LAST && !callee->has_columns &&
+        push_scalar(L, *results)) {
+        tenon_direct_close(&call);
+        tenon_leave();
+    } else {
+        count = finish(
+            L, &(struct direct_outcome){&call, status, args, arguments.count, results, false});
+    }
+    if (arguments.values != arguments.few)
+        forget_released(L);
+    return count;
+}
+
+/* Aggregates. A table has an element for each row, and any other argument stands for all of them.
+ * These run in a protected call, which has the record and then the arguments. */
+
+enum { FIRST_COLUMN = 2 };
+
+static int refuse_columns(lua_State *L, const tenon_function *function, const char *problem)
+{
+    return raise_error(
+        L, &(tenon_error){.message = lua_pushfstring(L, "%s: %s", function->name, problem)});
+}
+
+static lua_Integer count_rows(lua_State *L, const tenon_function *function, bool *is_table)
+{
+    lua_Integer rows = -1;
+
+    for (int index = FIRST_COLUMN; index <= lua_gettop(L); index++) {
+        if (!(*is_table++ = lua_istable(L, index)))
+            continue;
+
+        lua_Integer length = length_of(L, index);
+
+        if (!ends_at(L, index, length))
+            refuse_columns(L, function, "each table must be a sequence");
+        if (rows >= 0 && length != rows)
+            refuse_columns(L, function,
+                           lua_pushfstring(L,
+                                           "the tables must have the same length, and have %I "
+                                           "and %I",
+                                           rows, length));
+        rows = length;
+    }
+    return rows >= 0 ? rows : refuse_columns(L, function, "it takes a table of values");
+}
+
+static int aggregate_rows(lua_State *L)
+{
+    tenon_direct *call = lua_touserdata(L, 1);
+    const tenon_signature *signature = call->signature;
+    int count = lua_gettop(L) - 1;
+
+    if (count > signature->function->n_parameters)
+        refuse_columns(L, signature->function,
+                       lua_pushfstring(L, "it takes at most %d, and was given %d",
+                                       signature->function->n_parameters, count));
+    luaL_checkstack(L, LUA_MINSTACK + 1, NULL);
+
+    bool is_table[count + 1];
+    lua_Integer rows = count_rows(L, signature->function, is_table);
+    tenon_value args[count + 1], results[count_results(signature)];
+    tenon_status status = tenon_direct_call(call, NULL, 0, results);
+
+    luaL_checkstack(L, count + LUA_MINSTACK, NULL);
+    for (lua_Integer row = 1; row <= rows && status <= TENON_LAST; row++, lua_pop(L, count)) {
+        for (int i = 0, index = FIRST_COLUMN + count; i < count; i++, index++) {
+            if (is_table[i])
+                lua_rawgeti(L, FIRST_COLUMN + i, row);
+            else
+                lua_pushvalue(L, FIRST_COLUMN + i);
+            if (!is_slot(L, index, signature, i))
+                args[i] = read_argument(L, index, signature, i);
+            else if (!read_plain_number(L, index, signature->parameters[i].kind, &args[i]))
+                args[i] = read_other_slot(L, index, call, i);
+        }
+        status = tenon_direct_aggregate(call, TENON_STEP, args, count, NULL);
+        if (status == TENON_ERROR)
+            return raise_error(L, tenon_direct_error(call, &wording, args, count));
+    }
+    if (status <= TENON_LAST)
+        status = tenon_direct_aggregate(call, TENON_VALUE, NULL, 0, results);
+    lua_settop(L, 0);
+    lua_pushlightuserdata(L, &(struct direct_outcome){call, status, .results = results});
+    count = push_direct_outcome(L);
+    check(L, tenon_direct_close(call));
+    return count;
+}
+
+int call_aggregate(lua_State *L)
+{
+    const struct callee *callee = lua_touserdata(L, lua_upvalueindex(CALLEE));
+    bool needs_lock = !callee->signature->parallel;
+    tenon_direct call;
+
+    tenon_direct_open(&call, sizeof call, callee->signature);
+    lua_pushcfunction(L, aggregate_rows);
+    lua_pushlightuserdata(L, &call);
+    lua_rotate(L, 1, 2);
+    if (needs_lock)
+        enter(L);
+
+    int caught = lua_pcall(L, lua_gettop(L) - 1, LUA_MULTRET, 0);
+
+    tenon_direct_close(&call);
+    if (needs_lock)
+        tenon_leave();
+    return caught == LUA_OK ? lua_gettop(L) : lua_error(L);
+}

@@ -1,0 +1,179 @@
+/* Generators that run through their direct entry. The record is part of the iterator's userdata, so
+ * an error in Lua loses nothing, and the strings that it borrows are that userdata's user values.
+ */
+#include <stdalign.h>
+
+#include "hosts/lua/host.h"
+
+size_t size_of_stream(const tenon_signature *signature)
+{
+    return alignof(struct stream) + offsetof(struct stream, call) + tenon_direct_size(signature);
+}
+
+struct stream *place_stream(void *memory, const tenon_signature *signature)
+{
+    struct stream *stream = (void *)((char *)memory + -(uintptr_t)memory % alignof(struct stream));
+
+    stream->state = STREAM_CLOSED;
+    stream->values = NULL;
+    stream->has_handles = false;
+    tenon_direct_open(&stream->call, tenon_direct_size(signature), signature);
+    return stream;
+}
+
+/* The runtime's values among the arguments, which nothing else has until the first step. */
+static bool keep_values(lua_State *L, struct stream *stream, const struct arguments *arguments)
+{
+    tenon_value list = tenon_null();
+
+    for (int i = 0; i < arguments->count; i++) {
+        intptr_t type = arguments->values[i].dword;
+
+        if (type == TENON_INTEGER || type == TENON_REAL || type == TENON_NULL ||
+            is_slot(L, i + 1, arguments->callee->signature, i))
+            continue;
+        if ((list.dword == TENON_NULL && !tenon_new_structure(TENON_LIST, 1, &list)) ||
+            !tenon_add(list, arguments->values[i]))
+            return false;
+    }
+    return list.dword == TENON_NULL || (stream->values = tenon_ref_new(list));
+}
+
+static TENON_NOINLINE bool read_with_lock(lua_State *L, const struct callee *callee, int count,
+                                          struct stream *stream)
+{
+    struct arguments arguments;
+
+    enter_with_arguments(L, callee, 0, count, &arguments);
+
+    bool is_read = keep_values(L, stream, &arguments) &&
+                   (stream->args = read_slots(L, &stream->call, &arguments,
+                                              count <= STREAM_ARGUMENTS ? stream->few : NULL));
+
+    tenon_leave();
+    return is_read;
+}
+
+/* A proxy may be finalised while an iterator that a finaliser made is still using its handle. */
+static TENON_NOINLINE void borrow_arguments(lua_State *L, struct stream *stream, bool is_reusable)
+{
+    const tenon_signature *signature = stream->call.signature;
+
+    if (is_reusable)
+        lua_getupvalue(L, -2, 1);
+    else
+        lua_pushvalue(L, -1);
+    for (int i = 0; i < stream->argc; i++) {
+        if (stream->args[i].dword >= 0) {
+            lua_pushvalue(L, i + 1);
+            lua_setiuservalue(L, -2, i + 1);
+        } else if (signature->parallel && stream->args[i].dword == TENON_HANDLE) {
+            if (tenon_counted_type(tenon_body_of(stream->args[i])) !=
+                signature->parameters[i].handle) {
+                stream->args[i] = tenon_unfit_slot("a handle of another type");
+                continue;
+            }
+            tenon_counted_retain(tenon_body_of(stream->args[i]));
+            stream->has_handles = true;
+        }
+    }
+    lua_pop(L, 1);
+}
+
+void open_stream(lua_State *L, const struct callee *callee, int count, struct iterator *iterator)
+{
+    struct stream *stream = iterator->stream;
+    int read = 0;
+
+    stream->args = stream->few;
+    stream->argc = count;
+    if (TENON_LIKELY(count <= STREAM_ARGUMENTS))
+        while (read < count &&
+               read_plain_number(L, read + 1, callee->kinds[read], &stream->few[read]))
+            read++;
+    if (TENON_UNLIKELY(read < count)) {
+        if (callee->signature->parallel
+                ? !(stream->args = read_slots(L, &stream->call, &(struct arguments){.count = count},
+                                              count <= STREAM_ARGUMENTS ? stream->few : NULL))
+                : !read_with_lock(L, callee, count, stream)) {
+            close_stream(stream);
+            luaL_error(L, "not enough memory");
+            return;
+        }
+        borrow_arguments(L, stream, iterator->serial != 0);
+    }
+    stream->state = STREAM_READY;
+}
+
+bool close_stream(struct stream *stream)
+{
+    /* A cleanup may call back into Lua. */
+    stream->state = STREAM_BUSY;
+
+    bool is_clean = tenon_direct_close(&stream->call);
+
+    for (int i = 0; TENON_UNLIKELY(stream->has_handles) && i < stream->argc; i++)
+        if (stream->args[i].dword == TENON_HANDLE)
+            tenon_counted_release(tenon_body_of(stream->args[i]));
+    if (stream->values)
+        tenon_ref_drop(stream->values);
+    stream->values = NULL;
+    stream->has_handles = false;
+    stream->state = STREAM_CLOSED;
+    return is_clean;
+}
+
+int finish_step(lua_State *L, struct iterator *iterator, tenon_status status,
+                const tenon_value *results)
+{
+    struct stream *stream = iterator->stream;
+    const tenon_signature *signature = stream->call.signature;
+    int count = 0;
+
+    if (signature->parallel && status != TENON_ERROR && !tenon_direct_owns_memory(&stream->call)) {
+        if (status != TENON_FAILED)
+            count = push_slots(L, signature, results);
+    } else {
+        /* A finaliser that runs meanwhile must not release the results. */
+        stream->state = STREAM_BUSY;
+        count = try_pushing(L, &(struct direct_outcome){&stream->call, status, stream->args,
+                                                        stream->argc, results, true});
+        stream->state = STREAM_BEGUN;
+    }
+    if (status > TENON_LAST) {
+        close_stream(stream);
+        retire_iterator(iterator);
+    }
+    if (!signature->parallel) {
+        tenon_leave();
+        if (status > TENON_LAST)
+            forget_released(L);
+    }
+    return count < 0 ? lua_error(L) : start_with_value(L, count);
+}
+
+int step_stream(lua_State *L, struct iterator *iterator)
+{
+    struct stream *stream = iterator->stream;
+    const tenon_signature *signature = stream->call.signature;
+    tenon_value results[count_results(signature)];
+    bool is_first = stream->state == STREAM_READY;
+
+    if (stream->state == STREAM_BUSY)
+        return luaL_error(L, "cannot step an iterator that is running");
+    if (!signature->parallel) {
+        enter(L);
+        stream->state = STREAM_BUSY;
+    }
+
+    tenon_status status =
+        is_first ? tenon_direct_call(&stream->call, stream->args, stream->argc, results)
+                 : tenon_direct_next(&stream->call, results);
+
+    stream->state = STREAM_BEGUN;
+    if (signature->parallel || status != TENON_RESULT || iterator->has_columns ||
+        !push_scalar(L, *results))
+        return finish_step(L, iterator, status, results);
+    tenon_leave();
+    return start_with_value(L, 1);
+}

@@ -1,0 +1,189 @@
+-- lua typed_promises.lua PLUGIN NAME: checks one promise that the Lua host makes of typed functions.
+local tenon = require("tenon")
+local equal, raises, joined = table.unpack((require("checks")))
+local lib = assert(tenon.load(arg[1]))
+local promise = {}
+
+local function paired(...)
+  local results = {}
+  for key, value in ... do results[#results + 1] = ("%s=%s"):format(key, value) end
+  return table.concat(results, " ")
+end
+
+function promise.numbers_convert_as_luas_own_do_but_are_never_narrowed()
+  equal(lib.byte("0x10"), 16)
+  equal(lib.byte(3.0), 3)
+  equal(lib.wide(-1), -1)
+  equal(lib.wide(2.0 ^ 63), math.mininteger)
+  equal(lib.exact(1 << 60), 2.0 ^ 60)
+  equal(lib.single(2.0 ^ 24 + 1), 2.0 ^ 24)
+  raises("byte: argument 'n' must be an integer from -128 to 127, not 128", lib.byte, 128)
+  raises("not 2.5", lib.byte, "2.5")
+  raises('must be an integer, not "x"', lib.byte, "x")
+  raises("not a table", lib.byte, {})
+  raises("not nil", lib.byte, nil)
+  raises("not -1", lib.sized, -1)
+  raises("fits in a double", lib.exact, (1 << 53) + 1)
+  raises("fits in a float", lib.single, (1 << 24) + 1)
+  raises("at most 1", lib.byte, table.unpack({}, 1, 40))
+end
+
+function promise.false_is_not_an_absent_argument()
+  equal(lib.negate(false), true)
+  equal(lib.negate(), false)
+  equal(lib.negate(tenon.null), false)
+  raises("must be a boolean, not 0", lib.negate, 0)
+end
+
+function promise.strings_are_borrowed_and_text_is_checked()
+  local long = ("x"):rep(1 << 20)
+  equal(lib.address(long), lib.locked_address(long, { {} }))
+  assert(math.abs(lib.address(long) - tonumber(("%p"):format(long))) < 64)
+  equal(lib.as_text("a\0é"), "a\0é")
+  equal(lib.as_text(-12), "-12")
+  raises("not valid UTF-8", lib.address, "\255")
+  raises("not valid UTF-8", lib.as_text, "\255")
+end
+
+function promise.arrays_are_sequences()
+  local many = {}
+  for i = 1, 5000 do many[i] = i end
+  equal(lib.doubled(many)[5000], 10000)
+  equal(#lib.doubled {}, 0)
+  equal(table.concat(lib.doubled(string.pack("i2i2", 1, -2)), " "), "2 -4")
+  raises("element 2 is a string", lib.doubled, { 1, "2" })
+  raises("element 1 is a number that does not fit", lib.doubled, { 1 << 20 })
+  raises("element 2 is nil", lib.doubled, lib.same { 1, tenon.null })
+  raises("not a sequence", lib.doubled, { x = 1 })
+  raises("not a sequence", lib.doubled, { 1, 2, [4] = 4 })
+  raises("fill writes an array in place", function() return lib.fill end)
+end
+
+function promise.constants_are_fields()
+  equal(lib.DIMENSIONS, 3)
+  equal(lib.GREETING, "hello")
+  equal(lib.OFF, false)
+end
+
+function promise.rows_are_several_values_and_failure_is_nil()
+  equal(table.concat({ lib.root(2.5) }, " "), "2 0.5")
+  equal(select(2, lib.root(-1)), "-1 is negative")
+  equal(select("#", lib.root(101)), 1)
+  for first, second, third in lib.gaps() do assert(first == tenon.null and second == nil and third == 3) end
+end
+
+function promise.an_error_names_the_callers_line()
+  raises("typed_promises.lua:", function() lib.byte(128) end)
+  raises("typed_promises.lua:", function() lib.mean { "x" } end)
+  raises("typed_promises.lua:", function() for _ in lib.upto("x") do end end)
+end
+
+function promise.generators_end_in_each_way()
+  for _ = 1, 3 do
+    equal(joined(lib.upto(3)), "1 2 3")
+    raises("out of luck", joined, lib.upto(1, 1))
+    raises("upto: Invalid value", joined, lib.upto(1, 2))
+  end
+  for a in lib.upto(2) do equal(joined(lib.upto(a)), a == 1 and "1" or "1 2") end
+  for _ in lib.tidy { 1, 2 } do
+    equal(lib.unfinished(), 1)
+    break
+  end
+  equal(lib.unfinished(), 0)
+end
+
+function promise.an_iterator_keeps_what_it_borrows()
+  local loops = {}
+  for i = 1, 3 do
+    loops[i] = { lib.words(("x"):rep(100) .. " " .. i) }
+    loops[-i] = { lib.mapped(function(t) return t[1] end, ("y"):rep(100), { i }, { "z" }) }
+  end
+  local squares = { lib.squares(2):all() }
+  tenon.collect()
+  for i = 1, 3 do
+    equal(paired(table.unpack(loops[i])), ("0=%s 101=%d"):format(("x"):rep(100), i))
+    equal(paired(table.unpack(loops[-i])), ("%d=%s z=%s"):format(i, ("y"):rep(100), ("y"):rep(100)))
+  end
+  equal(joined(table.unpack(squares)), "1 4")
+end
+
+function promise.a_typed_generator_calls_back()
+  local problem, step, state = {}, nil, nil
+  equal(select(2, pcall(joined, lib.mapped(function() error(problem) end, "", 1))), problem)
+  equal(#joined(lib.mapped(function() return 1 end, "", table.unpack({}, 1, 50))), 99)
+  step, state = lib.mapped(function() return step(state) end, "", 1)
+  raises("is running", step, state)
+  equal(lib.unfinished(), 0)
+end
+
+function promise.aggregates_take_tables()
+  equal(lib.mean { 1, 2, 6 }, 3.0)
+  equal(lib.mean({ 1, 4 }, { 2, 1 }), 2.0)
+  equal(lib.mean({ 1, 3 }, 5), 2.0)
+  equal(lib.mean {}, nil)
+  equal(select(2, lib.gathered { "a", { 1 } })[2][1], 1)
+  raises("have 1 and 2", lib.mean, { 1 }, { 1, 2 })
+  raises("takes a table", lib.mean, 1)
+  raises("must be a sequence", lib.mean, { x = 1 })
+  raises("mean: argument 'x' must be a number, not \"x\"", lib.mean, { 1, "x" })
+end
+
+function promise.handles_feel_native()
+  local squares = lib.Squares(3)
+  equal(squares.last, 9)
+  equal(#squares, 3)
+  equal(squares[1] + squares[3.0], 10)
+  assert(not (squares[0] or squares[4] or squares[-1] or squares[1.5] or squares.absent))
+  equal(paired(pairs(squares)), "1=1 2=4 3=9")
+  equal(paired(ipairs(squares)), "1=1 2=4 3=9")
+  equal(squares:grow(), squares)
+  equal(table.concat(squares, " "), "1 4 9 16")
+  raises("cannot assign to 'last' of a Squares", function() squares.last = 1 end)
+  raises("must be a Squares handle", squares.grow, lib.Letters())
+  raises("must be a Squares handle", joined, squares.all(lib.Letters()))
+  do local _ <close> = squares end
+  equal(lib.unfinished(), 0)
+  raises("Already closed", function() return #squares end)
+
+  local letters = lib.Letters()
+  equal(letters.a, 97)
+  equal(letters.absent, nil)
+  equal(paired(pairs(letters)), "a=97 b=98")
+  raises("must be a Letters handle, not a table", letters.code, {}, "a")
+end
+
+function promise.a_counted_handle_is_one_value_and_is_released_with_its_proxy()
+  local plain, passed = lib.squares(1), lib.squares(2)
+  equal(lib.same { passed }[1], passed)
+  equal(passed:grow().last, 9)
+  assert(tostring(passed):find("Squares"))
+  plain = nil
+  collectgarbage()
+  equal(lib.unfinished(), 1)
+  passed = nil
+  tenon.collect()
+  equal(lib.unfinished(), 0)
+end
+
+function promise.a_loop_that_a_finaliser_began_outlives_its_handles_proxy()
+  local loop
+  setmetatable({ lib.squares(2) }, { __gc = function(self) loop = { self[1]:all() } end })
+  collectgarbage()
+  collectgarbage()
+  equal(joined(table.unpack(loop)), "1 4")
+  equal(lib.unfinished(), 0)
+end
+
+function promise.large_dropped_handles_do_not_pile_up()
+  local lua_heap = {}
+  for i = 1, 1e5 do lua_heap[i] = {} end
+  for _, make in ipairs { lib.in_fields, lib.from_malloc } do
+    for _ = 1, 1500 do
+      make()
+      assert(lib.unfinished() < 500)
+    end
+  end
+end
+
+promise[arg[2]]()
+print("kept")

@@ -20,6 +20,7 @@ add_library(tenon_lua MODULE
     pacing.c
     proxies.c
     results.c
+    shortcuts.c
     slots.c
     snapshots.c
     streams.c

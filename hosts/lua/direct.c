@@ -53,20 +53,31 @@ static TENON_NOINLINE int finish(lua_State *L, struct direct_outcome *outcome)
     return count < 0 ? lua_error(L) : count;
 }
 
-int call_parallel(lua_State *L)
+static TENON_NOINLINE void read_rest(lua_State *L, tenon_direct *call, int read, int count,
+                                     tenon_value *args)
 {
-    const struct callee *callee = lua_touserdata(L, lua_upvalueindex(CALLEE));
-    const tenon_signature *signature = callee->signature;
+    for (int i = read; i < count; i++)
+        if (i == read || !read_plain_number(L, i + 1, tenon_kind_at(call->signature, i), &args[i]))
+            args[i] = read_other_slot(L, i + 1, call, i);
+}
+
+int call_parallel(lua_State *L, const struct callee *callee)
+{
     int count = lua_gettop(L);
     tenon_value args[FEW_ARGUMENTS], result;
     tenon_direct call;
 
     if (TENON_UNLIKELY(count > FEW_ARGUMENTS))
         return call_directly(L);
+
+    int read = read_plain_numbers(L, callee, count, args);
+    const tenon_signature *signature = callee->signature;
+
+    if (!signature->parallel || signature->frame_size)
+        __builtin_unreachable();
     tenon_direct_open(&call, sizeof call, signature);
-    for (int i = 0; i < count; i++)
-        if (TENON_UNLIKELY(!read_plain_number(L, i + 1, callee->kinds[i], &args[i])))
-            args[i] = read_other_slot(L, i + 1, &call, i);
+    if (TENON_UNLIKELY(read < count))
+        read_rest(L, &call, read, count, args);
 
     tenon_status status = signature->call(&call, args, count, &result).status;
 

@@ -168,7 +168,7 @@ static lua_CFunction code_for(const struct callee *callee)
     if (callee->signature->aggregate)
         return call_aggregate;
     return callee->signature->parallel && callee->signature->call && !callee->has_columns
-               ? call_parallel
+               ? parallel_code_for(callee)
                : call_directly;
 }
 
@@ -185,8 +185,12 @@ void push_function(lua_State *L, tenon_value callable)
     *callee = (struct callee){callable, function, tenon_signature_of(function),
                               .has_columns = function && function->n_columns > 0};
     callee->is_direct = callee->signature && tenon_has_direct_entry(callee->signature);
-    for (int i = 0; i < FEW_ARGUMENTS; i++)
-        callee->kinds[i] = (uint8_t)tenon_kind_at(callee->signature, i);
+    for (int i = 0; i < FEW_ARGUMENTS; i++) {
+        int kind = callee->kinds[i] = (uint8_t)tenon_kind_at(callee->signature, i);
+
+        if (callee->n_integers == i && tenon_is_integer_kind(kind) && kind != TENON_KIND_UINT64)
+            callee->n_integers++;
+    }
     if (!callee->function || callee->function->proc != tenon_identity_of(callable))
         hold_callee(L, callee);
     if (callee->function && callee->function->start) {
@@ -202,7 +206,7 @@ bool read_function(lua_State *L, int index, tenon_value *out)
     lua_CFunction code = lua_tocfunction(L, index);
 
     if (code != call_function && code != start_generator && code != start_stream &&
-        code != call_parallel && code != call_directly && code != call_aggregate)
+        code != call_directly && code != call_aggregate && !(code && is_parallel_code(code)))
         return false;
     lua_getupvalue(L, index, CALLEE);
     *out = ((struct callee *)lua_touserdata(L, -1))->value;

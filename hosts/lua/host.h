@@ -8,6 +8,7 @@
 #define HOSTS_LUA_HOST_H
 
 #include <lauxlib.h>
+#include <stdatomic.h>
 #include <tenon.h>
 
 #pragma GCC visibility push(hidden)
@@ -227,6 +228,7 @@ struct callee {
     bool has_columns, is_direct;
     tenon_ref *ref; /* NULL for a library's function, which is never collected. */
     struct iterator *reusable;
+    int n_integers;               /* How many of its first parameters take any integer as it is. */
     uint8_t kinds[FEW_ARGUMENTS]; /* Of its first parameters. */
 };
 
@@ -280,6 +282,26 @@ static TENON_ALWAYS_INLINE bool read_plain_number(lua_State *L, int index, int k
     return is_number && __builtin_fabs(x) < (kind == TENON_KIND_FLOAT ? 0x1p24 : 0x1p53);
 }
 
+/* Reads as many of the first `count` arguments as are such numbers, and returns how many that is.
+ */
+static TENON_ALWAYS_INLINE int read_plain_numbers(lua_State *L, const struct callee *callee,
+                                                  int count, tenon_value *out)
+{
+    int read = 0, is_integer = true;
+
+    if (TENON_UNLIKELY(count > callee->n_integers)) {
+        while (read < count && read_plain_number(L, read + 1, callee->kinds[read], &out[read]))
+            read++;
+        return read;
+    }
+    for (; read < count; read++) {
+        out[read] = tenon_signed_slot(lua_tointegerx(L, read + 1, &is_integer));
+        if (TENON_UNLIKELY(!is_integer))
+            break;
+    }
+    return read;
+}
+
 /* Any other. A string is borrowed, and what has to be converted belongs to the record. */
 tenon_value read_other_slot(lua_State *L, int index, tenon_direct *call, int position);
 
@@ -293,9 +315,10 @@ int push_slots(lua_State *L, const tenon_signature *signature, const tenon_value
 
 /* direct.c */
 
-/* A function's code: for a parallel one with one result, for any plain one, and for an aggregate.
- */
-int call_parallel(lua_State *L);
+/* For a parallel function that has one result. */
+int call_parallel(lua_State *L, const struct callee *callee);
+
+/* A function's code: for any plain one, and for an aggregate. */
 int call_directly(lua_State *L);
 int call_aggregate(lua_State *L);
 
@@ -352,6 +375,7 @@ struct iterator {
     struct stream *stream;      /* In place of that, for a direct call; otherwise NULL. */
     const tenon_function *function;
     lua_Integer serial; /* Which of its loops a reusable one is serving; otherwise 0. */
+    struct lane *lane;  /* Or NULL. */
     bool has_columns;
     bool is_quick; /* Its function is parallel, and has one result. */
     bool is_free;  /* It is reusable, and its latest loop has run out. */
@@ -374,6 +398,27 @@ static inline int count_loop_values(const struct iterator *iterator)
 {
     return iterator->serial ? 2 : 4;
 }
+
+/* shortcuts.c */
+
+enum { SHORTCUTS = 128 };
+
+/* Code that does call_parallel(). The caller holds the lock. */
+lua_CFunction parallel_code_for(const struct callee *callee);
+bool is_parallel_code(lua_CFunction code);
+
+/* A reusable iterator, and the serial number of the loop that it is serving. */
+extern struct lane {
+    _Alignas(64) _Atomic lua_Integer serial;
+    struct iterator *_Atomic iterator;
+} lanes[SHORTCUTS];
+
+/* If one is free. The iterator must leave it when it is finalised. */
+void take_lane(struct iterator *iterator);
+void leave_lane(struct iterator *iterator);
+
+/* module.c: pushes the table of a library's functions and constants, inside run_locked(). */
+void push_library(lua_State *L, const tenon_library *library);
 
 /* callbacks.c: callable values that stand for Lua functions. */
 extern const tenon_callback lua_callback;

@@ -6,8 +6,6 @@
  * long as each runs to its end. The loop's state is then a serial number, and its function holds
  * the iterator. One that is left early is lost to the collector, since the function holds it only
  * weakly. */
-#include <stdatomic.h>
-
 #include "hosts/lua/host.h"
 
 static const char signature;
@@ -34,7 +32,9 @@ static struct iterator *check_iterator(lua_State *L)
 
 static void note_closing(struct iterator *iterator, bool was_open)
 {
-    iterator->serial += iterator->is_free; /* Its last loop ran out, and was not cut short. */
+    leave_lane(iterator);
+    if (iterator->is_free) /* Its last loop ran out, and was not cut short. */
+        iterator->serial += SHORTCUTS;
     iterator->is_free = false;
     count_open_iterators(was_open && !iterator->serial ? -1 : 0);
 }
@@ -120,25 +120,45 @@ static int step_closed(lua_State *L, const struct iterator *iterator)
                : 0;
 }
 
+static TENON_ALWAYS_INLINE int finish_parallel_step(lua_State *L, struct iterator *iterator,
+                                                    tenon_status status, const tenon_value *result)
+{
+    const tenon_direct *call = &iterator->stream->call;
+
+    if (TENON_UNLIKELY(status != TENON_RESULT))
+        return finish_step(L, iterator, status, result);
+    if (TENON_LIKELY(result->dword == TENON_INTEGER))
+        lua_pushinteger(L, tenon_integer_of(*result));
+    else if (result->dword == TENON_NULL || result->dword < TENON_REAL ||
+             call->signature->result.element)
+        return finish_step(L, iterator, status, result);
+    else
+        push_atom(L, *result);
+    return 1;
+}
+
+static TENON_NOINLINE int begin_parallel(lua_State *L, struct iterator *iterator)
+{
+    struct stream *stream = iterator->stream;
+    tenon_value result;
+
+    if (stream->state != STREAM_READY)
+        return stream->state == STREAM_CLOSED ? step_closed(L, iterator) : step_stream(L, iterator);
+    stream->state = STREAM_BEGUN;
+    return finish_parallel_step(
+        L, iterator, tenon_direct_start(&stream->call, stream->args, stream->argc, &result),
+        &result);
+}
+
 /* For a parallel function with one result. */
 static TENON_ALWAYS_INLINE int step_parallel(lua_State *L, struct iterator *iterator)
 {
     struct stream *stream = iterator->stream;
     tenon_value result;
-    tenon_status status;
 
-    if (TENON_LIKELY(stream->state == STREAM_BEGUN)) {
-        status = tenon_direct_next(&stream->call, &result);
-    } else if (stream->state == STREAM_READY) {
-        stream->state = STREAM_BEGUN;
-        status = tenon_direct_call(&stream->call, stream->args, stream->argc, &result);
-    } else {
-        return stream->state == STREAM_CLOSED ? step_closed(L, iterator) : step_stream(L, iterator);
-    }
-    if (TENON_LIKELY(status == TENON_RESULT && result.dword != TENON_NULL &&
-                     push_scalar(L, result)))
-        return 1;
-    return finish_step(L, iterator, status, &result);
+    if (TENON_UNLIKELY(stream->state != STREAM_BEGUN))
+        return begin_parallel(L, iterator);
+    return finish_parallel_step(L, iterator, tenon_direct_next(&stream->call, &result), &result);
 }
 
 static TENON_ALWAYS_INLINE int step(lua_State *L, struct iterator *iterator, bool is_reusable)
@@ -202,10 +222,13 @@ static int step_reusable(lua_State *L)
 
 static int step_reusable_parallel(lua_State *L)
 {
-    struct iterator *iterator = lua_touserdata(L, lua_upvalueindex(1));
+    lua_Integer serial = lua_tointeger(L, 1);
+    struct lane *lane = &lanes[(lua_Unsigned)serial % SHORTCUTS];
 
-    return TENON_LIKELY(lua_tointeger(L, 1) == iterator->serial) ? step_parallel(L, iterator)
-                                                                 : step_earlier_loop(L);
+    if (TENON_UNLIKELY(!serial ||
+                       atomic_load_explicit(&lane->serial, memory_order_relaxed) != serial))
+        return step_reusable(L);
+    return step_parallel(L, atomic_load_explicit(&lane->iterator, memory_order_relaxed));
 }
 
 bool is_step_function(lua_State *L, int index)
@@ -274,6 +297,8 @@ static TENON_NOINLINE struct iterator *new_reusable(lua_State *L, const struct c
     struct iterator *iterator = new_iterator(L, callee);
 
     iterator->is_free = true;
+    if (iterator->is_quick)
+        take_lane(iterator);
     lua_pushcclosure(L, is_quick(callee) ? step_reusable_parallel : step_reusable, 1);
     lua_pushvalue(L, -1);
     lua_rawseti(L, lua_upvalueindex(REUSABLE_STEP), 1);
@@ -292,6 +317,9 @@ struct iterator *push_iterator(lua_State *L, struct callee *callee)
     if (!iterator->is_free)
         return push_closable(L, callee);
     iterator->is_free = false;
-    lua_pushinteger(L, ++iterator->serial);
+    iterator->serial += SHORTCUTS;
+    if (iterator->lane)
+        atomic_store_explicit(&iterator->lane->serial, iterator->serial, memory_order_relaxed);
+    lua_pushinteger(L, iterator->serial);
     return iterator;
 }

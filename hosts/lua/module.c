@@ -59,6 +59,20 @@ static void add_function(lua_State *L, const tenon_library *library, const tenon
     lua_setfield(L, -2, function->name);
 }
 
+void push_library(lua_State *L, const tenon_library *library)
+{
+    const tenon_contents *contents = tenon_contents_of(library);
+
+    lua_createtable(L, 0, (int)contents->n_functions);
+    for (size_t i = 0; i < contents->n_functions; i++)
+        add_function(L, library, contents->functions[i]);
+    lua_newtable(L);
+    lua_pushlightuserdata(L, (void *)library);
+    lua_pushcclosure(L, index_library, 1);
+    lua_setfield(L, -2, "__index");
+    lua_setmetatable(L, -2);
+}
+
 static int open_library(lua_State *L)
 {
     tenon_library *library = tenon_load(lua_tostring(L, 2));
@@ -69,16 +83,7 @@ static int open_library(lua_State *L)
         return 2;
     }
 
-    const tenon_contents *contents = tenon_contents_of(library);
-
-    lua_createtable(L, 0, (int)contents->n_functions);
-    for (size_t i = 0; i < contents->n_functions; i++)
-        add_function(L, library, contents->functions[i]);
-    lua_newtable(L);
-    lua_pushlightuserdata(L, library);
-    lua_pushcclosure(L, index_library, 1);
-    lua_setfield(L, -2, "__index");
-    lua_setmetatable(L, -2);
+    push_library(L, library);
     return 1;
 }
 

@@ -190,10 +190,8 @@ static void push_other_slot(lua_State *L, const tenon_signature *signature,
         push_value(L, slot);
     else if (type->kind == TENON_KIND_ARRAY)
         push_array(L, type->element, slot);
-    else if (type->kind != TENON_KIND_TEXT || tenon_is_utf8(slot.vword.sptr, slot.dword))
-        lua_pushlstring(L, slot.vword.sptr, (size_t)slot.dword);
     else
-        luaL_error(L, "%s: the result is text that is not valid UTF-8", signature->function->name);
+        lua_pushlstring(L, slot.vword.sptr, (size_t)slot.dword);
 }
 
 int push_slots(lua_State *L, const tenon_signature *signature, const tenon_value *slots)

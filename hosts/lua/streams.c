@@ -39,23 +39,8 @@ static bool keep_values(lua_State *L, struct stream *stream, const struct argume
     return list.dword == TENON_NULL || (stream->values = tenon_ref_new(list));
 }
 
-static TENON_NOINLINE bool read_with_lock(lua_State *L, const struct callee *callee, int count,
-                                          struct stream *stream)
-{
-    struct arguments arguments;
-
-    enter_with_arguments(L, callee, 0, count, &arguments);
-
-    bool is_read = keep_values(L, stream, &arguments) &&
-                   (stream->args = read_slots(L, &stream->call, &arguments,
-                                              count <= STREAM_ARGUMENTS ? stream->few : NULL));
-
-    tenon_leave();
-    return is_read;
-}
-
 /* A proxy may be finalised while an iterator that a finaliser made is still using its handle. */
-static TENON_NOINLINE void borrow_arguments(lua_State *L, struct stream *stream, bool is_reusable)
+static void borrow_arguments(lua_State *L, struct stream *stream, bool is_reusable)
 {
     const tenon_signature *signature = stream->call.signature;
 
@@ -80,28 +65,41 @@ static TENON_NOINLINE void borrow_arguments(lua_State *L, struct stream *stream,
     lua_pop(L, 1);
 }
 
+static TENON_NOINLINE void read_any_arguments(lua_State *L, const struct callee *callee,
+                                              struct iterator *iterator)
+{
+    struct stream *stream = iterator->stream;
+    struct arguments arguments;
+    bool needs_lock = !callee->signature->parallel;
+
+    arguments.count = stream->argc;
+    if (needs_lock)
+        enter_with_arguments(L, callee, 0, stream->argc, &arguments);
+
+    bool is_read =
+        (!needs_lock || keep_values(L, stream, &arguments)) &&
+        (stream->args = read_slots(L, &stream->call, &arguments,
+                                   stream->argc <= STREAM_ARGUMENTS ? stream->few : NULL));
+
+    if (needs_lock)
+        tenon_leave();
+    if (is_read) {
+        borrow_arguments(L, stream, iterator->serial != 0);
+    } else {
+        close_stream(stream);
+        luaL_error(L, "not enough memory");
+    }
+}
+
 void open_stream(lua_State *L, const struct callee *callee, int count, struct iterator *iterator)
 {
     struct stream *stream = iterator->stream;
-    int read = 0;
 
     stream->args = stream->few;
     stream->argc = count;
-    if (TENON_LIKELY(count <= STREAM_ARGUMENTS))
-        while (read < count &&
-               read_plain_number(L, read + 1, callee->kinds[read], &stream->few[read]))
-            read++;
-    if (TENON_UNLIKELY(read < count)) {
-        if (callee->signature->parallel
-                ? !(stream->args = read_slots(L, &stream->call, &(struct arguments){.count = count},
-                                              count <= STREAM_ARGUMENTS ? stream->few : NULL))
-                : !read_with_lock(L, callee, count, stream)) {
-            close_stream(stream);
-            luaL_error(L, "not enough memory");
-            return;
-        }
-        borrow_arguments(L, stream, iterator->serial != 0);
-    }
+    if (TENON_UNLIKELY(count > STREAM_ARGUMENTS ||
+                       read_plain_numbers(L, callee, count, stream->few) < count))
+        read_any_arguments(L, callee, iterator);
     stream->state = STREAM_READY;
 }
 

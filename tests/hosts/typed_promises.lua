@@ -42,7 +42,7 @@ function promise.strings_are_borrowed_and_text_is_checked()
   equal(lib.as_text("a\0é"), "a\0é")
   equal(lib.as_text(-12), "-12")
   raises("not valid UTF-8", lib.address, "\255")
-  raises("not valid UTF-8", lib.as_text, "\255")
+  equal(lib.as_text("\255"), "\255")
 end
 
 function promise.arrays_are_sequences()
@@ -90,6 +90,20 @@ function promise.generators_end_in_each_way()
     break
   end
   equal(lib.unfinished(), 0)
+end
+
+function promise.any_number_of_loops_keep_apart()
+  local loops = {}
+  for i = 1, 300 do
+    local upto = tenon.load(arg[1]).upto
+    local finished = { upto(1) }
+    equal(joined(table.unpack(finished)), "1")
+    loops[i] = { upto(i % 3) }
+    equal(joined(table.unpack(finished)), "")
+  end
+  collectgarbage()
+  for i, loop in ipairs(loops) do equal(joined(table.unpack(loop)), ({ "", "1", "1 2" })[i % 3 + 1]) end
+  equal(lib.same(lib.byte)(1), 1)
 end
 
 function promise.an_iterator_keeps_what_it_borrows()

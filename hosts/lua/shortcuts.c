@@ -1,0 +1,77 @@
+/* Reading a closure's upvalue takes Lua longer than the whole of a small parallel call. So the
+ * first of those functions, and of their iterators, are also in tables that the whole process
+ * shares. A function finds its entry by having code of its own, and an iterator by its loop's
+ * serial number. Any that come later work all the same, from their upvalues. */
+#include "hosts/lua/host.h"
+
+/* The runtime's lock guards the making of these, and they never change. */
+static struct callee callees[SHORTCUTS];
+
+/* clang-format off */
+#define FOUR(X, n) X(n##0) X(n##1) X(n##2) X(n##3)
+#define SIXTEEN(X, n) FOUR(X, n##0) FOUR(X, n##1) FOUR(X, n##2) FOUR(X, n##3)
+#define EACH_SHORTCUT(X) SIXTEEN(X, 00) SIXTEEN(X, 01) SIXTEEN(X, 02) SIXTEEN(X, 03) \
+                         SIXTEEN(X, 10) SIXTEEN(X, 11) SIXTEEN(X, 12) SIXTEEN(X, 13)
+
+/* The compiler numbers them, in the order in which they are listed. */
+#define NUMBER(name) SHORTCUT_##name,
+#define DEFINE(name) \
+    static int call_##name(lua_State *L) { return call_parallel(L, &callees[SHORTCUT_##name]); }
+#define LIST(name) call_##name,
+
+enum { EACH_SHORTCUT(NUMBER) };
+EACH_SHORTCUT(DEFINE)
+static const lua_CFunction codes[SHORTCUTS] = {EACH_SHORTCUT(LIST)};
+/* clang-format on */
+
+static int call_by_upvalue(lua_State *L)
+{
+    return call_parallel(L, lua_touserdata(L, lua_upvalueindex(CALLEE)));
+}
+
+lua_CFunction parallel_code_for(const struct callee *callee)
+{
+    for (int i = 0; i < SHORTCUTS; i++) {
+        if (!callees[i].signature)
+            callees[i] = *callee;
+        if (callees[i].signature == callee->signature)
+            return codes[i];
+    }
+    return call_by_upvalue;
+}
+
+bool is_parallel_code(lua_CFunction code)
+{
+    for (int i = 0; i < SHORTCUTS; i++)
+        if (code == codes[i])
+            return true;
+    return code == call_by_upvalue;
+}
+
+struct lane lanes[SHORTCUTS];
+
+/* The top bits of a serial number tell a lane's owners apart, and the bottom ones give the lane. */
+void take_lane(struct iterator *iterator)
+{
+    static atomic_uint owners;
+
+    for (int i = 0; i < SHORTCUTS; i++) {
+        struct iterator *none = NULL;
+
+        if (!lanes[i].iterator &&
+            atomic_compare_exchange_strong(&lanes[i].iterator, &none, iterator)) {
+            iterator->lane = &lanes[i];
+            iterator->serial = (lua_Integer)(owners++ % (1 << 20) + 1) << 40 | i;
+            return;
+        }
+    }
+}
+
+void leave_lane(struct iterator *iterator)
+{
+    if (!iterator->lane)
+        return;
+    iterator->lane->serial = 0;
+    iterator->lane->iterator = NULL;
+    iterator->lane = NULL;
+}

@@ -6,19 +6,30 @@ endif()
 
 # The stable ABI: one build serves every CPython from 3.11 on.
 add_library(tenon_python MODULE
+    aggregates.c
     arguments.c
+    arrays.c
     callbacks.c
     calls.c
     classes.c
     cycles.c
+    direct.c
+    direct_iterators.c
     errors.c
     exit.c
     functions.c
     iterators.c
+    libraries.c
     manifest.c
     module.c
+    pace.c
     proxies.c
+    registry.c
     results.c
+    roles.c
+    slots.c
+    start.c
+    typed_results.c
 )
 target_compile_definitions(tenon_python PRIVATE Py_LIMITED_API=0x030B0000)
 target_include_directories(tenon_python SYSTEM PRIVATE ${PYTHON_HOST_INCLUDE_DIRS})

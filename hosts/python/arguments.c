@@ -61,7 +61,7 @@ static bool read_simplified(struct copier *copier, PyObject *object, tenon_kind 
     PyObject *simple;
     const char *refusal;
     tenon_parked *parked = tenon_pause();
-    PyObject *answer = PyObject_CallMethod(support, "simplify", "(O)", object);
+    PyObject *answer = PyObject_CallMethod(support(), "simplify", "(O)", object);
 
     tenon_unpause(parked);
 
@@ -95,7 +95,9 @@ static bool read_part(struct copier *copier, PyObject *object, tenon_kind kind, 
         return read_container(copier, object, TENON_TABLE, out);
     if (PyBytes_CheckExact(object))
         return read_buffer(object, kind, out);
-    if (read_proxy(object, out) || read_scalar(object, out))
+    if (is_proxy(object))
+        return hold_as_value((struct proxy *)object) && read_proxy(object, out);
+    if (read_scalar(object, out))
         return true;
 
     if (PyBool_Check(object)) {
@@ -113,7 +115,7 @@ static bool read_part(struct copier *copier, PyObject *object, tenon_kind kind, 
     } else if (PyDict_Check(object) || PyAnySet_Check(object)) {
         return read_container(copier, object, PyDict_Check(object) ? TENON_TABLE : TENON_SET, out);
     } else if (PyCallable_Check(object)) {
-        return read_function(object, out) || wrap_callable(object, out);
+        return read_function(object, out) || (!PyErr_Occurred() && wrap_callable(object, out));
     } else {
         return read_simplified(copier, object, kind, out);
     }
@@ -171,7 +173,8 @@ static bool put_dict(struct copier *copier, PyObject *dict)
     return is_put;
 }
 
-/* Any other container, such as a subclass with its own order. */
+/* Any other container, such as a subclass with its own order, or one that another thread may be
+ * changing, since there is no GIL. */
 static bool put_by_iterating(struct copier *copier, PyObject *container)
 {
     PyObject *items = PyObject_GetIter(container), *item;
@@ -195,9 +198,9 @@ static TENON_NOINLINE bool read_whole(PyObject *object, tenon_kind kind, tenon_v
     bool read = read_part(&copier, object, kind, out);
 
     while (read && (object = tenon_next_container(&copier.pairs)))
-        read = (PyList_CheckExact(object)   ? put_list(&copier, object)
-                : PyDict_CheckExact(object) ? put_dict(&copier, object)
-                                            : put_by_iterating(&copier, object)) &&
+        read = (HAS_GIL && PyList_CheckExact(object)   ? put_list(&copier, object)
+                : HAS_GIL && PyDict_CheckExact(object) ? put_dict(&copier, object)
+                                                       : put_by_iterating(&copier, object)) &&
                tenon_flush(&copier.pairs);
     end_copy(&copier);
     return read;

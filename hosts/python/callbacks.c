@@ -169,7 +169,7 @@ static tenon_status resume_python(void *iterator, tenon_value *result)
 }
 
 /* Dropping a generator closes it, unless the program still has it and means to go on with it. */
-static void drop(void *object)
+void drop_anywhere(void *object)
 {
     struct visit visit;
 
@@ -183,10 +183,10 @@ static void drop(void *object)
 static void release(void *callable)
 {
     live_callbacks--;
-    drop(callable);
+    drop_anywhere(callable);
 }
 
-const tenon_callback python_callback = {call_python, resume_python, drop, release};
+const tenon_callback python_callback = {call_python, resume_python, drop_anywhere, release};
 
 bool wrap_callable(PyObject *callable, tenon_value *out)
 {

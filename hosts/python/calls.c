@@ -1,12 +1,39 @@
 /* Makes a call from Python: matches its arguments to parameters, and hands back its outcome. */
 #include "hosts/python/host.h"
 
+static struct callee describe(tenon_value value, const tenon_function *function,
+                              const tenon_library *library)
+{
+    const tenon_signature *signature = tenon_signature_of(function);
+    bool is_direct = signature && tenon_has_direct_entry(signature);
+    struct callee callee = {value,
+                            function,
+                            signature,
+                            is_direct ? typed_of(signature) : NULL,
+                            library,
+                            Py_None,
+                            function && function->start};
+
+    if (function && !signature)
+        PyErr_NoMemory();
+    if (is_direct && !callee.typed)
+        callee.signature = NULL;
+    return callee;
+}
+
 struct callee callee_of(tenon_value value)
 {
-    const tenon_function *function = tenon_function_of(value);
+    return describe(value, tenon_function_of(value), NULL);
+}
 
-    return (struct callee){value, function, tenon_signature_of(function),
-                           function && function->start};
+struct callee callee_in(const tenon_library *library, const tenon_function *function)
+{
+    struct callee callee = describe(tenon_null(), function, library);
+
+    if (callee.signature && !callee.typed &&
+        !check(tenon_lookup(library, function->name, &callee.value)))
+        callee.signature = NULL;
+    return callee;
 }
 
 static TENON_ALWAYS_INLINE PyObject *perform(const struct callee *callee, const tenon_value *values,
@@ -22,7 +49,7 @@ static TENON_ALWAYS_INLINE PyObject *perform(const struct callee *callee, const 
     if (TENON_LIKELY(status == TENON_RESULT))
         return make_result(result, callee->function);
     if (status == TENON_FAILED)
-        return Py_NewRef(Py_None);
+        return Py_NewRef(callee->failure);
     if (status == (TENON_HOLDING | TENON_ERROR))
         tenon_explain_call(&wording, callee->signature, values, count);
     return finish_holding(status, &result, callee->function);
@@ -138,10 +165,15 @@ static TENON_ALWAYS_INLINE PyObject *call_in_order(const struct callee *callee,
     return perform(callee, values, first + (int)n_args);
 }
 
+static const tenon_value *value_of(PyObject *self)
+{
+    return self ? &((struct proxy *)self)->value : NULL;
+}
+
 /* A parameter that is left out gets None, which asks for its default. */
-static TENON_NOINLINE PyObject *call_with_keywords(const struct callee *callee,
-                                                   const tenon_value *self, PyObject *const *args,
-                                                   Py_ssize_t n_positional, PyObject *keywords)
+static TENON_NOINLINE PyObject *call_with_keywords(const struct callee *callee, PyObject *self,
+                                                   PyObject *const *args, Py_ssize_t n_positional,
+                                                   PyObject *keywords)
 {
     Py_ssize_t first = self != NULL, n_filled = first + n_positional;
     Py_ssize_t count = Py_MAX(n_filled, tenon_count_named(callee->function));
@@ -153,33 +185,35 @@ static TENON_NOINLINE PyObject *call_with_keywords(const struct callee *callee,
     if (place_keywords(callee->function, keywords, args + n_positional, n_filled, ordered)) {
         for (Py_ssize_t i = first; i < count; i++)
             ordered[i] = i < n_filled ? args[i - first] : ordered[i] ? ordered[i] : Py_None;
-        result = call_in_order(callee, self, ordered + first, count - first);
+        result = call_callee(callee, self, ordered + first, count - first, NULL);
     }
     if (ordered != few)
         PyMem_Free((void *)ordered);
     return result;
 }
 
-static TENON_NOINLINE PyObject *call(const struct callee *callee, PyObject *const *args,
-                                     Py_ssize_t n_positional, PyObject *keywords,
-                                     const tenon_value *self)
+TENON_NOINLINE PyObject *call_callee(const struct callee *callee, PyObject *self,
+                                     PyObject *const *args, Py_ssize_t n_positional,
+                                     PyObject *keywords)
 {
-    if (!may_wait())
-        return NULL;
     if (TENON_UNLIKELY(keywords))
         return call_with_keywords(callee, self, args, n_positional, keywords);
-    return call_in_order(callee, self, args, n_positional);
+    if (callee->typed)
+        return call_typed(callee, self, args, n_positional);
+    if (!may_wait() || (self && !hold_as_value((struct proxy *)self)))
+        return NULL;
+    return call_in_order(callee, value_of(self), args, n_positional);
 }
 
 /* The same, compiled for the number of arguments that the callee is usually given. The loop over
  * them is most of what a call costs here. */
 static TENON_ALWAYS_INLINE PyObject *call_expecting(Py_ssize_t usual, const struct callee *callee,
                                                     PyObject *const *args, Py_ssize_t n_positional,
-                                                    PyObject *keywords, const tenon_value *self)
+                                                    PyObject *keywords, PyObject *self)
 {
     if (TENON_UNLIKELY(n_positional != usual || keywords || python_is_exiting))
-        return call(callee, args, n_positional, keywords, self);
-    return call_in_order(callee, self, args, usual);
+        return call_callee(callee, self, args, n_positional, keywords);
+    return call_in_order(callee, value_of(self), args, usual);
 }
 
 #define FUNCTION_OF(usual)                                                                 \
@@ -201,20 +235,25 @@ PyCFunction caller_of(const struct callee *callee)
                                          call_function_of_3};
     int usual = Py_MIN(tenon_count_named(callee->function), (int)Py_ARRAY_LENGTH(callers) - 1);
 
-    return (PyCFunction)(void (*)(void))callers[usual];
+    return (PyCFunction)(void (*)(void))(callee->typed ? direct_caller_of(callee->typed)
+                                                       : callers[usual]);
 }
 
 static TENON_NOINLINE PyObject *call_method_of_1(const struct callee *method, PyObject *const *args,
                                                  Py_ssize_t count, PyObject *keywords,
-                                                 const tenon_value *self)
+                                                 PyObject *self)
 {
     return call_expecting(1, method, args, count, keywords, self);
 }
 
-PyObject *call_method(const struct proxy *self, PyObject *const *args, Py_ssize_t n_positional,
-                      PyObject *keywords, size_t place)
+PyObject *call_method(PyObject *self, PyObject *const *args, Py_ssize_t n_positional,
+                      PyObject *keywords, const struct callee *method)
 {
+    if (method->typed && !keywords)
+        return call_typed(method, self, args, n_positional);
+    if (TENON_UNLIKELY(((struct proxy *)self)->is_by_count))
+        return call_callee(method, self, args, n_positional, keywords);
     if (n_positional > 0)
-        return call_method_of_1(&self->methods[place], args, n_positional, keywords, &self->value);
-    return call_expecting(0, &self->methods[place], args, 0, keywords, &self->value);
+        return call_method_of_1(method, args, n_positional, keywords, self);
+    return call_expecting(0, method, args, 0, keywords, self);
 }

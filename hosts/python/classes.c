@@ -9,7 +9,8 @@
     static PyObject *call_method_##place(PyObject *self, PyObject *const *args, Py_ssize_t count, \
                                          PyObject *keywords)                                      \
     {                                                                                             \
-        return call_method((struct proxy *)self, args, count, keywords, 0##place);                \
+        return call_method(self, args, count, keywords,                                           \
+                           &((struct proxy *)self)->class->methods[0##place]);                    \
     }
 #define LIST(place) (PyCFunction)(void (*)(void)) call_method_##place,
 
@@ -19,100 +20,198 @@
 
 EVERY_PLACE(DEFINE)
 
-static const PyCFunction method_callers[] = {EVERY_PLACE(LIST)};
+static const PyCFunction method_callers[PLACES] = {EVERY_PLACE(LIST)};
 
-enum { PLACES = sizeof method_callers / sizeof *method_callers };
-
-struct class_record {
-    const void *class;
-    PyTypeObject *type;
-    struct callee methods[PLACES];
-    PyMethodDef definitions[PLACES];
-};
-
-static PyObject *make_method(struct class_record *record, size_t place, PyObject *name,
-                             tenon_value method)
+/* Takes over `member`, which may be NULL. */
+static bool add_member(const struct class *class, const char *name, PyObject *member)
 {
-    if (place >= PLACES)
-        return PyObject_CallMethod(support, "as_method", "N", make_function(method, NULL));
+    bool added = member && PyObject_SetAttrString((PyObject *)class->type, name, member) == 0;
 
-    const tenon_function *function = tenon_function_of(method);
-    const char *spelling = PyUnicode_AsUTF8AndSize(Py_NewRef(name), NULL);
-    PyObject *docstring = spelling ? make_docstring(spelling, function, true) : NULL;
-    const char *doc = docstring ? PyUnicode_AsUTF8AndSize(docstring, NULL) : NULL;
-
-    record->methods[place] = callee_of(method);
-    record->definitions[place] =
-        (PyMethodDef){spelling, method_callers[place], METH_FASTCALL | METH_KEYWORDS, doc};
-    return doc ? PyDescr_NewMethod(record->type, &record->definitions[place]) : NULL;
+    Py_XDECREF(member);
+    return added;
 }
 
-static bool define_type(struct class_record *record, tenon_value class)
+static bool add_definition(const struct class *class, PyMethodDef *definition)
+{
+    return add_member(class, definition->ml_name, PyDescr_NewMethod(class->type, definition));
+}
+
+static PyObject *close_on_exit(PyObject *self, PyObject *Py_UNUSED(args))
+{
+    PyObject *result = PyObject_CallMethod(self, "close", NULL);
+
+    Py_XDECREF(result);
+    return result ? Py_NewRef(Py_None) : NULL;
+}
+
+static bool make_context_manager(const struct class *class)
+{
+    static PyMethodDef entering = {"__enter__", enter_block, METH_NOARGS, NULL},
+                       exiting = {"__exit__", close_on_exit, METH_VARARGS, NULL};
+
+    return add_definition(class, &entering) && add_definition(class, &exiting);
+}
+
+/* The UTF-8 of a str, which may be NULL, and which is never released. */
+static const char *for_good(PyObject *text)
+{
+    return text ? PyUnicode_AsUTF8AndSize(text, NULL) : NULL;
+}
+
+static bool add_method(struct class *class, const char *name, struct callee method)
+{
+    size_t place = class->n_methods++;
+
+    if (PyErr_Occurred() || (strcmp(name, "close") == 0 && !make_context_manager(class)))
+        return false;
+    if (place >= PLACES)
+        return add_member(
+            class, name,
+            PyObject_CallMethod(support(), "as_method", "N", make_function(method, NULL)));
+    class->methods[place] = method;
+    class->definitions[place] =
+        (PyMethodDef){name, method_callers[place], METH_FASTCALL | METH_KEYWORDS,
+                      for_good(make_docstring(name, method.signature, true))};
+    return class->definitions[place].ml_doc && add_definition(class, &class->definitions[place]);
+}
+
+/* Those of the runtime's methods that are called `only`, or all of them if that is NULL. */
+static bool add_runtime_methods(struct class *class, tenon_value runtime_class, const char *only)
 {
     tenon_value name, method;
-    size_t position = 0;
 
-    record->class = tenon_identity_of(class);
-    record->type = (PyTypeObject *)PyObject_CallMethod(support, "new_class", "ON", proxy_type,
-                                                       make_result(tenon_class_name(class), NULL));
-    for (size_t place = 0; !PyErr_Occurred() && tenon_next_method(class, &position, &name, &method);
-         place++) {
-        PyObject *key = make_result(name, NULL);
-        PyObject *value = key ? make_method(record, place, key, method) : NULL;
+    for (size_t at = 0;
+         !PyErr_Occurred() && tenon_next_method(runtime_class, &at, &name, &method);) {
+        const char *spelling = for_good(make_result(name, NULL));
 
-        if (value)
-            Py_XDECREF(PyObject_CallMethod(support, "add_method", "OON", record->type, key, value));
-        Py_XDECREF(key);
+        if (spelling && (!only || strcmp(spelling, only) == 0))
+            add_method(class, spelling, callee_of(method));
     }
     return !PyErr_Occurred();
 }
 
-/* Returns a capsule of the class's record. */
-static PyObject *define_class(tenon_value class)
+/* `slots` has room for two more before its end. If this fails the record is lost, since descriptors
+ * that point into it may still be about. */
+static bool make_type(struct class *class, PyObject *name, PyType_Slot *slots, size_t n_slots)
 {
-    struct class_record *record = PyMem_Calloc(1, sizeof *record);
+    slots[n_slots++] = (PyType_Slot){Py_tp_dealloc, PyType_GetSlot(proxy_type, Py_tp_dealloc)};
+    slots[n_slots] = (PyType_Slot){0};
 
-    if (!record)
-        return PyErr_NoMemory();
+    PyType_Spec spec = {.name = for_good(name),
+                        .flags = class->roles[TENON_ROLE_CONSTRUCTOR].function
+                                     ? Py_TPFLAGS_DEFAULT
+                                     : Py_TPFLAGS_DISALLOW_INSTANTIATION,
+                        .slots = slots};
 
-    /* If this fails the record is lost, since descriptors that point into it may still be about. */
-    return define_type(record, class) ? PyCapsule_New(record, NULL, NULL) : NULL;
+    return spec.name &&
+           (class->type =
+                (PyTypeObject *)PyType_FromSpecWithBases(&spec, (PyObject *)proxy_type)) &&
+           remember(class->type, class);
 }
 
-static const struct class_record *find_record(tenon_value class)
+static struct class *new_class(void)
 {
-    static PyObject *records;
+    struct class *class = calloc(1, sizeof *class);
 
-    if (!records && !(records = PyDict_New()))
-        return NULL;
+    return class ? class : (void *)PyErr_NoMemory();
+}
 
-    PyObject *key = PyLong_FromVoidPtr((void *)tenon_identity_of(class));
-    PyObject *capsule = key ? PyDict_GetItemWithError(records, key) : NULL;
+const struct class *class_of(tenon_value runtime_class)
+{
+    static struct class no_class;
 
-    if (!capsule && !PyErr_Occurred() && (capsule = define_class(class))) {
-        PyDict_SetItem(records, key, capsule);
-        Py_DECREF(capsule);
+    if (runtime_class.dword != TENON_CLASS)
+        return no_class.type = proxy_type, &no_class;
+
+    struct class *class = recall(tenon_identity_of(runtime_class));
+    PyType_Slot slots[2];
+
+    if (class || PyErr_Occurred() || !(class = new_class()))
+        return class;
+
+    PyObject *name = make_result(tenon_class_name(runtime_class), NULL);
+    bool is_made = name &&
+                   make_type(class, PyUnicode_FromFormat("%s.%U", package_name, name), slots, 0) &&
+                   add_runtime_methods(class, runtime_class, NULL);
+
+    Py_XDECREF(name);
+    return is_made ? remember(tenon_identity_of(runtime_class), class) : NULL;
+}
+
+const struct class *class_of_handle(const tenon_handle_type *type)
+{
+    const struct class *class = recall(type->runtime_class);
+
+    if (TENON_LIKELY(class) || !enter())
+        return class;
+    class = class_of(tenon_handle_class(type));
+    tenon_leave();
+    return class;
+}
+
+static PyObject *get_property(PyObject *self, void *callee)
+{
+    return call_method(self, NULL, 0, NULL, callee);
+}
+
+static bool add_property(const struct class *class, const char *name, struct callee callee)
+{
+    struct {
+        struct callee callee;
+        PyGetSetDef definition;
+    } *property = PyErr_Occurred() ? NULL : malloc(sizeof *property);
+
+    if (!property)
+        return !PyErr_Occurred() && PyErr_NoMemory();
+    property->callee = callee;
+    property->definition = (PyGetSetDef){name, get_property, NULL,
+                                         for_good(describe_property(callee.signature)), property};
+    return property->definition.doc &&
+           add_member(class, name, PyDescr_NewGetSet(class->type, &property->definition));
+}
+
+static bool add_members(struct class *class, const tenon_library *library,
+                        const tenon_handle_type *type)
+{
+    static PyMethodDef closing = {"close", close_counted_proxy, METH_NOARGS,
+                                  "close($self, /)\n--\n\nRuns the handle's cleanup now."};
+    const tenon_contents *contents = tenon_contents_of(library);
+
+    for (size_t i = 0; i < contents->n_functions; i++) {
+        const char *name = tenon_method_name(type, contents->functions[i]);
+
+        if (!name)
+            continue;
+
+        struct callee callee = callee_in(library, contents->functions[i]);
+
+        if (!callee.signature ||
+            !(callee.signature->role == TENON_ROLE_PROPERTY ? add_property(class, name, callee)
+                                                            : add_method(class, name, callee)))
+            return false;
     }
-    Py_XDECREF(key);
-    return PyErr_Occurred() ? NULL : PyCapsule_GetPointer(capsule, NULL);
+    return tenon_type_is_counted(type)
+               ? add_definition(class, &closing) && make_context_manager(class)
+               : add_runtime_methods(class, tenon_handle_class(type), "close");
 }
 
-PyTypeObject *type_of_class(tenon_value class, const struct callee **methods)
+const struct class *present_handle(const tenon_library *library, const tenon_handle_type *type,
+                                   PyObject *module_name)
 {
-    static const struct class_record *recent[16];
+    struct class *class = recall(type->runtime_class);
+    PyType_Slot slots[MOST_ROLE_SLOTS + 3];
 
-    *methods = NULL;
-    if (class.dword != TENON_CLASS)
-        return proxy_type;
+    if (class || PyErr_Occurred() || !(class = new_class()))
+        return class;
 
-    const void *identity = tenon_identity_of(class);
-    const struct class_record **entry = &recent[(uintptr_t)identity / 16 % Py_ARRAY_LENGTH(recent)];
-    const struct class_record *record =
-        *entry && (*entry)->class == identity ? *entry : find_record(class);
+    size_t n_slots = take_roles(class, library, type, slots);
 
-    if (!record)
+    slots[n_slots++] = (PyType_Slot){
+        Py_tp_doc,
+        (void *)for_good(describe_class(type, class->roles[TENON_ROLE_CONSTRUCTOR].signature))};
+    if (PyErr_Occurred() ||
+        !make_type(class, PyUnicode_FromFormat("%U.%s", module_name, type->name), slots, n_slots) ||
+        !add_members(class, library, type))
         return NULL;
-    *entry = record;
-    *methods = record->methods;
-    return record->type;
+    return remember(type->runtime_class, class);
 }

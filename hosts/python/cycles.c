@@ -14,9 +14,32 @@ struct mirror {
     bool is_garbage;
 };
 
-struct holder *holders;
-bool claims_stand;
+static struct holder *holders; /* Behind lock_shared(), as their mirrors are. */
+SHARED(bool) claims_stand;
 PyTypeObject *mirror_type;
+
+void list_holder(struct holder *holder, const struct holding *holding)
+{
+    lock_shared();
+    holder->holding = holding;
+    holder->link = &holders;
+    if ((holder->next = holders))
+        holder->next->link = &holder->next;
+    holders = holder;
+    unlock_shared();
+}
+
+void unlist_holder(struct holder *holder)
+{
+    if (holder->link) {
+        lock_shared();
+        if ((*holder->link = holder->next))
+            holder->next->link = holder->link;
+        unlock_shared();
+    }
+    PyObject_GC_UnTrack(holder);
+    Py_CLEAR(holder->mirror);
+}
 
 static PyObject *make_mirror(PyObject *object, bool is_claim)
 {
@@ -59,11 +82,7 @@ static void add_edge(PyObject *nodes, const tenon_edge *edge)
 
 static const void *part_of(const struct holder *holder)
 {
-    if (Py_REFCNT((PyObject *)holder) == 0)
-        return NULL;
-    return Py_IS_TYPE((PyObject *)holder, iterator_type)
-               ? (const void *)generator_of(holder)
-               : (const void *)((const struct proxy *)holder)->ref;
+    return Py_REFCNT((PyObject *)holder) > 0 ? holder->holding->part_of(holder) : NULL;
 }
 
 static const tenon_edge *find_edges(size_t *n_edges)
@@ -90,6 +109,8 @@ static const tenon_edge *find_edges(size_t *n_edges)
 
 static void attach_mirrors(void)
 {
+    lock_shared();
+
     size_t n_edges = 0;
     const tenon_edge *edges = find_edges(&n_edges);
     PyObject *nodes = n_edges > 0 ? PyDict_New() : NULL;
@@ -108,6 +129,7 @@ static void attach_mirrors(void)
         if (!PyObject_GC_IsTracked((PyObject *)holder))
             PyObject_GC_Track(holder);
     }
+    unlock_shared();
     claims_stand = nodes && !PyErr_Occurred();
     Py_XDECREF(nodes);
 }
@@ -118,6 +140,7 @@ static void detach_mirrors(void)
     PyObject *garbage = PyList_New(0), *mirrors = PyList_New(0);
 
     claims_stand = false;
+    lock_shared();
     for (struct holder *holder = holders; holder; holder = holder->next) {
         if (!holder->mirror)
             continue;
@@ -126,6 +149,7 @@ static void detach_mirrors(void)
         if (mirrors && PyList_Append(mirrors, holder->mirror) == 0)
             Py_CLEAR(holder->mirror);
     }
+    unlock_shared();
     Py_XDECREF(mirrors);
 
     /* Under the lock, so that one collection serves for all of them. */
@@ -133,10 +157,7 @@ static void detach_mirrors(void)
         for (Py_ssize_t i = 0; i < PyList_Size(garbage); i++) {
             struct holder *holder = (struct holder *)PyList_GetItem(garbage, i);
 
-            if (Py_IS_TYPE((PyObject *)holder, iterator_type))
-                tenon_stop(generator_of(holder));
-            else
-                empty_proxy((struct proxy *)holder);
+            holder->holding->let_go(holder);
         }
         tenon_collect_garbage();
         tenon_drop_on_leaving();
@@ -165,7 +186,8 @@ PyObject *watch_collection(PyObject *Py_UNUSED(module), PyObject *args)
         PyObject *generation = live_callbacks ? PyDict_GetItemString(details, "generation") : NULL;
 
         parked = tenon_pause();
-        if (holders && generation && PyLong_AsLong(generation) == OLDEST && tenon_try_enter()) {
+        if (holders && generation && (!HAS_GIL || PyLong_AsLong(generation) == OLDEST) &&
+            tenon_try_enter()) {
             attach_mirrors();
             is_mirrored = true;
             tenon_leave();
@@ -204,7 +226,7 @@ static void deallocate(struct mirror *mirror)
 }
 
 PyType_Spec mirror_spec = {
-    .name = "tenon.Mirror",
+    .name = "Mirror",
     .basicsize = sizeof(struct mirror),
     .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION | Py_TPFLAGS_HAVE_GC,
     .slots = (PyType_Slot[]){{Py_tp_traverse, traverse},

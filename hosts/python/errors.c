@@ -22,24 +22,34 @@ static PyObject *decode_message(const char *message)
     return PyUnicode_DecodeUTF8(message, (Py_ssize_t)strlen(message), "backslashreplace");
 }
 
-PyObject *raise_latest_error(void)
+PyObject *raise_error(const tenon_error *error)
 {
-    const tenon_error *error = tenon_last_error();
     int number = error->number, kind = (int)error->kind;
 
-    if (in_transit && error->origin == in_transit) {
+    if (error->origin && error->origin == in_transit) {
         PyObject *exception = in_transit;
 
         in_transit = NULL;
         return raise_instance(exception);
     }
-    return raise_instance(
-        PyObject_CallMethod(support, "error", "Nii", decode_message(error->message), number, kind));
+
+    /* Importing the support module may run any code, and the error would not outlast that. */
+    PyObject *message = decode_message(error->message);
+
+    return raise_instance(PyObject_CallMethod(support(), "error", "Nii", message, number, kind));
+}
+
+PyObject *raise_latest_error(void)
+{
+    return raise_error(tenon_last_error());
 }
 
 PyObject *raise_failure(const char *reason)
 {
-    return raise_instance(PyObject_CallMethod(support, "Failure", "N", decode_message(reason)));
+    int number = tenon_errno_of(reason);
+    PyObject *text = decode_message(reason);
+
+    return raise_instance(PyObject_CallMethod(support(), "failure", "Ni", text, number));
 }
 
 static PyObject *take_exception(void)
@@ -57,7 +67,9 @@ static PyObject *take_exception(void)
 
 PyObject *raise_stray_stop(void)
 {
-    return raise_instance(PyObject_CallMethod(support, "stray_stop", "(N)", take_exception()));
+    PyObject *cause = take_exception();
+
+    return raise_instance(PyObject_CallMethod(support(), "stray_stop", "(N)", cause));
 }
 
 tenon_status report_exception(void)
@@ -66,7 +78,7 @@ tenon_status report_exception(void)
     int is_failure = false;
     tenon_parked *parked = tenon_pause();
     PyObject *exception = take_exception();
-    PyObject *summary = PyObject_CallMethod(support, "summarize", "(O)", exception);
+    PyObject *summary = PyObject_CallMethod(support(), "summarize", "(O)", exception);
 
     /* Past the recursion limit even that fails, but the exception itself still gets through. */
     if (!summary || !PyArg_ParseTuple(summary, "py", &is_failure, &text))

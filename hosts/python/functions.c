@@ -12,22 +12,23 @@ struct binding {
 
 PyTypeObject *binding_type;
 
-PyObject *make_function(tenon_value callable, PyObject *path)
+PyObject *make_function(struct callee callee, PyObject *path)
 {
-    struct binding *binding = (struct binding *)PyType_GenericAlloc(binding_type, 0);
-    const tenon_function *function = tenon_function_of(callable);
+    struct binding *binding =
+        PyErr_Occurred() ? NULL : (struct binding *)PyType_GenericAlloc(binding_type, 0);
+    const tenon_function *function = callee.function;
     PyObject *made = NULL;
 
     if (!binding)
         return NULL;
-    binding->bound.callee = callee_of(callable);
+    binding->bound.callee = callee;
     binding->path = Py_XNewRef(path);
-    binding->definition =
-        (PyMethodDef){function ? function->name : "callable", caller_of(&binding->bound.callee),
-                      METH_FASTCALL | METH_KEYWORDS, NULL};
-    if (function && (binding->docstring = make_docstring(function->name, function, false)))
+    binding->definition = (PyMethodDef){function ? function->name : "callable", caller_of(&callee),
+                                        METH_FASTCALL | METH_KEYWORDS, NULL};
+    if (function && (binding->docstring = make_docstring(function->name, callee.signature, false)))
         binding->definition.ml_doc = PyUnicode_AsUTF8AndSize(binding->docstring, NULL);
-    if (!PyErr_Occurred() && check((binding->ref = tenon_ref_new(callable)) != NULL))
+    if (!PyErr_Occurred() &&
+        (callee.library || check((binding->ref = tenon_ref_new(callee.value)) != NULL)))
         made = PyCFunction_NewEx(&binding->definition, (PyObject *)binding, NULL);
     Py_DECREF((PyObject *)binding);
     return made;
@@ -39,7 +40,13 @@ bool read_function(PyObject *object, tenon_value *out)
 
     if (!binding || Py_TYPE(binding) != binding_type)
         return false;
-    *out = ((struct binding *)binding)->bound.callee.value;
+
+    struct callee *callee = &((struct binding *)binding)->bound.callee;
+
+    if (callee->value.dword == TENON_NULL &&
+        !check(tenon_lookup(callee->library, callee->function->name, &callee->value)))
+        return false;
+    *out = callee->value;
     return true;
 }
 
@@ -49,7 +56,7 @@ static PyObject *reduce(struct binding *binding, PyObject *Py_UNUSED(args))
     if (!binding->path)
         return PyErr_Format(PyExc_TypeError, "cannot pickle %s, which is not a library's own",
                             binding->definition.ml_name);
-    return PyObject_CallMethod(support, "reduce_library", "O", binding->path);
+    return PyObject_CallMethod(support(), "reduce_library", "O", binding->path);
 }
 
 static void deallocate(struct binding *binding)
@@ -64,7 +71,7 @@ static void deallocate(struct binding *binding)
 static PyMethodDef methods[] = {{"__reduce__", (PyCFunction)reduce, METH_NOARGS, NULL}, {0}};
 
 PyType_Spec binding_spec = {
-    .name = "tenon.Plugin",
+    .name = "Plugin",
     .basicsize = sizeof(struct binding),
     .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION | Py_TPFLAGS_IMMUTABLETYPE,
     .slots = (PyType_Slot[]){{Py_tp_methods, methods}, {Py_tp_dealloc, deallocate}, {0}},

@@ -1,7 +1,9 @@
-/* The Python host's parts, as they call one another. It uses only Python's stable ABI.
+/* The Python host's parts, as they call one another. It uses only Python's stable ABI,
+ * unless it is built for a free-threaded Python, which has none.
  *
  * Every function here needs the GIL, and the runtime's lock unless it says otherwise. The runtime
- * drops the GIL whenever it waits for that lock, so the two can be taken in either order. */
+ * drops the GIL whenever it waits for that lock, so the two can be taken in either order. Where
+ * there is no GIL, read that as being attached to the interpreter. */
 #ifndef HOSTS_PYTHON_HOST_H
 #define HOSTS_PYTHON_HOST_H
 
@@ -9,6 +11,7 @@
 #include <Python.h>
 
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 #include <tenon.h>
 
@@ -20,8 +23,39 @@
 
 #pragma GCC visibility push(hidden)
 
-/* The half of the host that is written in Python: the module tenon._support. */
-extern PyObject *support;
+/* What the GIL would guard is atomic, or is behind lock_shared(), or is not used. */
+#ifdef Py_GIL_DISABLED
+#define HAS_GIL false
+#define SHARED(type) _Atomic(type)
+extern PyMutex shared_mutex;
+#define lock_shared() PyMutex_Lock(&shared_mutex)
+#define unlock_shared() PyMutex_Unlock(&shared_mutex)
+#else
+#define HAS_GIL true
+#define SHARED(type) type
+#define lock_shared() (void)0
+#define unlock_shared() (void)0
+#endif
+
+/* start.c. These need no lock. */
+
+extern const char *package_name;
+
+/* Adds the host's public types to `module`. */
+bool start_host(PyObject *module);
+bool is_main_interpreter(void);
+
+/* The half of the host that is written in Python, which is imported when it is first needed. It is
+ * borrowed, or NULL, which PyObject_CallMethod() accepts. */
+PyObject *support(void);
+
+/* registry.c. These need no lock, and give NULL after an exception. */
+
+bool start_registry(void);
+void *recall(const void *key);
+
+/* Gives what is remembered, which is the first value if two threads race. */
+void *remember(const void *key, void *value);
 
 /* exit.c */
 
@@ -55,6 +89,7 @@ static inline bool enter(void)
 extern const tenon_wording wording;
 
 /* errors.c. Each of these sets an exception, and returns NULL. */
+PyObject *raise_error(const tenon_error *error); /* It needs no lock, unless that has an origin. */
 PyObject *raise_latest_error(void);
 PyObject *raise_failure(const char *reason);
 
@@ -110,60 +145,64 @@ tenon_status report_exception(void);
 
 struct holder {
     PyObject ob_base;
-    struct holder *next, **link;
+    struct holder *next, **link; /* `link` is NULL unless it is listed. */
+    const struct holding *holding;
     PyObject *mirror;  /* Only during a collection. */
     bool was_mirrored; /* And so is tracked. */
 };
 
-extern struct holder *holders;
-extern bool claims_stand; /* Clear it before the runtime's reference to a callable is dropped. */
+struct holding {
+    const void *(*part_of)(const struct holder *holder); /* Its tenon_ref or generator, or NULL. */
+    void (*let_go)(struct holder *holder);
+};
+
+/* Clear it before the runtime's reference to a callable is dropped. */
+extern SHARED(bool) claims_stand;
+
 extern PyType_Spec mirror_spec;
 extern PyTypeObject *mirror_type;
 PyObject *watch_collection(PyObject *module, PyObject *args);
 int traverse_holder(struct holder *holder, visitproc visit, void *arg);
 
-static inline void list_holder(struct holder *holder)
-{
-    holder->mirror = NULL;
-    holder->was_mirrored = false;
-    holder->link = &holders;
-    if ((holder->next = holders))
-        holder->next->link = &holder->next;
-    holders = holder;
-}
-
-static inline void unlist_holder(struct holder *holder)
-{
-    PyObject_GC_UnTrack(holder);
-    if ((*holder->link = holder->next))
-        holder->next->link = holder->link;
-    Py_CLEAR(holder->mirror);
-}
+/* These need no lock. A holder starts as zeros, and may die without having been listed. */
+void list_holder(struct holder *holder, const struct holding *holding);
+void unlist_holder(struct holder *holder);
 
 /* proxies.c: instances that stand for handles, objects and other values with no Python form. */
 
+/* A counted handle is held by its count, until something needs it as one of the runtime's values.
+ */
 struct proxy {
     struct holder holder;
     tenon_value value;
     tenon_ref *ref;
-    const struct callee *methods; /* Its class's. */
+    SHARED(bool) is_by_count;
+    const struct class *class;
 };
 
 extern PyType_Spec proxy_spec;
 extern PyTypeObject *proxy_type;
 PyObject *make_proxy(tenon_value value);
 
-/* Drops its value, and leaves it standing for null. It needs no lock. */
-void empty_proxy(struct proxy *proxy);
+/* These three need no lock. */
+PyObject *make_counted_proxy(void *body);
+PyObject *close_counted_proxy(PyObject *proxy, PyObject *args);
+bool hold_as_value(struct proxy *proxy);
 
 /* Call it before wrapping what may own files or memory, which a reference cycle could keep for too
  * long. It needs no lock. */
 void collect_if_short(void);
 
-/* It needs no lock. */
+/* Neither of these needs the lock. */
+static inline bool is_proxy(PyObject *object)
+{
+    return !PyUnicode_CheckExact(object) && PyType_IsSubtype(Py_TYPE(object), proxy_type);
+}
+
+/* It leaves one that is held by its count to read_argument(). */
 static inline bool read_proxy(PyObject *object, tenon_value *out)
 {
-    if (PyUnicode_CheckExact(object) || !PyType_IsSubtype(Py_TYPE(object), proxy_type))
+    if (!is_proxy(object) || ((struct proxy *)object)->is_by_count)
         return false;
     *out = ((struct proxy *)object)->value;
     return true;
@@ -201,6 +240,7 @@ static inline bool read_value(PyObject *object, tenon_value *out)
 
 /* results.c. `function` is the one that gave the value, or NULL. */
 PyObject *make_any_result(tenon_value value, const tenon_function *function);
+PyObject *make_value(tenon_value value, tenon_content content);
 PyObject *make_list(tenon_value list, tenon_content content);
 
 /* The ints that Python keeps one of, to be had without a call. */
@@ -239,18 +279,27 @@ static TENON_ALWAYS_INLINE PyObject *make_result(tenon_value value, const tenon_
                                      : make_any_result(value, function);
 }
 
-/* calls.c. These take the lock. */
+/* calls.c. These take the lock if they need it. */
 
 enum { FEW_ARGUMENTS = 8 };
 
 struct callee {
-    tenon_value value;
+    tenon_value value;              /* Null if it has `typed`, and is to be found in `library`. */
     const tenon_function *function; /* NULL unless it is a procedure. */
     const tenon_signature *signature;
+    struct typed *typed; /* NULL unless it has a direct entry. */
+    const tenon_library *library;
+    PyObject *failure; /* What it gives if it fails with no reason. */
     bool generates;
 };
 
+/* If either of these fails, it sets an exception, and the callee has no signature. */
 struct callee callee_of(tenon_value value);
+struct callee callee_in(const tenon_library *library, const tenon_function *function);
+
+/* `self` is a proxy, or NULL. */
+PyObject *call_callee(const struct callee *callee, PyObject *self, PyObject *const *args,
+                      Py_ssize_t n_positional, PyObject *keywords);
 
 /* The __self__ of a built-in function that calls a callee. */
 struct bound_callee {
@@ -264,8 +313,9 @@ typedef PyObject *fast_call(PyObject *self, PyObject *const *args, Py_ssize_t n_
 /* That function's code, which is a fast_call. */
 PyCFunction caller_of(const struct callee *callee);
 
-PyObject *call_method(const struct proxy *self, PyObject *const *args, Py_ssize_t n_positional,
-                      PyObject *keywords, size_t place);
+/* call_callee(), tuned for a `self`. */
+PyObject *call_method(PyObject *self, PyObject *const *args, Py_ssize_t n_positional,
+                      PyObject *keywords, const struct callee *method);
 
 /* Hands back an outcome that may have TENON_HOLDING in it, and releases the lock. */
 static TENON_ALWAYS_INLINE PyObject *finish_holding(int status, const tenon_value *result,
@@ -281,31 +331,77 @@ static TENON_ALWAYS_INLINE PyObject *finish_holding(int status, const tenon_valu
     return object;
 }
 
+/* direct.c, for a callee that has a direct entry. They take the lock if they need it. */
+struct typed *typed_of(const tenon_signature *signature);
+fast_call *direct_caller_of(const struct typed *typed);
+PyObject *call_typed(const struct callee *callee, PyObject *self, PyObject *const *args,
+                     Py_ssize_t n_args);
+
 /* iterators.c */
-extern PyType_Spec iterator_spec;
-extern PyTypeObject *iterator_type;
-tenon_generator *generator_of(const struct holder *iterator);
+
+struct iterator {
+    struct holder holder;
+    tenon_generator *generator;
+    const tenon_function *function;
+    bool exhausted;
+};
+
+extern PyType_Spec iterator_spec, direct_iterator_spec, array_spec;
+extern PyTypeObject *iterator_type, *direct_iterator_type, *array_type;
 extern int results_before_signals; /* How many more may be taken before looking for Ctrl-C. */
 PyObject *make_iterator(const struct callee *callee, const tenon_value *args, int argc);
+PyObject *allocate_iterator(PyTypeObject *type); /* Zeroed, and not tracked until it matters. */
+PyObject *enter_block(PyObject *self, PyObject *args);
+
+#define CLOSE_ITERATOR_DOC "close($self, /)\n--\n\nEnds the generator now, and runs its cleanup."
 
 /* functions.c: built-in functions that stand for callable values. */
 extern PyType_Spec binding_spec;
 extern PyTypeObject *binding_type;
-PyObject *make_function(tenon_value callable, PyObject *path);
+PyObject *make_function(struct callee callee, PyObject *path);
 bool read_function(PyObject *object, tenon_value *out);
 
-/* classes.c. Returns a borrowed type, which lasts as the class does. `class` may be null. */
-PyTypeObject *type_of_class(tenon_value class, const struct callee **methods);
+/* classes.c. A class lasts as long as the process. */
+
+enum { PLACES = 32 };
+
+struct class
+{
+    PyTypeObject *type;
+    struct callee methods[PLACES], roles[TENON_ROLE_ITERATOR + 1];
+    PyMethodDef definitions[PLACES];
+    size_t n_methods;
+};
+
+const struct class *class_of(tenon_value runtime_class); /* Which may be null. */
+
+/* These two take the lock if they need it. */
+const struct class *class_of_handle(const tenon_handle_type *type);
+const struct class *present_handle(const tenon_library *library, const tenon_handle_type *type,
+                                   PyObject *module_name);
+
+/* roles.c. Fills in the class's roles, and gives the number of its type's slots that they need. */
+enum { MOST_ROLE_SLOTS = 5 };
+size_t take_roles(struct class *class, const tenon_library *library, const tenon_handle_type *type,
+                  PyType_Slot slots[MOST_ROLE_SLOTS]);
+
+/* libraries.c. It takes the lock if it needs it. `path` is what the functions pickle by. */
+bool present_library(PyObject *module, const tenon_library *library, PyObject *path);
 
 /* callbacks.c: callable values that stand for Python's. */
 extern const tenon_callback python_callback;
 extern atomic_size_t live_callbacks;
-bool has_gil(void); /* It never waits, and needs neither the GIL nor the lock. */
+bool has_gil(void);               /* It never waits, and needs neither the GIL nor the lock. */
+void drop_anywhere(void *object); /* Py_DECREF() for a thread that may not have the GIL. */
 bool wrap_callable(PyObject *callable, tenon_value *out);
 PyObject *wrapped_callable(tenon_value value); /* Borrowed, or NULL with no exception. */
 
-/* manifest.c. The docstring of a function, led by the signature that `inspect` reads. */
-PyObject *make_docstring(const char *name, const tenon_function *function, bool is_method);
+/* manifest.c: docstrings. These need no lock. */
+PyObject *make_docstring(const char *name, const tenon_signature *signature, bool is_method);
+PyObject *describe_property(const tenon_signature *signature);
+
+/* NULL, with no exception, if there is nothing to say. `constructor` may be NULL. */
+PyObject *describe_class(const tenon_handle_type *type, const tenon_signature *constructor);
 
 #pragma GCC visibility pop
 

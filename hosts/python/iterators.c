@@ -1,13 +1,6 @@
 /* Generators as Python iterators, which can also be closed, and used in `with`. */
 #include "hosts/python/host.h"
 
-struct iterator {
-    struct holder holder;
-    tenon_generator *generator;
-    const tenon_function *function;
-    bool exhausted;
-};
-
 PyTypeObject *iterator_type;
 int results_before_signals;
 
@@ -15,20 +8,23 @@ int results_before_signals;
  * more than allocating those would. */
 static struct iterator *spare;
 
-static TENON_NOINLINE struct iterator *allocate_iterator(void)
-{
-    struct iterator *iterator = PyObject_GC_New(struct iterator, iterator_type);
-
-    if (iterator) {
-        list_holder(&iterator->holder);
-        iterator->generator = NULL;
-    }
-    return iterator;
-}
-
-tenon_generator *generator_of(const struct holder *iterator)
+static const void *part_of(const struct holder *iterator)
 {
     return ((const struct iterator *)iterator)->generator;
+}
+
+static void let_go(struct holder *iterator)
+{
+    tenon_stop(((struct iterator *)iterator)->generator);
+}
+
+PyObject *allocate_iterator(PyTypeObject *type)
+{
+    PyObject *iterator = PyType_GenericAlloc(type, 0);
+
+    if (iterator)
+        PyObject_GC_UnTrack(iterator);
+    return iterator;
 }
 
 PyObject *make_iterator(const struct callee *callee, const tenon_value *args, int argc)
@@ -36,13 +32,17 @@ PyObject *make_iterator(const struct callee *callee, const tenon_value *args, in
     if (!(callee->function->flags & TENON_OWES_NOTHING))
         collect_if_short();
 
+    static const struct holding holding = {part_of, let_go};
     struct iterator *iterator = spare;
 
-    spare = NULL;
-    if (TENON_LIKELY(iterator))
+    if (TENON_LIKELY(HAS_GIL && iterator)) {
+        spare = NULL;
         PyObject_Init((PyObject *)iterator, iterator_type);
-    else if (!(iterator = allocate_iterator()))
+    } else if ((iterator = (struct iterator *)allocate_iterator(iterator_type))) {
+        list_holder(&iterator->holder, &holding);
+    } else {
         return NULL;
+    }
     iterator->function = callee->function;
     iterator->exhausted = false;
     iterator->generator = tenon_restart(iterator->generator, callee->value, args, argc);
@@ -56,9 +56,10 @@ PyObject *make_iterator(const struct callee *callee, const tenon_value *args, in
  * as long as a quick result does, so it is not done for each. */
 static bool is_interrupted(void)
 {
-    if (TENON_LIKELY(--results_before_signals > 0))
+    if (TENON_LIKELY(HAS_GIL && --results_before_signals > 0))
         return false;
-    results_before_signals = 8;
+    if (HAS_GIL)
+        results_before_signals = 8;
     return PyErr_CheckSignals() != 0;
 }
 
@@ -95,9 +96,9 @@ static PyObject *close_iterator(struct iterator *iterator, PyObject *Py_UNUSED(a
     return cleaned ? Py_NewRef(Py_None) : NULL;
 }
 
-static PyObject *enter_block(PyObject *iterator, PyObject *Py_UNUSED(args))
+PyObject *enter_block(PyObject *self, PyObject *Py_UNUSED(args))
 {
-    return Py_NewRef(iterator);
+    return Py_NewRef(self);
 }
 
 /* There is nobody to raise an error to, so it is reported as one in __del__ would be. */
@@ -118,7 +119,7 @@ static TENON_NOINLINE void abandon(tenon_generator *generator)
 
 static void deallocate(struct iterator *iterator)
 {
-    if (TENON_LIKELY(iterator->exhausted && !spare && !iterator->holder.was_mirrored)) {
+    if (TENON_LIKELY(HAS_GIL && iterator->exhausted && !spare && !iterator->holder.was_mirrored)) {
         spare = iterator;
     } else {
         unlist_holder(&iterator->holder);
@@ -129,8 +130,7 @@ static void deallocate(struct iterator *iterator)
 }
 
 static PyMethodDef methods[] = {
-    {"close", (PyCFunction)close_iterator, METH_NOARGS,
-     "close($self, /)\n--\n\nEnds the generator now, and runs its cleanup."},
+    {"close", (PyCFunction)close_iterator, METH_NOARGS, CLOSE_ITERATOR_DOC},
     {"__class_getitem__", Py_GenericAlias, METH_O | METH_CLASS, NULL},
     {"__enter__", enter_block, METH_NOARGS, NULL},
     {"__exit__", (PyCFunction)close_iterator, METH_VARARGS, NULL},
@@ -138,10 +138,10 @@ static PyMethodDef methods[] = {
 };
 
 PyType_Spec iterator_spec = {
-    .name = "tenon.Generator",
+    .name = "Generator",
     .basicsize = sizeof(struct iterator),
     .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION | Py_TPFLAGS_IMMUTABLETYPE |
-             Py_TPFLAGS_HAVE_GC,
+             Py_TPFLAGS_HAVE_GC | Py_TPFLAGS_BASETYPE,
     .slots = (PyType_Slot[]){{Py_tp_doc, "The results of a plugin's generator, made on demand."},
                              {Py_tp_iter, PyObject_SelfIter},
                              {Py_tp_iternext, next},

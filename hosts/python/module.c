@@ -1,8 +1,6 @@
 /* The extension module tenon._native, on which the package builds its interface. */
 #include "hosts/python/host.h"
 
-PyObject *support;
-
 /* Wraps a function that needs the runtime's lock. */
 #define LOCKED(name)                                                            \
     static PyObject *name##_locked(PyObject *Py_UNUSED(module), PyObject *args) \
@@ -19,17 +17,8 @@ static int to_library(PyObject *capsule, void *library)
     return (*(void **)library = PyCapsule_GetPointer(capsule, "tenon_library")) != NULL;
 }
 
-/* Callbacks and waits use the PyGILState functions, which know no other. Python runs this module's
- * initialiser only for the first interpreter that imports it, so loading asks too. */
-static bool is_main_interpreter(void)
-{
-    if (PyInterpreterState_GetID(PyInterpreterState_Get()) == 0)
-        return true;
-    PyErr_SetString(PyExc_ImportError, "tenon works only in Python's main interpreter");
-    return false;
-}
-
-/* open(path) gives (library, its address, its absolute path). */
+/* open(path) gives (library, its address, its absolute path). Python runs this module's initialiser
+ * only for the first interpreter that imports it, so this too asks which one it is in. */
 static PyObject *open_library(PyObject *args)
 {
     const char *path;
@@ -45,26 +34,16 @@ static PyObject *open_library(PyObject *args)
                          PyLong_FromVoidPtr(library), tenon_contents_of(library)->path);
 }
 
-/* contents(library) gives (the names of its functions, the (class, doc) of its handle types). */
-static PyObject *list_contents(PyObject *args)
+/* present(module, library, path) fills the module. */
+static PyObject *present(PyObject *args)
 {
     const tenon_library *library;
-    const struct callee *methods;
+    PyObject *module, *path;
 
-    if (!PyArg_ParseTuple(args, "O&", to_library, &library))
-        return NULL;
-
-    const tenon_contents *contents = tenon_contents_of(library);
-    PyObject *names = PyList_New(0), *classes = PyList_New(0);
-
-    for (size_t i = 0; names && classes && i < contents->n_functions; i++)
-        append(&names, PyUnicode_FromString(contents->functions[i]->name));
-    for (size_t i = 0; names && classes && i < contents->n_handles; i++)
-        append(&classes,
-               Py_BuildValue("Oy",
-                             type_of_class(tenon_handle_class(contents->handles[i]), &methods),
-                             contents->handles[i]->doc));
-    return Py_BuildValue("NN", names, classes);
+    return PyArg_ParseTuple(args, "O!O&O", &PyModule_Type, &module, to_library, &library, &path) &&
+                   present_library(module, library, path)
+               ? Py_NewRef(Py_None)
+               : NULL;
 }
 
 /* lookup(library, path, name) gives a function. */
@@ -78,14 +57,13 @@ static PyObject *look_up(PyObject *args)
     if (!PyArg_ParseTuple(args, "O&Os", to_library, &library, &path, &name) ||
         !check(tenon_lookup(library, name, &function)))
         return NULL;
-    return make_function(function, path);
+    return make_function(callee_of(function), path);
 }
 
 /* bind_class(library, name, variables) gives (the class, a function that makes a blank object). */
 static PyObject *bind_class(PyObject *args)
 {
     const tenon_library *library;
-    const struct callee *methods;
     const char *name;
     PyObject *variables, *result = NULL;
     tenon_value class;
@@ -101,9 +79,10 @@ static PyObject *bind_class(PyObject *args)
     for (int i = 0; i < count && !PyErr_Occurred(); i++)
         PyArg_Parse(PyTuple_GetItem(variables, i), "s", &names[i]);
     if (!PyErr_Occurred() && check(tenon_bind_class(library, name, names, count, &class))) {
-        PyTypeObject *type = type_of_class(class, &methods);
+        const struct class *made = class_of(class);
 
-        result = type ? Py_BuildValue("ON", type, make_function(class, NULL)) : NULL;
+        result =
+            made ? Py_BuildValue("ON", made->type, make_function(callee_of(class), NULL)) : NULL;
     }
     PyMem_Free((void *)names);
     return result;
@@ -132,7 +111,7 @@ static PyObject *access_variable(PyObject *args)
 }
 
 LOCKED(open_library)
-LOCKED(list_contents)
+LOCKED(present)
 LOCKED(look_up)
 LOCKED(bind_class)
 LOCKED(access_variable)
@@ -162,28 +141,11 @@ static PyObject *unlock(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(args))
     return Py_NewRef(Py_None);
 }
 
-static void *drop_gil(void)
-{
-    return Py_IsInitialized() && has_gil() ? PyEval_SaveThread() : NULL;
-}
-
-static void retake_gil(void *thread)
-{
-    PyEval_RestoreThread(thread);
-    results_before_signals = 0; /* The wait may have been long. */
-}
-
-static bool add_type(PyObject *module, PyType_Spec *spec, PyTypeObject **type)
-{
-    return (*type = (PyTypeObject *)PyType_FromSpec(spec)) && PyModule_AddType(module, *type) == 0;
-}
-
 PyMODINIT_FUNC PyInit__native(void)
 {
-    static const tenon_waiting waiting = {drop_gil, retake_gil};
     static PyMethodDef functions[] = {
         {"open", open_library_locked, METH_VARARGS, NULL},
-        {"contents", list_contents_locked, METH_VARARGS, NULL},
+        {"present", present_locked, METH_VARARGS, NULL},
         {"lookup", look_up_locked, METH_VARARGS, NULL},
         {"bind_class", bind_class_locked, METH_VARARGS, NULL},
         {"variable", access_variable_locked, METH_VARARGS, NULL},
@@ -196,18 +158,10 @@ PyMODINIT_FUNC PyInit__native(void)
     };
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "tenon._native", .m_size = -1,
                                      .m_methods = functions};
-    PyObject *module =
-        is_main_interpreter() && watch_for_exit() ? PyModule_Create(&definition) : NULL;
+    PyObject *module = PyModule_Create(&definition);
 
-    if (!module || !share_integers() || !(support = PyImport_ImportModule("tenon._support")) ||
-        !add_type(module, &iterator_spec, &iterator_type) ||
-        !(mirror_type = (PyTypeObject *)PyType_FromSpec(&mirror_spec)) ||
-        !add_type(module, &binding_spec, &binding_type) ||
-        !add_type(module, &proxy_spec, &proxy_type) ||
-        PyModule_AddStringConstant(module, "version", tenon_version()) != 0) {
-        Py_XDECREF(module);
-        return NULL;
-    }
-    tenon_on_waiting(&waiting);
+    if (module && !(start_host(module) && support() &&
+                    PyModule_AddStringConstant(module, "version", tenon_version()) == 0))
+        Py_CLEAR(module);
     return module;
 }

@@ -10,26 +10,15 @@ void collect_if_short(void)
         tenon_collect_garbage();
 }
 
-PyObject *make_proxy(tenon_value value)
+static const void *part_of(const struct holder *proxy)
 {
-    collect_if_short();
-
-    const struct callee *methods;
-    PyTypeObject *type = type_of_class(tenon_class_of(value), &methods);
-    struct proxy *proxy = type ? (struct proxy *)PyType_GenericAlloc(type, 0) : NULL;
-
-    if (!proxy)
-        return NULL;
-    list_holder(&proxy->holder);
-    proxy->value = value;
-    proxy->methods = methods;
-    if (!check((proxy->ref = tenon_ref_new(value)) != NULL))
-        Py_CLEAR(proxy);
-    return (PyObject *)proxy;
+    return ((const struct proxy *)proxy)->ref;
 }
 
-void empty_proxy(struct proxy *proxy)
+/* Leaves it standing for null. It needs no lock. */
+static void let_go(struct holder *holder)
 {
+    struct proxy *proxy = (struct proxy *)holder;
     tenon_ref *ref = proxy->ref;
 
     proxy->ref = NULL;
@@ -37,12 +26,91 @@ void empty_proxy(struct proxy *proxy)
     tenon_ref_drop(ref);
 }
 
+static bool take_reference(struct proxy *proxy)
+{
+    static const struct holding holding = {part_of, let_go};
+
+    if (!check((proxy->ref = tenon_ref_new(proxy->value)) != NULL))
+        return false;
+    list_holder(&proxy->holder, &holding);
+    return true;
+}
+
+static struct proxy *allocate(const struct class *class, tenon_value value)
+{
+    struct proxy *proxy = class ? (struct proxy *)PyType_GenericAlloc(class->type, 0) : NULL;
+
+    if (proxy) {
+        proxy->value = value;
+        proxy->class = class;
+    }
+    return proxy;
+}
+
+PyObject *make_proxy(tenon_value value)
+{
+    collect_if_short();
+
+    struct proxy *proxy = allocate(class_of(tenon_class_of(value)), value);
+
+    if (proxy && !take_reference(proxy))
+        Py_CLEAR(proxy);
+    return (PyObject *)proxy;
+}
+
+PyObject *make_counted_proxy(void *body)
+{
+    struct proxy *proxy =
+        allocate(class_of_handle(tenon_counted_type(body)), tenon_handle_slot(body));
+
+    if (proxy) {
+        tenon_counted_retain(body);
+        proxy->is_by_count = true;
+    }
+    return (PyObject *)proxy;
+}
+
+/* The count would keep the collector from finding a cycle through the handle, so it is given up. */
+bool hold_as_value(struct proxy *proxy)
+{
+    tenon_value value;
+
+    if (!proxy->is_by_count || !enter())
+        return !proxy->is_by_count;
+    if (proxy->is_by_count && check(tenon_from_counted(tenon_body_of(proxy->value), &value)) &&
+        take_reference(proxy)) {
+        proxy->is_by_count = false;
+        tenon_counted_release(tenon_body_of(proxy->value));
+    }
+    tenon_leave();
+    return !proxy->is_by_count;
+}
+
+PyObject *close_counted_proxy(PyObject *self, PyObject *Py_UNUSED(args))
+{
+    const struct proxy *proxy = (struct proxy *)self;
+    bool needs_lock = !proxy->is_by_count;
+
+    if (needs_lock && !enter())
+        return NULL;
+
+    bool is_clean =
+        proxy->value.dword == TENON_NULL || check(tenon_counted_close(tenon_body_of(proxy->value)));
+
+    if (needs_lock)
+        tenon_leave();
+    return is_clean ? Py_NewRef(Py_None) : NULL;
+}
+
 static void deallocate(struct proxy *proxy)
 {
     PyTypeObject *type = Py_TYPE((PyObject *)proxy);
 
     unlist_holder(&proxy->holder);
-    empty_proxy(proxy);
+    if (proxy->is_by_count)
+        tenon_counted_release(tenon_body_of(proxy->value));
+    else
+        let_go(&proxy->holder);
     PyObject_GC_Del(proxy);
     Py_DECREF((PyObject *)type);
 }
@@ -51,6 +119,10 @@ static PyObject *represent(struct proxy *proxy)
 {
     tenon_value image;
 
+    if (proxy->is_by_count)
+        return PyUnicode_FromFormat("<handle %s at %p>",
+                                    tenon_counted_type(tenon_body_of(proxy->value))->name,
+                                    tenon_body_of(proxy->value));
     if (!enter())
         return NULL;
 
@@ -81,7 +153,7 @@ static PyObject *compare(struct proxy *proxy, PyObject *other, int operation)
 }
 
 PyType_Spec proxy_spec = {
-    .name = "tenon.Proxy",
+    .name = "Proxy",
     .basicsize = sizeof(struct proxy),
     .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE | Py_TPFLAGS_HAVE_GC |
              Py_TPFLAGS_DISALLOW_INSTANTIATION,

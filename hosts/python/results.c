@@ -74,7 +74,7 @@ static PyObject *make_part(struct copier *copier, tenon_value value, tenon_conte
     if (!tenon_is_function(value))
         return make_proxy(value);
     return wrapped_callable(value) ? Py_NewRef(wrapped_callable(value))
-                                   : make_function(value, NULL);
+                                   : make_function(callee_of(value), NULL);
 }
 
 static bool add_element(struct copier *copier, PyObject *list, tenon_value element,
@@ -146,6 +146,11 @@ PyObject *make_list(tenon_value list, tenon_content content)
     return item ? make_whole(list, content) : NULL;
 }
 
+PyObject *make_value(tenon_value value, tenon_content content)
+{
+    return is_atom(value) ? make_atom(value, content) : make_whole(value, content);
+}
+
 static PyObject *make_row(tenon_value value, const tenon_function *function)
 {
     PyObject *row = PyTuple_New(function->n_columns);
@@ -153,9 +158,7 @@ static PyObject *make_row(tenon_value value, const tenon_function *function)
     for (int i = 0; row && i < function->n_columns; i++) {
         const tenon_value *columns = tenon_columns_of(function, value);
         tenon_content content = function->columns[i].content;
-        PyObject *item = !columns              ? raise_latest_error()
-                         : is_atom(columns[i]) ? make_atom(columns[i], content)
-                                               : make_whole(columns[i], content);
+        PyObject *item = columns ? make_value(columns[i], content) : raise_latest_error();
 
         if (!item || PyTuple_SetItem(row, i, item) != 0)
             Py_CLEAR(row);
@@ -168,7 +171,7 @@ PyObject *make_any_result(tenon_value value, const tenon_function *function)
     tenon_content content = function ? function->content : TENON_UNDECLARED;
 
     if (!function || function->n_columns == 0)
-        return is_atom(value) ? make_atom(value, content) : make_whole(value, content);
+        return make_value(value, content);
 
     /* An atom comes without the lock, and its error needs it. */
     if (!enter())

@@ -136,6 +136,11 @@ static TENON_ALWAYS_INLINE bool tenon_direct_close(tenon_direct *call)
     return true;
 }
 
+/* tenon_direct_close() for a finalizer, of a call that is not parallel. It never waits for the
+ * lock, and ignores any error. The record and the arguments are needed until `done` is called,
+ * which is at once, or else later and by whichever thread has the lock. */
+TENON_API void tenon_direct_drop(tenon_direct *call, void (*done)(tenon_direct *call));
+
 /* After TENON_ERROR. A wrong argument is described in `wording`, or in Icon's words if that is
  * NULL. `args` are the call's, or NULL. The offending value is a slot. */
 TENON_API const struct tenon_error *tenon_direct_error(tenon_direct *call,

@@ -2,6 +2,7 @@
  *
  * A parallel function's frame is the record's. Any other function runs under the lock and a guard,
  * and its frame is in one of the runtime's generators, where the collector sees it. */
+#include "runtime/call/deferred.h"
 #include "runtime/call/generator.h"
 #include "runtime/direct/direct.h"
 #include "runtime/host/entry.h"
@@ -106,6 +107,33 @@ bool tenon_direct_stop(tenon_direct *call)
         record_release(call, NULL, NULL);
     tenon_direct_rewind(call);
     return is_clean;
+}
+
+struct dropping {
+    struct tenon_task task;
+    tenon_direct *call;
+    void (*done)(tenon_direct *call);
+};
+
+static void close_dropped(struct tenon_task *task)
+{
+    struct dropping dropping = *(struct dropping *)task; /* Closing frees it. */
+
+    tenon_direct_stop(dropping.call);
+    dropping.done(dropping.call);
+}
+
+void tenon_direct_drop(tenon_direct *call, void (*done)(tenon_direct *call))
+{
+    struct dropping *queued = record_allocate(call, sizeof *queued);
+    struct dropping dropping = {{NULL, close_dropped}, call, done};
+
+    if (queued) {
+        *queued = dropping;
+        tenon_defer(&queued->task);
+    } else {
+        close_dropped(&dropping.task);
+    }
 }
 
 static tenon_status run_section(struct request *request, tenon_frame *frame)

@@ -12,36 +12,30 @@ if "free-threading" in sys.version:
     raise ImportError("tenon needs a build of Python that has the GIL")
 
 from . import _native
-from ._native import Generator, Proxy
-from ._support import Error, Failure, LoadError, decode
+from ._native import Array, Generator, Proxy
+from ._support import Error, Failure, LoadError
 
 TYPE_CHECKING = False  # Importing typing would take longer than all the rest does.
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-__all__ = ["Error", "Failure", "Generator", "Library", "LoadError", "Proxy", "bind_class",
-           "collect", "load"]
+__all__ = ["Array", "Error", "Failure", "Generator", "Library", "LoadError", "Proxy",
+           "bind_class", "collect", "load"]
 __version__ = _native.version
 
 
 class Library(ModuleType):
-    """A plugin, as a module of its functions and handle classes."""
+    """A plugin, as a module of its functions, constants and handle classes."""
 
     __file__: str
     __library__: object
 
     def __init__(self, library: object, path: str) -> None:
         super().__init__(os.path.splitext(os.path.basename(path))[0])
-        names, classes = _native.contents(library)
-        members: dict[str, Any] = {name: _native.lookup(library, path, name) for name in names}
-        for cls, doc in classes:
-            cls.__module__, cls.__doc__ = self.__name__, doc and decode(doc)
-            members[cls.__name__] = cls
-        # Python finds a name soonest if it is interned, and if the class has no __getattr__.
-        vars(self).update({sys.intern(name): member for name, member in members.items()},
-                          __file__=path, __all__=list(members), __library__=library,
-                          __getattr__=self.__suggest)
+        _native.present(self, library, path)
+        # Python finds a name soonest if the class has no __getattr__.
+        vars(self).update(__file__=path, __library__=library, __getattr__=self.__suggest)
 
     def __suggest(self, name: str) -> Any:
         """Only a name that the library lacks gets here, so the lookup's error suggests others."""

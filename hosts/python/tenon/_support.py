@@ -1,7 +1,6 @@
 """What the extension module asks Python to do, wherever speed does not matter."""
 from __future__ import annotations
 
-import keyword
 import os
 import sys
 
@@ -49,6 +48,24 @@ ERROR_CLASSES: list[type[Error]] = [
 def error(message: str, number: int, kind: int = 0) -> Error:
     exception = ERROR_CLASSES[kind](message)
     exception.number = number if number > 0 else None
+    return exception
+
+
+_os_failures: dict[type[OSError], type[Failure]] = {}
+
+
+def failure(reason: str, errno: int) -> Failure:
+    """With an errno, it is the OSError that Python would have raised, too."""
+    if not errno:
+        return Failure(reason)
+    fitting = type(OSError(errno, ""))
+    cls = _os_failures.get(fitting) or _os_failures.setdefault(fitting, type(
+        fitting.__name__, (fitting, Failure), {
+            "__module__": "tenon", "__str__": Exception.__str__,
+            "__reduce__": lambda self: (failure, (str(self), self.errno))}))
+    exception = cls(reason)
+    setattr(exception, "errno", errno)
+    setattr(exception, "strerror", os.strerror(errno))
     return exception
 
 
@@ -105,60 +122,71 @@ def exactly(number: Any, name: str) -> tuple[object, str | None]:
     return None, f"{name} that no float equals"
 
 
-def decode(source_text: bytes) -> str:
-    return source_text.decode(errors="replace")
+def as_number(value: Any) -> object:
+    """The bool, int or float that an argument of some other type equals, or else None."""
+    from decimal import Decimal
+
+    if isinstance(value, Decimal):
+        if value.is_nan():
+            return float("nan")
+        is_whole = value.is_finite() and value.adjusted() < 400 and value == value.to_integral_value()
+        return int(value) if is_whole else exactly(value, "")[0]
+    return None if getattr(value, "ndim", 0) or isinstance(value, str) else simplify(value)[0]
 
 
-def python_default(c_source: str) -> str:
-    """A default as Python would write it, or None, which also asks for the default."""
-    import ast
+def as_bytes(value: object) -> bytes | None:
+    from collections import UserString
 
-    try:
-        value = ast.literal_eval(c_source.strip())
-    except (SyntaxError, ValueError):
-        return "None"
-    is_character = c_source.strip().startswith("'")
-    return ascii(value) if isinstance(value, (int, float, str)) and not is_character else "None"
+    if isinstance(value, UserString):
+        return value.encode(errors="surrogateescape")
+    return os.fsencode(value) if isinstance(value, os.PathLike) else None
 
 
-def docstring(name: bytes, doc: bytes | None, parameters: list[tuple[bytes, bytes | None]],
-              varargs: bool, is_method: bool) -> str:
-    """Begins with the text signature of a built-in function, from which `inspect` works."""
-    words = ["$self" if is_method else "$plugin", "/"]
-    optional = False
-    for position, (raw_name, default) in enumerate(parameters):
-        word = decode(raw_name)
-        word += "_" * keyword.iskeyword(word)
-        optional = optional or default is not None
-        if varargs and position == len(parameters) - 1:
-            words.append(f"*{word}")
-        elif position > 0 or not is_method:
-            words.append(f"{word}={python_default(decode(default or b''))}" if optional else word)
-    return f"{decode(name)}({', '.join(words)})\n--\n\n{decode(doc or b'')}"
+def as_elements(value: Any) -> object:
+    """What has no buffer of C's numbers, as something that has, or as a tuple, or else None."""
+    from collections.abc import Sequence
+
+    if hasattr(value, "ravel") and hasattr(value, "flags"):
+        flat = simplify(value.ravel())[0] if value.ndim else None
+        return tuple(flat) if isinstance(flat, list) else None
+    if hasattr(value, "__array__"):
+        return value.__array__()
+    is_sequence = isinstance(value, Sequence) and not isinstance(value, (str, memoryview))
+    return tuple(value) if is_sequence else None
 
 
-def new_class(base: type, name: str) -> type:
-    def refuse_subclass(_: type) -> None:
-        raise TypeError(f"{name} cannot be subclassed, since its plugin makes its instances")
-    return type(name, (base,), {"__slots__": (), "__module__": "tenon",
-                                "__init_subclass__": refuse_subclass})
+def has_no_type(buffer: Any) -> bool:
+    """Whether a buffer of unsigned bytes is only memory, and not an array of such numbers."""
+    base = buffer.obj if isinstance(buffer, memoryview) else buffer
+    return not (hasattr(base, "dtype") or hasattr(base, "typecode")) or memoryview(base).itemsize > 1
+
+
+def describe(value: object) -> str:
+    """What to call an argument that is refused."""
+    name = type(value).__name__
+    if isinstance(value, str) and len(value) <= 40 and value.isprintable():
+        return f'"{value}"'
+    if value is None or isinstance(value, (bool, float)) or (
+            isinstance(value, int) and value.bit_length() < 200):
+        return repr(value)
+    if getattr(value, "ndim", 0) and hasattr(value, "dtype"):
+        return f"an array of {value.dtype}"
+    return name if name == "bytes" else f"{'an' if name[0] in 'aeioAEIO' else 'a'} {name}"
+
+
+def describe_item(item: object, index: int) -> str:
+    return f"one that has {describe(item)} at index {index}"
+
+
+def represent_array(array: Any) -> str:
+    shown = [repr(element) for element in array[:20]] + ["..."] * (len(array) > 20)
+    return f"<Array of {len(array)} '{array.typecode}': [{', '.join(shown)}]>"
 
 
 def as_method(function: Callable[..., Any]) -> object:
     from functools import partialmethod
 
     return partialmethod(function)
-
-
-def add_method(cls: type, name: str, method: object) -> None:
-    setattr(cls, name, method)
-    if name == "close":
-        setattr(cls, "__enter__", lambda self: self)
-        setattr(cls, "__exit__", close_on_exit)
-
-
-def close_on_exit(instance: Any, *_: object) -> None:
-    instance.close()
 
 
 def reduce_library(path: str) -> tuple[Any, ...]:

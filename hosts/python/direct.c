@@ -1,0 +1,272 @@
+/* Makes a call through a function's direct entry. */
+#include "hosts/python/direct.h"
+
+enum { USUAL_ARGUMENTS = 4 };
+
+static bool gives_bytes(const struct typed *typed)
+{
+    return typed->n_columns == 0 && typed->results->kind == TENON_KIND_BYTES;
+}
+
+static struct typed *describe(const tenon_signature *signature)
+{
+    const tenon_function *function = signature->function;
+    struct typed *typed = calloc(1, sizeof *typed + sizeof(double) * function->n_parameters);
+
+    if (!typed)
+        return NULL;
+    typed->signature = signature;
+    typed->parameters = signature->parameters;
+    typed->n_parameters = function->n_parameters;
+    typed->n_columns = function->n_columns;
+    typed->results = function->n_columns > 0 ? signature->columns : &signature->result;
+    typed->allocator = gives_bytes(typed) ? &bytes_allocator : NULL;
+    typed->may_block = !(function->flags & TENON_PURE) && signature->role != TENON_ROLE_PROPERTY &&
+                       signature->role != TENON_ROLE_LENGTH;
+    return typed;
+}
+
+struct typed *typed_of(const tenon_signature *signature)
+{
+    struct typed *typed = recall(signature);
+
+    if (typed || PyErr_Occurred())
+        return typed;
+    return (typed = describe(signature)) ? remember(signature, typed) : (void *)PyErr_NoMemory();
+}
+
+static TENON_NOINLINE struct direct_call *allocate_call(struct typed *typed, Py_ssize_t argc)
+{
+    size_t room = (size_t)Py_MAX(argc, typed->n_parameters);
+    size_t size = (tenon_direct_size(typed->signature) + 15) & ~(size_t)15;
+    struct direct_call *call =
+        argc < INT_MAX ? malloc(offsetof(struct direct_call, record) + size +
+                                room * sizeof *call->slots + 2 * room * sizeof *call->loans)
+                       : NULL;
+
+    if (!call)
+        return (void *)PyErr_NoMemory();
+    call->typed = typed;
+    call->slots = (tenon_value *)((char *)&call->record + size);
+    call->loans = (Py_buffer *)(call->slots + room);
+    call->n_loans = 0;
+    call->kept = NULL;
+    tenon_direct_open(&call->record, size, typed->signature);
+    call->record.allocator = typed->allocator;
+    return call;
+}
+
+struct direct_call *open_call(struct typed *typed, Py_ssize_t argc)
+{
+    struct direct_call *call = HAS_GIL && argc <= typed->n_parameters ? typed->spare : NULL;
+
+    if (TENON_LIKELY(call))
+        typed->spare = NULL;
+    else if (!(call = allocate_call(typed, argc)))
+        return NULL;
+    call->argc = (int)argc;
+    call->has_started = false;
+    call->seen = NULL;
+    return call;
+}
+
+void return_loans(struct direct_call *call)
+{
+    if (TENON_UNLIKELY(call->kept)) {
+        tenon_ref_release(call->kept);
+        call->kept = NULL;
+    }
+    while (call->n_loans > 0) {
+        Py_buffer *loan = &call->loans[--call->n_loans];
+
+        if (loan->len < 0)
+            Py_DECREF(loan->obj);
+        else
+            PyBuffer_Release(loan);
+    }
+}
+
+void free_call(struct direct_call *call)
+{
+    if (call->n_loans > 0 || call->kept)
+        return_loans(call);
+    if (TENON_LIKELY(HAS_GIL && !call->typed->spare && call->argc <= call->typed->n_parameters))
+        call->typed->spare = call;
+    else
+        free(call);
+}
+
+PyObject *raise_outcome(tenon_direct *record, tenon_status status, const tenon_value *args,
+                        int argc)
+{
+    if (status == TENON_FAILED) {
+        const char *reason = tenon_direct_reason(record);
+
+        return reason ? raise_failure(reason) : NULL;
+    }
+
+    tenon_error error = *tenon_direct_error(record, &wording, args, argc);
+
+    error.kind = kind_of_refusal(&error);
+    return raise_error(&error);
+}
+
+static TENON_NOINLINE PyObject *finish(const struct callee *callee, tenon_direct *record,
+                                       tenon_status status, const tenon_value *args, int argc,
+                                       const tenon_value *results)
+{
+    PyObject *object = status <= TENON_LAST ? make_results(callee->typed, record, results)
+                                            : raise_outcome(record, status, args, argc);
+
+    tenon_direct_close(record);
+    return object || PyErr_Occurred() ? object : Py_NewRef(callee->failure);
+}
+
+static PyObject *read_and_call(const struct callee *callee, PyObject *self, PyObject *const *args,
+                               Py_ssize_t argc)
+{
+    struct typed *typed = callee->typed;
+    struct direct_call *call = open_call(typed, argc);
+    tenon_value seen[FEW_ARGUMENTS];
+    PyObject *object = NULL;
+
+    if (!call)
+        return NULL;
+    if (!callee->generates && argc <= FEW_ARGUMENTS)
+        call->seen = seen;
+    if (!read_slots(call, self, args)) {
+        tenon_direct_close(&call->record);
+    } else if (callee->generates) {
+        return make_direct_iterator(call);
+    } else {
+        tenon_value results[typed->n_columns + 1];
+        tenon_status status =
+            argc <= typed->n_parameters && is_quick(typed, call->slots, call->argc)
+                ? tenon_direct_call(&call->record, call->slots, call->argc, results)
+                : run_paced(typed, &call->record, call->slots, call->argc, results);
+
+        object = finish(callee, &call->record, status, call->slots, call->argc, results);
+    }
+    free_call(call);
+    return object;
+}
+
+static PyObject *call_directly(const struct callee *callee, PyObject *self, PyObject *const *args,
+                               Py_ssize_t n_args)
+{
+    Py_ssize_t argc = n_args + (self != NULL);
+
+    if (callee->signature->role == TENON_ROLE_AGGREGATE)
+        return aggregate(callee->typed, self, args, (int)Py_MIN(argc, INT_MAX));
+    if (callee->signature->parallel)
+        return read_and_call(callee, self, args, argc);
+    if (!enter())
+        return NULL;
+
+    PyObject *object = read_and_call(callee, self, args, argc);
+
+    tenon_leave();
+    return object;
+}
+
+/* A plain parallel function that is given a few arguments, none of which needs a loan. */
+static TENON_ALWAYS_INLINE PyObject *call_plainly(int usual, const struct callee *callee,
+                                                  PyObject *self, PyObject *const *args)
+{
+    struct typed *typed = callee->typed;
+    int first = self != NULL, argc = first + usual;
+    tenon_value slots[USUAL_ARGUMENTS + 1], results[FEW_ARGUMENTS];
+    tenon_direct record;
+
+    if (self)
+        tenon_copy(slots, &((struct proxy *)self)->value);
+#pragma GCC unroll 4
+    for (int i = first; i < argc; i++)
+        if (TENON_UNLIKELY(!read_plain(args[i - first], typed->parameters[i].kind, &slots[i])))
+            return call_directly(callee, self, args, usual);
+    tenon_direct_open(&record, sizeof record, typed->signature);
+    record.allocator = typed->allocator;
+
+    const tenon_value *given = argc > 0 ? slots : results;
+    tenon_status status = TENON_LIKELY(is_quick(typed, slots, argc))
+                              ? record.entry(&record, given, argc, results).status
+                              : run_paced(typed, &record, given, argc, results);
+
+    if (TENON_LIKELY(status == TENON_LAST && !record.owned))
+        return make_results(typed, &record, results);
+    return finish(callee, &record, status, given, argc, results);
+}
+
+static TENON_ALWAYS_INLINE PyObject *start_plainly(int usual, const struct callee *callee,
+                                                   PyObject *const *args)
+{
+    struct direct_call *call = open_call(callee->typed, usual);
+
+    if (TENON_UNLIKELY(!call))
+        return NULL;
+#pragma GCC unroll 4
+    for (int i = 0; i < usual; i++)
+        if (TENON_UNLIKELY(!read_scalar(args[i], &call->slots[i]))) {
+            free_call(call);
+            return call_directly(callee, NULL, args, usual);
+        }
+    return make_direct_iterator(call);
+}
+
+/* The loop over the arguments is most of what a call costs, so each number of them has its code. */
+static TENON_ALWAYS_INLINE PyObject *call_expecting(int usual, PyObject *bound,
+                                                    PyObject *const *args, Py_ssize_t count,
+                                                    PyObject *keywords)
+{
+    const struct callee *callee = &((struct bound_callee *)bound)->callee;
+
+    if (TENON_UNLIKELY(count != usual || keywords))
+        return call_callee(callee, NULL, args, count, keywords);
+    return callee->generates ? start_plainly(usual, callee, args)
+                             : call_plainly(usual, callee, NULL, args);
+}
+
+#define FUNCTION_OF(usual)                                                            \
+    static PyObject *call_function_of_##usual(PyObject *bound, PyObject *const *args, \
+                                              Py_ssize_t count, PyObject *keywords)   \
+    {                                                                                 \
+        return call_expecting(usual, bound, args, count, keywords);                   \
+    }
+
+FUNCTION_OF(0)
+FUNCTION_OF(1)
+FUNCTION_OF(2)
+FUNCTION_OF(3)
+FUNCTION_OF(4)
+
+static bool is_plain(const struct typed *typed, Py_ssize_t argc)
+{
+    return typed->signature->parallel && !typed->signature->aggregate &&
+           argc <= typed->n_parameters && typed->n_columns <= FEW_ARGUMENTS;
+}
+
+static PyObject *call_function(PyObject *bound, PyObject *const *args, Py_ssize_t count,
+                               PyObject *keywords)
+{
+    return call_callee(&((struct bound_callee *)bound)->callee, NULL, args, count, keywords);
+}
+
+fast_call *direct_caller_of(const struct typed *typed)
+{
+    static fast_call *const callers[USUAL_ARGUMENTS + 1] = {call_function_of_0, call_function_of_1,
+                                                            call_function_of_2, call_function_of_3,
+                                                            call_function_of_4};
+
+    return is_plain(typed, 0) && typed->n_parameters <= USUAL_ARGUMENTS
+               ? callers[typed->n_parameters]
+               : call_function;
+}
+
+PyObject *call_typed(const struct callee *callee, PyObject *self, PyObject *const *args,
+                     Py_ssize_t n_args)
+{
+    if (n_args > USUAL_ARGUMENTS || callee->generates ||
+        !is_plain(callee->typed, n_args + (self != NULL)))
+        return call_directly(callee, self, args, n_args);
+    return call_plainly((int)n_args, callee, self, args);
+}

@@ -1,0 +1,186 @@
+/* Calls through a function's direct entry, which takes and gives C values in slots.
+ *
+ * Nothing here needs the runtime's lock for a parallel function. For any other, hold it from
+ * reading the arguments until the results are made. */
+#ifndef HOSTS_PYTHON_DIRECT_H
+#define HOSTS_PYTHON_DIRECT_H
+
+#include "hosts/python/host.h"
+
+#pragma GCC visibility push(hidden)
+
+/* What is known and learnt about a function that has a direct entry. It is never freed. */
+struct typed {
+    const tenon_signature *signature;
+    const tenon_declared *parameters, *results;
+    int n_parameters, n_columns;
+    const tenon_allocator *allocator;
+    struct direct_call *spare;
+
+    /* pace.c's. */
+    bool may_block;
+    int untimed, streak;
+    double quick_sizes[];
+};
+
+/* A call that may outlast its C caller, with all that it has borrowed. */
+struct direct_call {
+    struct typed *typed;
+    int argc, n_loans;
+    tenon_value *slots;
+    Py_buffer *loans; /* One that is no buffer has only `obj`, and a negative `len`. */
+
+    /* The collector does not look in the slots, so an argument that is in the runtime's heap is
+     * also put on the C stack, if `seen` is not NULL, or else in a list. */
+    tenon_value *seen;
+    tenon_ref *kept;
+
+    bool has_started; /* A generator has been given its arguments. */
+    PyObject *keeper; /* Only while it waits to be closed by whoever has the lock. */
+    tenon_direct record;
+};
+
+/* direct.c */
+
+/* A call with room for `argc` arguments, to be read into it. */
+struct direct_call *open_call(struct typed *typed, Py_ssize_t argc);
+
+/* Releases what the arguments have borrowed. It may run any code. */
+void return_loans(struct direct_call *call);
+
+/* The record must be closed, or never have been used. */
+void free_call(struct direct_call *call);
+
+/* Gives NULL after TENON_ERROR or TENON_FAILED, with an exception set unless the call only failed.
+ * `args` are NULL if this was not its first step. */
+PyObject *raise_outcome(tenon_direct *record, tenon_status status, const tenon_value *args,
+                        int argc);
+
+/* slots.c */
+
+/* Reads what needs nothing borrowed but the object itself, and returns false for anything else. It
+ * runs no Python code. The entry refuses a slot of the wrong type. */
+static TENON_ALWAYS_INLINE bool read_plain(PyObject *object, int kind, tenon_value *slot)
+{
+    if (TENON_LIKELY(read_scalar(object, slot)))
+        return true;
+    if (kind == TENON_KIND_HANDLE && is_proxy(object))
+        return tenon_copy(slot, &((struct proxy *)object)->value), true;
+    if (kind == TENON_KIND_BOOL && PyBool_Check(object))
+        return *slot = tenon_bool_slot(object == Py_True), true;
+    if (kind != TENON_KIND_TEXT && kind != TENON_KIND_BYTES && kind != TENON_KIND_C_STRING)
+        return false;
+
+    Py_ssize_t size;
+    char *bytes = NULL;
+
+    if (PyUnicode_CheckExact(object) && !(bytes = (char *)PyUnicode_AsUTF8AndSize(object, &size)))
+        PyErr_Clear();
+    else if (PyBytes_CheckExact(object) && kind != TENON_KIND_TEXT)
+        PyBytes_AsStringAndSize(object, &bytes, &size);
+    if (bytes)
+        *slot = tenon_slot(size, (intptr_t)bytes);
+    return bytes != NULL;
+}
+
+/* Reads any argument into its slot, and keeps whatever that points into. What does not fit the
+ * parameter is left for the entry to refuse. */
+bool read_slot(struct direct_call *call, int position, PyObject *object);
+
+/* `self`, unless it is NULL, comes before the arguments. */
+bool read_slots(struct direct_call *call, PyObject *self, PyObject *const *args);
+
+/* If `object` is a buffer of numbers, fills that slot with them as an array of `element`. */
+enum lending { LENT, NOT_LENT, LENDING_FAILED };
+enum lending lend_numbers(struct direct_call *call, int position, PyObject *object,
+                          tenon_kind element);
+
+/* The kind of an error, given that it may be about a slot that was made here. */
+tenon_error_kind kind_of_refusal(const tenon_error *error);
+
+/* typed_results.c */
+
+extern const tenon_allocator bytes_allocator;
+PyObject *make_any_results(const struct typed *typed, tenon_direct *record,
+                           const tenon_value *results);
+
+static TENON_ALWAYS_INLINE PyObject *make_results(const struct typed *typed, tenon_direct *record,
+                                                  const tenon_value *results)
+{
+    if (TENON_LIKELY(typed->n_columns == 0)) {
+        if (TENON_LIKELY(results->dword == TENON_INTEGER))
+            return make_integer(tenon_integer_of(*results));
+        if (results->dword == TENON_REAL)
+            return PyFloat_FromDouble(tenon_real_of(*results));
+    }
+    return make_any_results(typed, record, results);
+}
+
+/* arrays.c */
+
+/* Takes over `data`, which is from malloc(). */
+PyObject *make_array(tenon_kind element, void *data, size_t size);
+
+/* pace.c: whether a call of a parallel function keeps the GIL. */
+
+void forget_pace(struct typed *typed);
+bool is_only_thread(void);
+
+static TENON_ALWAYS_INLINE double size_of_slot(tenon_value slot)
+{
+    return slot.dword == TENON_INTEGER    ? (double)slot.vword.integer
+           : slot.dword == TENON_REAL     ? slot.vword.real
+           : slot.dword == TENON_UNSIGNED ? (double)(uint64_t)slot.vword.integer
+                                          : (double)slot.dword;
+}
+
+/* Whether no argument is larger than in calls that were quick. */
+static TENON_ALWAYS_INLINE bool is_familiar(const struct typed *typed, const tenon_value *args,
+                                            int argc)
+{
+#pragma GCC unroll 4
+    for (int i = 0; i < argc; i++)
+        if (TENON_UNLIKELY(size_of_slot(args[i]) > typed->quick_sizes[i]))
+            return false;
+    return true;
+}
+
+/* If this is true, the call or step just runs. Otherwise it goes through run_paced(). */
+static TENON_ALWAYS_INLINE bool is_quick(struct typed *typed, const tenon_value *args, int argc)
+{
+    return HAS_GIL &&
+           TENON_LIKELY(typed->untimed > 0 && is_familiar(typed, args, argc) &&
+                        (!typed->may_block || is_only_thread())) &&
+           typed->untimed--;
+}
+
+/* Makes a call, or with no `args` its next step. It releases the GIL if that may gain. */
+tenon_status run_paced(struct typed *typed, tenon_direct *record, const tenon_value *args, int argc,
+                       tenon_value *results);
+
+/* aggregates.c */
+PyObject *aggregate(struct typed *typed, PyObject *self, PyObject *const *args, int argc);
+
+/* direct_iterators.c */
+
+struct direct_iterator {
+    struct iterator base;
+    struct direct_call *call; /* NULL once it is over. Use it only during a turn. */
+    SHARED(bool) is_closing;
+
+    /* The threads that have the turn or wait for it, and what they wait on. */
+    SHARED(int) users;
+    SHARED(PyThread_type_lock) baton;
+    SHARED(unsigned long) user; /* Set only while the one that has it may run Python's code. */
+};
+
+/* Takes over a call that has its arguments. */
+PyObject *make_direct_iterator(struct direct_call *call);
+
+/* Waits until no other thread is using the iterator. */
+bool take_turn(struct direct_iterator *iterator);
+void end_turn(struct direct_iterator *iterator);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,132 @@
+/* A handle's constructor, length, index and iterator, as the slots of its Python class. */
+#include "hosts/python/host.h"
+
+static const struct callee *in_role(PyObject *self, tenon_role role)
+{
+    return &((struct proxy *)self)->class->roles[role];
+}
+
+static PyObject *construct(PyTypeObject *type, PyObject *positional, PyObject *keywords)
+{
+    const struct class *class = recall(type);
+    Py_ssize_t n_positional = PyTuple_Size(positional), count = n_positional, at = 0;
+    Py_ssize_t total = count + (keywords ? PyDict_Size(keywords) : 0);
+    PyObject *few[FEW_ARGUMENTS], *made = NULL;
+    PyObject **args = total > FEW_ARGUMENTS ? PyMem_Calloc((size_t)total, sizeof *few) : few;
+    PyObject *names = total > count ? PySequence_Tuple(keywords) : NULL;
+
+    if (!args) {
+        PyErr_NoMemory();
+    } else if (class && (names || total == count)) {
+        for (Py_ssize_t i = 0; i < n_positional; i++)
+            args[i] = PyTuple_GetItem(positional, i);
+        while (count < total && PyDict_Next(keywords, &at, NULL, &args[count]))
+            count++;
+        made = call_callee(&class->roles[TENON_ROLE_CONSTRUCTOR], NULL, args, n_positional, names);
+    }
+    Py_XDECREF(names);
+    if (args != few)
+        PyMem_Free((void *)args);
+    if (made != Py_NotImplemented)
+        return made;
+    Py_DECREF(made);
+    return raise_failure("the constructor failed, and gave no reason");
+}
+
+static Py_ssize_t length(PyObject *self)
+{
+    PyObject *result = call_method(self, NULL, 0, NULL, in_role(self, TENON_ROLE_LENGTH));
+    Py_ssize_t size = !result ? -1 : PyLong_Check(result) ? PyLong_AsSsize_t(result) : -1;
+
+    if (size < 0 && !PyErr_Occurred())
+        PyErr_Format(PyExc_ValueError, "%R has no length", self);
+    Py_XDECREF(result);
+    return Py_MAX(size, -1);
+}
+
+static PyObject *iterate(PyObject *self)
+{
+    PyObject *results = call_method(self, NULL, 0, NULL, in_role(self, TENON_ROLE_ITERATOR));
+    PyObject *iterator = results ? PyObject_GetIter(results) : NULL;
+
+    Py_XDECREF(results);
+    return iterator;
+}
+
+/* Gives NULL with no exception if there is no such member. */
+static PyObject *find(PyObject *self, PyObject *key)
+{
+    PyObject *member = call_method(self, &key, 1, NULL, in_role(self, TENON_ROLE_INDEX));
+
+    if (member == Py_NotImplemented)
+        Py_CLEAR(member);
+    return member;
+}
+
+static PyObject *by_key(PyObject *self, PyObject *key)
+{
+    PyObject *member = find(self, key), *args;
+
+    if (!member && !PyErr_Occurred() && (args = PyTuple_Pack(1, key))) {
+        PyErr_SetObject(PyExc_KeyError, args);
+        Py_DECREF(args);
+    }
+    return member;
+}
+
+static int has_key(PyObject *self, PyObject *key)
+{
+    PyObject *member = find(self, key);
+
+    Py_XDECREF(member);
+    return member ? 1 : PyErr_Occurred() ? -1 : 0;
+}
+
+/* Python has added the length, if there is one, to a negative index. */
+static PyObject *by_position(PyObject *self, Py_ssize_t position)
+{
+    tenon_value slot = tenon_signed_slot(position);
+    tenon_kind kind = tenon_kind_at(in_role(self, TENON_ROLE_INDEX)->signature, 1);
+    bool fits = position >= 0 && (!tenon_is_integer_kind(kind) || tenon_fit_integer(kind, &slot));
+    PyObject *key = fits ? make_integer(position) : NULL;
+    PyObject *member = key ? find(self, key) : NULL;
+
+    Py_XDECREF(key);
+    if (!member && !PyErr_Occurred())
+        PyErr_SetString(PyExc_IndexError, "index out of range");
+    return member;
+}
+
+size_t take_roles(struct class *class, const tenon_library *library, const tenon_handle_type *type,
+                  PyType_Slot slots[MOST_ROLE_SLOTS])
+{
+    static const PyType_Slot slot_of[] = {
+        [TENON_ROLE_CONSTRUCTOR] = {Py_tp_new, construct},
+        [TENON_ROLE_LENGTH] = {Py_sq_length, length},
+        [TENON_ROLE_INDEX] = {Py_sq_item, by_position},
+        [TENON_ROLE_ITERATOR] = {Py_tp_iter, iterate},
+    };
+    size_t count = 0;
+
+    for (tenon_role role = 0; role < Py_ARRAY_LENGTH(slot_of) && !PyErr_Occurred(); role++) {
+        const tenon_function *function =
+            slot_of[role].slot ? tenon_function_in_role(tenon_contents_of(library), type, role)
+                               : NULL;
+
+        if (!function)
+            continue;
+        class->roles[role] = callee_in(library, function);
+        class->roles[role].failure = Py_NotImplemented;
+
+        tenon_kind key = tenon_kind_at(class->roles[role].signature, 1);
+
+        if (role != TENON_ROLE_INDEX || tenon_is_integer_kind(key) || key == TENON_KIND_C_INTEGER ||
+            key == TENON_KIND_INTEGER) {
+            slots[count++] = slot_of[role];
+        } else {
+            slots[count++] = (PyType_Slot){Py_mp_subscript, by_key};
+            slots[count++] = (PyType_Slot){Py_sq_contains, has_key};
+        }
+    }
+    return count;
+}

@@ -1,0 +1,73 @@
+/* Starts the host, before it presents any library. */
+#include "hosts/python/host.h"
+
+const char *package_name = "tenon";
+
+#ifdef Py_GIL_DISABLED
+PyMutex shared_mutex;
+#endif
+
+PyObject *support(void)
+{
+    static SHARED(PyObject *) module;
+
+    if (!module) {
+        PyObject *name = PyUnicode_FromFormat("%s._support", package_name);
+
+        module = name ? PyImport_Import(name) : NULL;
+        Py_XDECREF(name);
+    }
+    return module;
+}
+
+/* Callbacks and waits use the PyGILState functions, which know no other. */
+bool is_main_interpreter(void)
+{
+    if (PyInterpreterState_GetID(PyInterpreterState_Get()) == 0)
+        return true;
+    PyErr_Format(PyExc_ImportError, "%s works only in Python's main interpreter", package_name);
+    return false;
+}
+
+static void *drop_gil(void)
+{
+    return Py_IsInitialized() && has_gil() ? PyEval_SaveThread() : NULL;
+}
+
+static void retake_gil(void *thread)
+{
+    PyEval_RestoreThread(thread);
+    if (HAS_GIL)
+        results_before_signals = 0; /* The wait may have been long. */
+}
+
+/* `base` may be NULL. */
+static bool add_type(PyObject *module, PyType_Spec spec, PyTypeObject *base, PyTypeObject **type)
+{
+    PyObject *name = PyUnicode_FromFormat("%s.%s", package_name, spec.name);
+
+    *type = name && (spec.name = PyUnicode_AsUTF8AndSize(name, NULL))
+                ? (PyTypeObject *)PyType_FromSpecWithBases(&spec, (PyObject *)base)
+                : NULL;
+    Py_XDECREF(name);
+    return *type && (!module || PyModule_AddType(module, *type) == 0);
+}
+
+bool start_host(PyObject *module)
+{
+    static const tenon_waiting waiting = {drop_gil, retake_gil};
+
+    if (!is_main_interpreter() || !watch_for_exit() || !share_integers() || !start_registry() ||
+        !add_type(module, iterator_spec, NULL, &iterator_type) ||
+        !add_type(NULL, direct_iterator_spec, iterator_type, &direct_iterator_type) ||
+        !add_type(module, array_spec, NULL, &array_type) ||
+        !add_type(NULL, mirror_spec, NULL, &mirror_type) ||
+        !add_type(NULL, binding_spec, NULL, &binding_type) ||
+        !add_type(module, proxy_spec, NULL, &proxy_type))
+        return false;
+#ifdef Py_GIL_DISABLED
+    PyUnstable_Module_SetGIL(module, Py_MOD_GIL_NOT_USED);
+#endif
+    tenon_on_waiting(&waiting);
+    return true;
+}

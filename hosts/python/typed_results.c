@@ -1,0 +1,137 @@
+/* Makes Python's objects from the slots that a direct call gives. A large result is not copied:
+ * bytes are written straight into their object, and an array takes over its memory. */
+#include "hosts/python/direct.h"
+
+/* Copying less than this is quicker than getting the GIL back in the middle of a call. */
+enum { LARGE_BYTES = 1 << 16 };
+
+static void *allocate_bytes(tenon_direct *Py_UNUSED(record), size_t size, void **owner)
+{
+    if (size < LARGE_BYTES)
+        return NULL;
+
+    PyGILState_STATE gil = PyGILState_Ensure();
+    PyObject *bytes = PyBytes_FromStringAndSize(NULL, (Py_ssize_t)size);
+    char *data = bytes ? PyBytes_AsString(bytes) : NULL;
+
+    if (!data || (uintptr_t)data % 16 != 0) {
+        Py_CLEAR(bytes);
+        PyErr_Clear();
+    }
+    PyGILState_Release(gil);
+    *owner = bytes;
+    return bytes ? data : NULL;
+}
+
+static void release_bytes(tenon_direct *Py_UNUSED(record), void *bytes)
+{
+    PyGILState_STATE gil = PyGILState_Ensure();
+
+    Py_DECREF((PyObject *)bytes);
+    PyGILState_Release(gil);
+}
+
+const tenon_allocator bytes_allocator = {allocate_bytes, release_bytes};
+
+/* The stable ABI has no way to shorten a bytes object that nothing else has seen. */
+static PyObject *shorten(PyObject *bytes, Py_ssize_t size)
+{
+    char *data = PyBytes_AsString(bytes);
+
+    if (size == PyBytes_Size(bytes))
+        return bytes;
+    data[size] = '\0';
+    Py_SET_SIZE((PyVarObject *)bytes, size);
+
+    PyObject *smaller = PyObject_Realloc(bytes, (size_t)(data - (char *)bytes + size + 1));
+
+    return smaller ? smaller : bytes;
+}
+
+static PyObject *make_bytes(tenon_direct *record, tenon_value span)
+{
+    bool is_bytes = false;
+    void *taken = record->allocator && span.dword >= LARGE_BYTES
+                      ? tenon_direct_take(record, span, &is_bytes)
+                      : NULL;
+    PyObject *bytes = is_bytes ? shorten(taken, span.dword)
+                               : PyBytes_FromStringAndSize(span.vword.sptr, span.dword);
+
+    if (!is_bytes)
+        free(taken);
+    return bytes;
+}
+
+/* Columns may share their memory, so only a lone result is taken. */
+static PyObject *make_elements(tenon_direct *record, tenon_kind element, tenon_value span)
+{
+    size_t size = (size_t)span.dword;
+    bool is_allocators;
+    void *taken = record->signature->function->n_columns == 0
+                      ? tenon_direct_take(record, span, &is_allocators)
+                      : NULL;
+    void *data = realloc(taken, size + 1);
+
+    if (!data && !(data = taken))
+        return PyErr_NoMemory();
+    return make_array(element, taken || !size ? data : memcpy(data, span.vword.sptr, size), size);
+}
+
+static PyObject *make_text(const tenon_function *function, tenon_value span)
+{
+    PyObject *text = PyUnicode_DecodeUTF8(span.vword.sptr, span.dword, NULL);
+
+    if (text || !PyErr_ExceptionMatches(PyExc_UnicodeDecodeError))
+        return text;
+    PyErr_Clear();
+
+    char message[200];
+
+    PyOS_snprintf(message, sizeof message, "%.100s: a result is text that is not valid UTF-8",
+                  function->name);
+    return raise_error(&(tenon_error){205, message, .kind = TENON_WRONG_VALUE});
+}
+
+static PyObject *make_one(tenon_direct *record, const tenon_declared *type, tenon_content content,
+                          tenon_value slot)
+{
+    if (slot.dword == TENON_UNSIGNED)
+        return PyLong_FromUnsignedLongLong((uint64_t)slot.vword.integer);
+    if (slot.dword == TENON_HANDLE && record->signature->parallel)
+        return make_counted_proxy(tenon_body_of(slot));
+    if (slot.dword < 0)
+        return make_value(slot, content);
+    switch (type->kind) {
+    case TENON_KIND_TEXT:
+        return make_text(record->signature->function, slot);
+    case TENON_KIND_BYTES:
+        return make_bytes(record, slot);
+    case TENON_KIND_ARRAY:
+        return make_elements(record, type->element, slot);
+    default:
+        return record->signature->parallel ? make_string(slot.vword.sptr, slot.dword, content)
+                                           : make_value(slot, content);
+    }
+}
+
+PyObject *make_any_results(const struct typed *typed, tenon_direct *record,
+                           const tenon_value *results)
+{
+    const tenon_function *function = typed->signature->function;
+
+    if (typed->n_columns == 0)
+        return make_one(record, typed->results, function->content, *results);
+
+    PyObject *row = PyTuple_New(typed->n_columns);
+
+    for (int i = 0; row && i < typed->n_columns; i++) {
+        PyObject *item =
+            results[i].dword == TENON_INTEGER
+                ? make_integer(tenon_integer_of(results[i]))
+                : make_one(record, &typed->results[i], function->columns[i].content, results[i]);
+
+        if (!item || PyTuple_SetItem(row, i, item) != 0)
+            Py_CLEAR(row);
+    }
+    return row;
+}

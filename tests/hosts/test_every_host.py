@@ -238,7 +238,7 @@ import sqlite3
 db = sqlite3.connect(":memory:")
 db.enable_load_extension(True)
 db.load_extension("{BUILD}/lib/tenon_sqlite")
-for plugin in ("specimen", "zlib", "regex"):
+for plugin in {sorted({each.plugin for each in calls})}:
     db.execute("select tenon_load(?1, ?1 || '_')", [plugin])
 for query in {queries}:
     try:

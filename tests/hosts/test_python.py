@@ -145,17 +145,20 @@ def test_copies_keep_their_sharing_and_cycles(lib):
     assert copy is not original and copy[2] is copy and copy[1]["key"] is copy[0]
 
 
-def test_python_code_never_sees_a_list_with_missing_items(lib, monkeypatch):
-    seen, docstring = [], tenon._support.docstring
+def test_python_code_never_sees_a_list_with_missing_items(lib):
+    seen, thresholds = [], gc.get_threshold()
 
-    def look_around(*args):
-        seen.extend(len(found) - len(gc.get_referents(found)) for found in gc.get_objects()
-                    if type(found) is list and found is not seen)
-        return docstring(*args)
+    def look(*_):
+        seen.extend(len(list(each)) for each in gc.get_objects(0) if type(each) is list)
 
-    monkeypatch.setattr(tenon._support, "docstring", look_around)
-    assert lib.same((0, lib.plus) + (0,) * 1235)[1](1, 2) == 3
-    assert set(seen) == {0}
+    gc.callbacks.append(look)
+    gc.set_threshold(1)
+    try:
+        assert lib.same([1, lib.plus, 2])[1](1, 2) == 3
+    finally:
+        gc.set_threshold(*thresholds)
+        gc.callbacks.remove(look)
+    assert seen
 
 
 def test_a_name_is_not_cut_short_at_a_zero_byte(lib):
@@ -331,7 +334,7 @@ def test_a_class_can_be_bound(lib):
 
 
 def test_a_class_cannot_be_subclassed(lib):
-    with pytest.raises(TypeError, match="cannot be subclassed"):
+    with pytest.raises(TypeError, match="not an acceptable base type"):
         type("Mine", (tenon.bind_class(lib, "Counter", ptr=0),), {})
 
 

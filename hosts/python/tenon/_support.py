@@ -129,7 +129,7 @@ def as_number(value: Any) -> object:
     if isinstance(value, Decimal):
         if value.is_nan():
             return float("nan")
-        is_whole = value.is_finite() and value.adjusted() < 400 and value == value.to_integral_value()
+        is_whole = value.is_finite() and value.adjusted() < 400 and value == int(value)
         return int(value) if is_whole else exactly(value, "")[0]
     return None if getattr(value, "ndim", 0) or isinstance(value, str) else simplify(value)[0]
 
@@ -158,7 +158,8 @@ def as_elements(value: Any) -> object:
 def has_no_type(buffer: Any) -> bool:
     """Whether a buffer of unsigned bytes is only memory, and not an array of such numbers."""
     base = buffer.obj if isinstance(buffer, memoryview) else buffer
-    return not (hasattr(base, "dtype") or hasattr(base, "typecode")) or memoryview(base).itemsize > 1
+    is_array = hasattr(base, "dtype") or hasattr(base, "typecode")
+    return not is_array or memoryview(base).itemsize > 1
 
 
 def describe(value: object) -> str:

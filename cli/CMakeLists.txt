@@ -33,6 +33,7 @@ target_compile_definitions(tenon_cli PRIVATE
     WINDOWS_PLUGIN_LDFLAGS="${windows_plugin_ldflags}"
 )
 
-foreach(file \@NAME\@.r CMakeLists.txt README.md main.icn test.icn)
+file(GLOB template CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/new/template new/template/*)
+foreach(file IN LISTS template)
     configure_file(new/template/${file} ${PROJECT_BINARY_DIR}/share/tenon/template/${file} COPYONLY)
 endforeach()

@@ -49,6 +49,9 @@ PRINTF_LIKE(2, 3) _Noreturn void cli_misuse(struct invocation *invocation, const
 /* The folder that Tenon is installed in. */
 const char *cli_root(struct invocation *invocation);
 
+/* Where, in that folder, the Python of `tenon package` is. */
+#define PACKAGE_PROGRAM "share/tenon/source/packages/ship"
+
 #define cli_fail(invocation, ...) diag_fatal((invocation)->diagnostics, NOWHERE, __VA_ARGS__)
 
 #endif

@@ -15,7 +15,7 @@ static int run(struct invocation *invocation)
 
     vector_push(arena, &words, "python3");
     vector_push(arena, &words, "-IB");
-    vector_push(arena, &words, arena_printf(arena, "%s/share/tenon/source/packages/ship", root));
+    vector_push(arena, &words, arena_printf(arena, "%s/" PACKAGE_PROGRAM, root));
     vector_push(arena, &words, root);
     for (const char *word; (word = cli_take(invocation));) {
         if (strcmp(word, "--help") == 0 ||

@@ -1,4 +1,7 @@
-/* `tenon new`: copies the installation's template project, under a name. */
+/* `tenon new`: copies the installation's template project, under a name.
+ *
+ * In the template, @NAME@, @MODULE@ and @HOSTS@ are filled in. A line or a file's name that starts
+ * with @HOST@ is only for that host. A file's .in, which hides it from linters, is dropped. */
 #include <errno.h>
 #include <string.h>
 
@@ -6,33 +9,61 @@
 #include "platform/file.h"
 #include "platform/path.h"
 #include "support/buffer.h"
+#include "support/paths.h"
 #include "support/vector.h"
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
-static const char placeholder[] = "@NAME@";
-
 struct project {
     struct invocation *invocation;
     const char *folder, *name;
+    string_vector hosts;
     string_vector template_files;
     string_vector made; /* what to remove if the project is not finished */
 };
 
-static const char *read_folder(struct invocation *invocation)
+static void choose_hosts(struct project *project, const char *list)
 {
-    if (cli_is_option(*invocation->words))
-        cli_other_option(invocation, *invocation->words);
+    struct invocation *invocation = project->invocation;
 
-    char *folder = arena_strdup(invocation->arena, cli_require(invocation, "the project's name"));
-    if (cli_is_option(*invocation->words))
-        cli_other_option(invocation, *invocation->words);
-    if (*invocation->words)
-        cli_misuse(invocation, "unexpected argument '%s'", *invocation->words);
+    do {
+        const char *host = arena_strndup(invocation->arena, list, strcspn(list, ","));
 
+        if (host[strspn(host, LETTERS)] ||
+            !path_is_file(arena_printf(invocation->arena, "%s/" PACKAGE_PROGRAM "/for_%s.py",
+                                       cli_root(invocation), host)))
+            cli_misuse(invocation, "unknown host '%s'", host);
+        vector_push(invocation->arena, &project->hosts, host);
+        list += strlen(host);
+    } while (*list++);
+}
+
+static void read_arguments(struct project *project)
+{
+    struct invocation *invocation = project->invocation;
+    char *folder = NULL;
+
+    for (const char *word; (word = cli_take(invocation));) {
+        if (strcmp(word, "--for") == 0)
+            choose_hosts(project, cli_require(invocation, "the value of --for"));
+        else if (cli_is_option(word))
+            cli_other_option(invocation, word);
+        else if (folder)
+            cli_misuse(invocation, "unexpected argument '%s'", word);
+        else
+            folder = arena_strdup(invocation->arena, word);
+    }
+    if (!folder)
+        cli_misuse(invocation, "missing the project's name");
     for (size_t end = strlen(folder); end > 1 && !*platform_base_name(folder);)
         folder[--end] = '\0';
-    return folder;
+    project->folder = folder;
+    project->name = platform_base_name(folder);
+    if (project->hosts.count == 0) {
+        vector_push(invocation->arena, &project->hosts, "python");
+        vector_push(invocation->arena, &project->hosts, "lua");
+        vector_push(invocation->arena, &project->hosts, "sqlite");
+    }
 }
 
 /* The name goes into CMake, Icon and shell text as it stands. */
@@ -45,13 +76,34 @@ static void check_name(struct invocation *invocation, const char *name)
                    name);
 }
 
+/* Writes what @word@ stands for. Returns false if it is a host that was not chosen. */
+static bool put_word(const struct project *project, const char *word, struct buffer *filled)
+{
+    bool is_chosen = false;
+
+    if (strcmp(word, "NAME") == 0)
+        buffer_puts(filled, project->name);
+    for (const char *next = project->name; strcmp(word, "MODULE") == 0 && *next; next++)
+        buffer_putc(filled, *next == '-' ? '_' : *next);
+    for (size_t i = 0; i < project->hosts.count; i++) {
+        if (strcmp(word, "HOSTS") == 0)
+            buffer_printf(filled, "%s\"%s\"", i ? ", " : "", project->hosts.items[i]);
+        is_chosen |= strcmp(word, project->hosts.items[i]) == 0;
+    }
+    return is_chosen || *word <= 'Z';
+}
+
 static const char *fill_in(const struct project *project, const char *text)
 {
     struct buffer filled = {.arena = project->invocation->arena};
 
-    for (const char *gap; (gap = strstr(text, placeholder)); text = gap + strlen(placeholder)) {
+    for (const char *gap; (gap = strchr(text, '@'));) {
+        const char *word = arena_strndup(filled.arena, gap + 1, strcspn(gap + 1, "@"));
+
         buffer_append(&filled, text, (size_t)(gap - text));
-        buffer_puts(&filled, project->name);
+        text = gap + strlen(word) + 2;
+        if (!put_word(project, word, &filled))
+            text = strchr(text, '\n') ? strchr(text, '\n') + 1 : "";
     }
     buffer_puts(&filled, text);
     return buffer_text(&filled);
@@ -70,8 +122,13 @@ static void copy_file(struct project *project, const char *template, const char 
 {
     struct arena *arena = project->invocation->arena;
     const char *from = arena_printf(arena, "%s/%s", template, file);
-    const char *to = arena_printf(arena, "%s/%s", project->folder, fill_in(project, file));
-    size_t length;
+    const char *name = fill_in(project, file);
+    size_t length = strlen(name) - (platform_has_extension(name, ".in") ? strlen(".in") : 0);
+
+    if (length == 0)
+        return;
+
+    const char *to = arena_printf(arena, "%s/%.*s", project->folder, (int)length, name);
     const char *text = arena_adopt(arena, platform_read_file(from, PTRDIFF_MAX, &length));
 
     if (!text)
@@ -92,9 +149,9 @@ static void note_template_file(const char *file, void *context)
 
 static int run(struct invocation *invocation)
 {
-    struct project project = {.invocation = invocation, .folder = read_folder(invocation)};
+    struct project project = {.invocation = invocation};
 
-    project.name = platform_base_name(project.folder);
+    read_arguments(&project);
     check_name(invocation, project.name);
 
     const char *template =
@@ -114,9 +171,12 @@ static int run(struct invocation *invocation)
 
 const struct command new_command = {
     .name = "new",
-    .usage = "NAME",
+    .usage = "NAME [--for HOST,...]",
     .summary = "Starts a plugin project in a new folder.",
     .help = "The folder gets a generator in NAME.r, a program that uses it, a test, and a\n"
-            "CMakeLists.txt. NAME may be a path, whose last part then names the plugin.\n",
+            "CMakeLists.txt. NAME may be a path, whose last part then names the plugin.\n"
+            "\n"
+            "  --for HOST,...  what `tenon package` is to make, each with a test; by default,\n"
+            "                  python,lua,sqlite\n",
     .run = run,
 };

@@ -36,6 +36,8 @@ def prepare(project: Project) -> list[str]:
         raise Misuse(f"'{project.name}' cannot be a package's name: `import {project.module}` "
                      "would not find it")
     require("wheel", *([] if project.local else ["auditwheel"]))
+    if project.is_for_sqlite:
+        for_sqlite.prepare(project)
     headers = Path(sysconfig.get_path("include"))
     if not (headers / "Python.h").exists():
         raise Refusal("install Python's headers (apt install libpython3-dev)")
@@ -63,7 +65,7 @@ def lay_out(plugin: Plugin, flags: list[str], package: Path) -> dict[str, bytes]
         shutil.copy(helper, package)
     (package / "__init__.pyi").write_text(plugin.inspect("--pyi"), encoding="utf-8")
     (package / "py.typed").touch()
-    if "sqlite" in project.hosts:
+    if project.is_for_sqlite:
         for_sqlite.link(plugin, for_sqlite.prepare(project), package / "sqlite-extension.so")
         (package / "sqlite.py").write_text(OFFER_TO_SQLITE)
     return licences

@@ -28,6 +28,7 @@ class Project:
     dependencies: list[str]  # Python's.
     library_licenses: dict[str, Path]
     hosts: list[str]
+    is_for_sqlite: bool  # Now or by the project file. If so, the wheel has the extension too.
     build_arguments: list[str]
     output: Path
     sysroot: Path | None
@@ -130,6 +131,9 @@ def read_project(words: list[str]) -> Project:
         given: str | None = getattr(options, key)
         return setting(table, key, "") if given is None else given
 
+    for word in rest:
+        if word.startswith("--") and word not in ("--", "--checked", "--verbose"):
+            raise Misuse(f"unknown option '{word}'")
     if options.target:
         raise Misuse(f"unknown target '{options.target}'")
     if not any(word.endswith(".r") for word in rest):
@@ -142,6 +146,8 @@ def read_project(words: list[str]) -> Project:
     licenses = options.license_file or [
         match for pattern in setting(table, "license-files", [])
         for match in sorted(map(str, Path().glob(pattern))) or [pattern]]
+    hosts = (setting(table, "for", ["python", "lua", "sqlite"]) if options.hosts is None
+             else options.hosts.split(","))
     project = Project(
         name=text("name"), version=text("version"), description=text("description"),
         license=text("license"),
@@ -149,8 +155,7 @@ def read_project(words: list[str]) -> Project:
         readme=existing(text("readme")) if text("readme") else None,
         urls=setting(table, "urls", {}), dependencies=setting(table, "dependencies", []),
         library_licenses={name: existing(file) for name, file in libraries.items()},
-        hosts=[*dict.fromkeys(setting(table, "for", ["python", "lua", "sqlite"])
-                              if options.hosts is None else options.hosts.split(","))],
+        hosts=[*dict.fromkeys(hosts)], is_for_sqlite="sqlite" in hosts + setting(table, "for", []),
         build_arguments=rest + setting(table, "options", []),
         output=options.output, sysroot=options.sysroot and options.sysroot.absolute(),
         local=options.local)

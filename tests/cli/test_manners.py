@@ -15,6 +15,7 @@ COMMANDS = {
     "tenon inspect": ("./absent.so", "./lib.so"),
     "tenon link": ("absent.c", "plain.c"),
     "tenon new": ("absent/name", "--help"),
+    "tenon package": ("bad.r --name bad --version 1 --for sqlite", "--help"),
     "tenon run": ("bad.icn", "count.icn"),
     "rtt": ("bad.r", "-E lib.r"),
     "oit": ("bad.icn", "-E count.icn"),

@@ -93,7 +93,7 @@ def test_the_source_archive_has_the_source_and_its_metadata(repository):
     work = newcomer(repository)
     work.output("git", "checkout", "--quiet", ".")
     name = work.output(sys.executable, "-c", "import backend; print(backend.build_sdist('.'))",
-                       env={"PYTHONPATH": "packages/wheel"})
+                       env={"PYTHONPATH": "packages/wheel:packages/ship"})
     with tarfile.open(repository / name.strip()) as archive:
         assert f"tenon_rtl-{VERSION}/pyproject.toml" in archive.getnames()
         assert archive.extractfile(f"tenon_rtl-{VERSION}/PKG-INFO").read().decode().startswith(

@@ -1,5 +1,5 @@
 "Generates the words of a text."
-function words(C_string text) returns text
+function words(C_string text) returns text pure parallel
     body {
         for (char *next = text; *(next += strspn(next, " "));) {
             word length = strcspn(next, " ");

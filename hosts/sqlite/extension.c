@@ -61,9 +61,7 @@ static void load(sqlite3_context *context, int argc, sqlite3_value **argv)
     sqlite3_free(message);
 }
 
-/* SQLite derives this name from the file's, tenon_sqlite. */
-TENON_EXPORT int sqlite3_tenonsqlite_init(sqlite3 *db, char **message,
-                                          const sqlite3_api_routines *api)
+bool adopt_api(const sqlite3_api_routines *api, char **message)
 {
     /* SQLITE_EXTENSION_INIT2, but it writes only a change: other connections may be reading it. */
     const sqlite3_api_routines *known = __atomic_load_n(&sqlite3_api, __ATOMIC_ACQUIRE);
@@ -75,8 +73,17 @@ TENON_EXPORT int sqlite3_tenonsqlite_init(sqlite3 *db, char **message,
     /* An older one does not know SQLITE_DIRECTONLY, and would let a schema call anything. */
     if (sqlite3_libversion_number() < 3031000) {
         *message = sqlite3_mprintf("Tenon needs SQLite 3.31 or later");
-        return SQLITE_ERROR;
+        return false;
     }
+    return true;
+}
+
+/* SQLite derives this name from the file's, tenon_sqlite. */
+TENON_EXPORT int sqlite3_tenonsqlite_init(sqlite3 *db, char **message,
+                                          const sqlite3_api_routines *api)
+{
+    if (!adopt_api(api, message))
+        return SQLITE_ERROR;
 
     /* Loading the extension again must not free what the first load's functions point at. */
     sqlite3_stmt *probe;

@@ -236,6 +236,10 @@ int function_flags(const struct routine *routine);
 
 void refuse_surplus(sqlite3_context *context, const struct routine *routine, int argc);
 
+/* extension.c. What an entry point does first. Gives false, with a message, if SQLite is too old.
+ */
+bool adopt_api(const sqlite3_api_routines *api, char **message);
+
 /* routines.c */
 
 /* What has been registered on one connection. Give it to SQLite, to free when that closes. */

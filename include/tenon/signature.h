@@ -185,7 +185,7 @@ static inline const tenon_signature *tenon_own_signature(const tenon_function *f
 
 static inline bool tenon_has_direct_entry(const tenon_signature *signature)
 {
-    return signature->call || signature->start;
+    return !TENON_HAS_HEAP || signature->call || signature->start;
 }
 
 #endif

@@ -54,6 +54,7 @@ def take_along(binary: Path, folder: Path, env: Mapping[str, str]) -> list[Path]
     while users:
         user, original, search_path = users.pop()
         needed = needed_by(original, env)
+        changes = ["--set-rpath", search_path] if needed else ["--remove-rpath"]
         for name, library in needed.items():
             if not library.is_file():
                 raise Refusal(f"cannot find {name}, which {original.name} needs: name its folder "
@@ -63,9 +64,10 @@ def take_along(binary: Path, folder: Path, env: Mapping[str, str]) -> list[Path]
             if not copy.exists():
                 folder.mkdir(exist_ok=True)
                 shutil.copyfile(library, copy)
-                run("patchelf", "--set-soname", copy.name, copy)
                 originals.append(library)
                 users.append((copy, library, "$ORIGIN"))
-            run("patchelf", "--replace-needed", name, copy.name, user)
-        run("patchelf", *(["--set-rpath", search_path] if needed else ["--remove-rpath"]), user)
+            changes += ["--replace-needed", name, copy.name]
+        if user != binary:
+            run("patchelf", "--set-soname", user.name, user)
+        run("patchelf", *changes, user)
     return originals

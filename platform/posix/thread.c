@@ -79,7 +79,7 @@ struct platform_stack platform_thread_stack(void)
     size_t size;
 
     /* If the limit has been raised, other threads' stacks may already lie within it. */
-    if (gettid() == getpid() && first.low < here && here < first.high)
+    if (syscall(SYS_gettid) == getpid() && first.low < here && here < first.high)
         return first;
     if (pthread_getattr_np(pthread_self(), &attributes) != 0)
         return (struct platform_stack){NULL, NULL};

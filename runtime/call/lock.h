@@ -97,7 +97,7 @@ static TENON_ALWAYS_INLINE bool enter_outermost(void)
 /* If so, it has the lock, and need not take it again for something that cannot wait or throw. */
 static TENON_ALWAYS_INLINE bool is_inside_by_bias(void)
 {
-    return own_bias && depth_of(own_bias) > 0;
+    return TENON_HAS_HEAP && own_bias && depth_of(own_bias) > 0;
 }
 
 static TENON_ALWAYS_INLINE bool enter_runtime(bool may_wait)

@@ -39,6 +39,8 @@ static size_t allowance_after(size_t traced)
 
 void collect(void)
 {
+    if (!TENON_HAS_HEAP)
+        return;
     return_block_runs();
     keep_string_run();
 

@@ -170,7 +170,8 @@ static TENON_NOINLINE int resume_generally(tenon_generator *generator, tenon_val
 {
     struct catcher catcher;
 
-    enter_runtime(true);
+    if (!enter_runtime(true))
+        return TENON_ERROR;
     return resume_locked(&catcher, generator, result, may_hold);
 }
 

@@ -7,12 +7,19 @@
 "A compiled regular expression."
 handle Regex {
     pcre2_code *code; /* Searches only read it, so any number may be under way. */
+    uint32_t groups;
+    bool is_utf;
+
+    /* The spare match and pcre2_jit_match() will do, which halves the time of a short search. */
+    bool takes_shortcut;
 }
     cleanup { pcre2_code_free(self->code); }
 end
 
 /* An error of this plugin's, beside PCRE2's own negative codes. */
 enum { STRAY_MATCH = -1000 };
+
+enum { SPARE_PAIRS = 32 }; /* Of offsets: one for the match, and one for each group. */
 
 struct message {
     char text[256];
@@ -28,9 +35,9 @@ static struct message describe(int code)
 }
 
 /* PCRE2 refuses a null pointer, which an empty string may have. */
-static PCRE2_SPTR bytes_of(const char *text, size_t length)
+static PCRE2_SPTR bytes_of(const void *text, size_t length)
 {
-    return (PCRE2_SPTR)(length > 0 ? text : "");
+    return length > 0 ? text : (const void *)"";
 }
 
 /* The place after the first of `marks` in some text; NULL if there is none, or if `text` is. */
@@ -73,8 +80,9 @@ static bool compile_into(Regex regex, const char *pattern, size_t length, const 
                                         PCRE2_EXTENDED, 0};
 
     /* Allowing invalid UTF-8 also spares each search from checking the whole subject again. */
-    uint32_t options =
-        strchr(flags, 'b') ? PCRE2_NEVER_UTF : PCRE2_UTF | PCRE2_UCP | PCRE2_MATCH_INVALID_UTF;
+    uint32_t options = (regex->is_utf = !strchr(flags, 'b'))
+                           ? PCRE2_UTF | PCRE2_UCP | PCRE2_MATCH_INVALID_UTF
+                           : PCRE2_NEVER_UTF;
     size_t offset, size = 0;
     int problem;
 
@@ -94,32 +102,80 @@ static bool compile_into(Regex regex, const char *pattern, size_t length, const 
     }
     pcre2_jit_compile(regex->code, PCRE2_JIT_COMPLETE); /* Without it, PCRE2 interprets. */
     pcre2_pattern_info(regex->code, PCRE2_INFO_JITSIZE, &size);
-    add_native_memory(size);
+    pcre2_pattern_info(regex->code, PCRE2_INFO_CAPTURECOUNT, &regex->groups);
+
+    /* pcre2_jit_match() overlooks some leading options, such as (*NOTEMPTY). */
+    regex->takes_shortcut = size > 0 && regex->groups < SPARE_PAIRS &&
+                            !(length >= 2 && memcmp(pattern, "(*", 2) == 0);
     return true;
 }
 
 "Compiles a pattern. The flags are i (ignore case), m (^ and $ match at line ends), s (. matches a "
 "newline), x (ignore white space) and b (match bytes, not UTF-8 characters)."
-function compile(string pattern, C_string flags = "") pure
+function compile(bytes pattern[n], C_string flags = "") returns Regex constructor pure parallel
     body {
         Regex regex = new Regex;
 
-        if (!compile_into(regex, StrLoc(pattern), (size_t)StrLen(pattern), flags))
+        if (!compile_into(regex, (const char *)pattern, n, flags))
             runerr(0, pattern);
         return handle(regex);
     }
 end
 
-/* A walk over the matches in a subject. It is declared zeroed, and ended by end_search(). */
+"How many groups capture."
+function Regex_groups(const Regex self) returns uint32_t property pure parallel
+    body { return self->groups; }
+end
+
+/* Making room for a match takes as long as a short search, so each thread has one for searches to
+ * borrow. It is in the thread's own storage, and the JIT hangs nothing on it, so it is never freed. */
+static _Thread_local struct spare {
+    pcre2_match_data *found;
+    size_t used;
+    size_t storage[2 * SPARE_PAIRS + 32];
+} spare;
+
+/* Anything later is a copy that PCRE2 makes of the spare, and frees. */
+static void *allocate_spare(size_t size, void *unused)
+{
+    size_t start = spare.used;
+
+    (void)unused;
+    if (spare.found)
+        return malloc(size);
+    spare.used += size / sizeof(size_t) + 1;
+    return spare.used <= ElemCount(spare.storage) ? &spare.storage[start] : NULL;
+}
+
+static void free_copy(void *copy, void *unused)
+{
+    (void)unused;
+    free(copy);
+}
+
+static pcre2_match_data *spare_match(void)
+{
+    if (!spare.found)
+        spare.found = pcre2_match_data_create(
+            SPARE_PAIRS, pcre2_general_context_create(allocate_spare, free_copy, NULL));
+    return spare.found;
+}
+
+/* A walk over the matches in a subject. */
 struct search {
-    const pcre2_code *code;
+    Regex regex;
     PCRE2_SPTR subject;
     size_t length;
 
     /* The latest match, and the offset and options that it was looked for with. */
     size_t from, to, start;
     uint32_t options;
-    pcre2_match_data *found;
+};
+
+/* The rest of that match, until this thread's next search, and what was needed to find it. It starts
+ * as zeros, and is owed a release(). */
+struct match {
+    pcre2_match_data *found, *own;
 
     /* Only if the 32 KB that PCRE2 takes from the C stack have proved too few. */
     pcre2_match_context *context;
@@ -127,58 +183,60 @@ struct search {
     size_t stack_size;
 };
 
-static void begin_search(struct search *search, Regex regex, const char *subject, size_t length)
+static void begin_search(struct search *search, Regex regex, const uint8_t *subject, size_t length)
 {
-    search->code = regex->code;
-    search->subject = bytes_of(subject, length);
-    search->length = length;
+    *search = (struct search){.regex = regex, .subject = bytes_of(subject, length), .length = length};
 }
 
-static void end_search(struct search *search)
+static inline void release(struct match *match)
 {
-    pcre2_match_data_free(search->found);
-    if (search->context) {
-        pcre2_match_context_free(search->context);
-        pcre2_jit_stack_free(search->stack);
+    if (match->own)
+        pcre2_match_data_free(match->own);
+    if (match->context) {
+        pcre2_match_context_free(match->context);
+        pcre2_jit_stack_free(match->stack);
     }
 }
 
 /* Ordinary patterns need a deep stack once the subject is long. */
-static bool grow_stack(struct search *search)
+static bool grow_stack(struct match *match)
 {
     enum { FIRST_SIZE = 1 << 20, GROWTH = 16, LAST_SIZE = 256 << 20 };
 
-    if (search->stack_size == LAST_SIZE ||
-        (!search->context && !(search->context = pcre2_match_context_create(NULL))))
+    if (match->stack_size == LAST_SIZE ||
+        (!match->context && !(match->context = pcre2_match_context_create(NULL))))
         return false;
-    search->stack_size = search->stack_size ? search->stack_size * GROWTH : FIRST_SIZE;
-    pcre2_jit_stack_free(search->stack);
-    search->stack = pcre2_jit_stack_create(search->stack_size, search->stack_size, NULL);
-    pcre2_jit_stack_assign(search->context, NULL, search->stack);
-    return search->stack != NULL;
+    match->stack_size = match->stack_size ? match->stack_size * GROWTH : FIRST_SIZE;
+    pcre2_jit_stack_free(match->stack);
+    match->stack = pcre2_jit_stack_create(match->stack_size, match->stack_size, NULL);
+    pcre2_jit_stack_assign(match->context, NULL, match->stack);
+    return match->stack != NULL;
 }
 
 /* Gives a positive number for a match, PCRE2_ERROR_NOMATCH at the end, or another error. */
-static inline int find_next(struct search *search)
+static inline int find_next(struct search *search, struct match *match)
 {
-    /* After an empty match, another at the same place would never end. */
-    bool must_move = search->found && search->from == search->to;
+    Regex regex = search->regex;
     int code;
+
+    /* After an empty match, another at the same place would never end. */
+    bool must_move = search->options && search->from == search->to;
 
     search->options = PCRE2_NO_UTF_CHECK | (must_move ? PCRE2_NOTEMPTY_ATSTART : 0);
     search->start = search->to;
-    if (!search->found)
-        search->found = pcre2_match_data_create_from_pattern(search->code, NULL);
-    if (!search->found)
+    if (!regex->takes_shortcut && !match->own)
+        match->own = pcre2_match_data_create_from_pattern(regex->code, NULL);
+    if (!(match->found = regex->takes_shortcut ? spare_match() : match->own))
         return PCRE2_ERROR_NOMEMORY;
     do
-        code = pcre2_match(search->code, search->subject, search->length, search->start,
-                           search->options, search->found, search->context);
-    while (code == PCRE2_ERROR_JIT_STACKLIMIT && grow_stack(search));
+        code = (regex->takes_shortcut ? pcre2_jit_match : pcre2_match)(
+            regex->code, search->subject, search->length, search->start, search->options,
+            match->found, match->context);
+    while (code == PCRE2_ERROR_JIT_STACKLIMIT && grow_stack(match));
     if (code < 0)
         return code;
 
-    const size_t *bounds = pcre2_get_ovector_pointer(search->found);
+    const size_t *bounds = pcre2_get_ovector_pointer(match->found);
 
     search->from = bounds[0];
     search->to = bounds[1];
@@ -190,101 +248,89 @@ static inline int find_next(struct search *search)
     return code;
 }
 
+/* The same, for a caller that wants no groups, and so needs no cleanup. */
+static inline int find_next_bounds(struct search *search)
+{
+    struct match match = {0};
+    int code = find_next(search, &match);
+
+    release(&match);
+    return code;
+}
+
+/* Returns false, with the error pending. */
+static bool give_up(int code)
+{
+    errorf("The search was given up: %s", describe(code).text);
+    return false;
+}
+
 /* Runs the statement that follows for each match, and passes on an error. */
-#begdef EachMatch(regex, subject, search)
-    begin_search(&search, regex, StrLoc(subject), (size_t)StrLen(subject));
-    for (int code; (code = find_next(&search)) != PCRE2_ERROR_NOMATCH;)
-        if (code < 0)
-            Raise("The search was given up: %s", describe(code).text);
+#begdef EachMatch(next)
+    for (int code; (code = next) != PCRE2_ERROR_NOMATCH;)
+        if (code < 0 && !give_up(code))
+            runerr(0);
         else
 #enddef
 
-static struct descrip part_of(const struct search *search, size_t from, size_t to)
-{
-    struct descrip part;
-
-    MakeStr((char *)search->subject + from, to - from, &part);
-    return part;
-}
-
 /* The latest match, then each of its groups; null for a group that took no part. */
-static struct descrip captures(const struct search *search)
+static struct descrip captures(const struct search *search, const struct match *match)
 {
-    const size_t *bounds = pcre2_get_ovector_pointer(search->found);
-    uint32_t count = pcre2_get_ovector_count(search->found);
-    struct descrip groups;
+    const size_t *bounds = pcre2_get_ovector_pointer(match->found);
+    struct descrip groups, group;
 
-    create_list(count, &groups);
-    for (; count > 0; count--, bounds += 2) {
-        struct descrip group =
-            bounds[0] == PCRE2_UNSET ? nulldesc : part_of(search, bounds[0], bounds[1]);
-
+    create_list(search->regex->groups + 1, &groups);
+    for (uint32_t i = 0; i <= search->regex->groups; i++, bounds += 2) {
+        if (bounds[0] == PCRE2_UNSET)
+            group = nulldesc;
+        else
+            MakeStr(search->subject + bounds[0], bounds[1] - bounds[0], &group);
         list_put(&groups, &group);
     }
     return groups;
 }
 
 "Generates a list for each match: its text, then that of each group, or null for an unused one."
-function Regex_matches(Regex self, string subject) returns text pure
-    declare { struct search search; }
+function Regex_matches(const Regex self, bytes subject[n]) pure
+    declare { struct match match; }
     body {
-        EachMatch(self, subject, search)
-            suspend captures(&search);
+        struct search search;
+
+        begin_search(&search, self, subject, n);
+        EachMatch(find_next(&search, &match))
+            suspend captures(&search, &match);
         fail;
     }
-    cleanup { end_search(&search); }
+    cleanup { release(&match); }
 end
 
 "Generates the text of each match."
-function Regex_find(Regex self, string subject) returns text pure
-    declare { struct search search; }
+function Regex_find(const Regex self, bytes subject[n]) returns text pure parallel
     body {
-        EachMatch(self, subject, search)
-            suspend string(search.to - search.from, StrLoc(subject) + search.from);
+        struct search search;
+
+        begin_search(&search, self, subject, n);
+        EachMatch(find_next_bounds(&search))
+            suspend string(search.to - search.from, subject + search.from);
         fail;
     }
-    cleanup { end_search(&search); }
 end
 
 "Generates the pieces of the subject that lie between the matches."
-function Regex_split(Regex self, string subject) returns text pure
-    declare { struct search search; }
+function Regex_split(const Regex self, bytes subject[n]) returns text pure parallel
     body {
-        EachMatch(self, subject, search)
-            suspend string(search.from - search.start, StrLoc(subject) + search.start);
-        return string(search.length - search.to, StrLoc(subject) + search.to);
+        struct search search;
+
+        begin_search(&search, self, subject, n);
+        EachMatch(find_next_bounds(&search))
+            suspend string(search.from - search.start, subject + search.start);
+        return string(n - search.to, subject + search.to);
     }
-    cleanup { end_search(&search); }
 end
 
-/* Appends what a callable makes of the latest match, or the match itself if it fails. */
-static bool append_computed(struct bytes *out, const struct search *search, dptr callable)
-{
-    struct descrip groups = captures(search), text = *get_element(&groups, 1);
-
-    if (call_value(callable, (int)ListBlk(groups).size, get_element(&groups, 1), &text) == Error)
-        return false;
-    if (!cnv:string(text, text))
-        ReturnErrVal(103, text, false);
-    MemProtect(append_bytes(out, StrLoc(text), (size_t)StrLen(text)));
-    return true;
-}
-
-/* PCRE2 is told not to check, which would take in the whole subject at every match. */
-static bool check_template(Regex regex, struct descrip template)
-{
-    struct descrip characters;
-    uint32_t options;
-
-    pcre2_pattern_info(regex->code, PCRE2_INFO_ALLOPTIONS, &options);
-    if (options & PCRE2_UTF && !cnv:ucs(template, characters))
-        ReturnErrVal(128, template, false);
-    return true;
-}
-
 /* Appends a template, filled in from the latest match. Gives a negative code for an error. */
-static int append_template(struct bytes *out, const struct search *search, const char *template,
-                           size_t template_length)
+static int append_template(struct bytes *out, const struct search *search,
+                           const struct match *match, const char *template, size_t template_length)
 {
     /* PCRE2 insists on the offset and the options that the match was made with. */
     const uint32_t options = search->options | PCRE2_SUBSTITUTE_MATCHED |
@@ -300,41 +346,112 @@ static int append_template(struct bytes *out, const struct search *search, const
         if (!room)
             break;
         length = out->capacity - out->length;
-        code = pcre2_substitute(search->code, search->subject, search->length, search->start,
-                                options, search->found, NULL, bytes_of(template, template_length),
-                                template_length, (PCRE2_UCHAR *)room, &length);
+        code = pcre2_substitute(search->regex->code, search->subject, search->length,
+                                search->start, options, match->found, NULL,
+                                bytes_of(template, template_length), template_length,
+                                (PCRE2_UCHAR *)room, &length);
     }
     if (code >= 0)
         out->length += length;
     return code;
 }
 
-"Replaces every match. The replacement is a template, in which $0, $1 and ${name} stand for groups "
-"and $$ for a dollar; or a function of the match and its groups, which may fail to keep the match."
-function Regex_replace(Regex self, string subject, replacement) returns text
-    declare { struct search search; struct bytes out; }
-    body {
-        bool computed = is_callable(&replacement);
-        int problem;
+/* Appends the subject from where the search started, up to `end`. */
+static bool append_skipped(struct bytes *out, const struct search *search, size_t end)
+{
+    if (append_bytes(out, (const char *)search->subject + search->start, end - search->start))
+        return true;
+    ReturnErrNum(309, false);
+}
 
-        if (!computed && !cnv:string(replacement, replacement))
-            runerr(103, replacement);
-        if (!computed && !check_template(self, replacement))
-            runerr(0);
-        EachMatch(self, subject, search) {
-            MemProtect(append_bytes(&out, StrLoc(subject) + search.start,
-                                    search.from - search.start));
-            if (computed && !append_computed(&out, &search, &replacement))
-                runerr(0);
-            if (!computed && (problem = append_template(&out, &search, StrLoc(replacement),
-                                                        (size_t)StrLen(replacement))) < 0)
-                Raise("Bad replacement: %s", describe(problem).text);
+/* PCRE2 is told not to check a template, which would take in the whole subject at every match. */
+static bool is_utf8(char *text, const char *end)
+{
+    while (text < end)
+        if (utf8_check(&text, end) < 0)
+            return false;
+    return true;
+}
+
+/* Appends the subject, with a template in place of each match. */
+static bool append_substituted(struct bytes *out, struct search *search, struct match *match,
+                               const char *template, size_t length)
+{
+    int code;
+
+    if (search->regex->is_utf && !is_utf8((char *)template, template + length))
+        ReturnErrNum(128, false);
+    while ((code = find_next(search, match)) > 0) {
+        if (!append_skipped(out, search, search->from))
+            return false;
+        if ((code = append_template(out, search, match, template, length)) < 0) {
+            errorf("Bad replacement: %s", describe(code).text);
+            return false;
         }
-        MemProtect(append_bytes(&out, StrLoc(subject) + search.to, search.length - search.to));
+    }
+    return code == PCRE2_ERROR_NOMATCH ? append_skipped(out, search, search->length) : give_up(code);
+}
+
+"Replaces every match with a template, in which $0, $1 and ${name} stand for groups, and $$ for a "
+"dollar."
+function Regex_substitute(const Regex self, bytes subject[n], bytes template[length])
+    returns text pure parallel
+    declare { struct match match; struct bytes out; }
+    body {
+        struct search search;
+
+        begin_search(&search, self, subject, n);
+        if (!append_substituted(&out, &search, &match, (const char *)template, length))
+            runerr(0);
         return string(out.length, out.start);
     }
     cleanup {
-        end_search(&search);
+        release(&match);
+        free(out.start);
+    }
+end
+
+/* Appends the subject, with what a callable makes of each match, or the match itself if it fails. */
+static bool append_computed(struct bytes *out, struct search *search, struct match *match,
+                            dptr callable)
+{
+    int code;
+
+    while ((code = find_next(search, match)) > 0) {
+        struct descrip groups = captures(search, match), text = *get_element(&groups, 1);
+        int count = (int)ListBlk(groups).size;
+
+        if (!append_skipped(out, search, search->from) ||
+            call_value(callable, count, get_element(&groups, 1), &text) == Error)
+            return false;
+        if (!cnv:string(text, text))
+            ReturnErrVal(103, text, false);
+        MemProtect(append_bytes(out, StrLoc(text), (size_t)StrLen(text)));
+    }
+    return code == PCRE2_ERROR_NOMATCH ? append_skipped(out, search, search->length) : give_up(code);
+}
+
+"The same as `substitute`; or replaces every match with the result of a function of the match and "
+"its groups, which may fail to keep the match."
+function Regex_replace(const Regex self, bytes subject[n], replacement) returns text
+    declare { struct match match; struct bytes out; }
+    body {
+        struct search search;
+
+        begin_search(&search, self, subject, n);
+        if (is_callable(&replacement)) {
+            if (!append_computed(&out, &search, &match, &replacement))
+                runerr(0);
+        } else if (!cnv:string(replacement, replacement)) {
+            runerr(103, replacement);
+        } else if (!append_substituted(&out, &search, &match, StrLoc(replacement),
+                                       (size_t)StrLen(replacement))) {
+            runerr(0);
+        }
+        return string(out.length, out.start);
+    }
+    cleanup {
+        release(&match);
         free(out.start);
     }
 end

@@ -14,22 +14,19 @@
 enum { ZLIB_FORMAT = MAX_WBITS, GZIP_FORMAT = MAX_WBITS + 16, EITHER_FORMAT = MAX_WBITS + 32 };
 enum { CHUNK = 64 << 10 };
 
-/* Runs one step over the input up to `end`, and appends at most CHUNK bytes. zlib counts in 32
- * bits, so it is given a long input a piece at a time. */
-static int pump(z_stream *stream, int (*step)(z_stream *, int), const char *end, struct bytes *out,
-                int flush_at_end)
+/* zlib counts in 32 bits, so it is given a long input or output a piece at a time. */
+static uInt piece(const void *start, const void *end)
 {
-    size_t left = (size_t)(end - (const char *)stream->next_in);
+    return (uInt)Min((size_t)((const char *)end - (const char *)start), UINT_MAX);
+}
 
-    stream->avail_in = (uInt)Min(left, UINT_MAX);
-    stream->avail_out = CHUNK;
-    if (!(stream->next_out = (Bytef *)make_room(out, CHUNK)))
-        return Z_MEM_ERROR;
+/* The most that so many bytes can become. */
+static size_t compressed_bound(z_stream *stream, size_t length)
+{
+    enum { GIGABYTE = 1 << 30 };
 
-    int code = step(stream, left <= UINT_MAX ? flush_at_end : Z_NO_FLUSH);
-
-    out->length += CHUNK - stream->avail_out;
-    return code;
+    return length / GIGABYTE * deflateBound(stream, GIGABYTE) +
+           deflateBound(stream, (uLong)(length % GIGABYTE));
 }
 
 /* Compressed streams that follow one another, which are one file, as they are to gunzip. */
@@ -52,9 +49,14 @@ static int expand(struct members *members, const char *end, struct bytes *out)
             return Z_BUF_ERROR;
         inflateReset(stream);
     }
+    if (!(stream->next_out = (Bytef *)make_room(out, CHUNK)))
+        return Z_MEM_ERROR;
+    stream->avail_in = piece(stream->next_in, end);
+    stream->avail_out = CHUNK;
 
-    int code = pump(stream, inflate, end, out, Z_NO_FLUSH);
+    int code = inflate(stream, Z_NO_FLUSH);
 
+    out->length += CHUNK - stream->avail_out;
     members->between = code == Z_STREAM_END;
     return members->between ? Z_OK : code;
 }
@@ -68,25 +70,26 @@ static const char *damage(const struct members *members, int code)
 }
 
 #begdef Compressor(name, format)
-function name(string data, C_integer level = 6) returns bytes pure
-    declare { z_stream stream; struct bytes out; }
+function name(bytes data[n], int level = 6) returns bytes pure parallel
+    declare { z_stream stream; }
     body {
-        int code;
-
         if (level < 0 || level > 9)
-            Raise("The level must be from 0 to 9, not " WordFmt, level);
-        code = deflateInit2(&stream, (int)level, Z_DEFLATED, format, 8, Z_DEFAULT_STRATEGY);
-        stream.next_in = (const Bytef *)StrLoc(data);
-        while (code == Z_OK)
-            code = pump(&stream, deflate, StrLoc(data) + StrLen(data), &out, Z_FINISH);
+            Raise("The level must be from 0 to 9, not %d", level);
+
+        int code = deflateInit2(&stream, level, Z_DEFLATED, format, 8, Z_DEFAULT_STRATEGY);
+        size_t room = code == Z_OK ? compressed_bound(&stream, n) : 0;
+        uint8_t *out = result_space(room);
+
+        for (stream.next_in = data, stream.next_out = out; code == Z_OK;) {
+            stream.avail_in = piece(stream.next_in, data + n);
+            stream.avail_out = piece(stream.next_out, out + room);
+            code = deflate(&stream, stream.avail_in < UINT_MAX ? Z_FINISH : Z_NO_FLUSH);
+        }
         if (code != Z_STREAM_END)
             Raise("%s", zError(code));
-        return string(out.length, out.start);
+        return string(stream.next_out - out, out);
     }
-    cleanup {
-        deflateEnd(&stream);
-        free(out.start);
-    }
+    cleanup { deflateEnd(&stream); }
 end
 #enddef
 
@@ -97,16 +100,16 @@ Compressor(compress, ZLIB_FORMAT)
 Compressor(gzip, GZIP_FORMAT)
 
 "Expands data in zlib's or gzip's format. More than `limit` bytes of result is an error."
-function uncompress(string data, C_integer limit = 1073741824) returns bytes pure
+function uncompress(bytes data[n], size_t limit = 1073741824) returns bytes pure parallel
     declare { struct members members; struct bytes out; }
     body {
         int code = inflateInit2(&members.stream, EITHER_FORMAT);
 
-        members.stream.next_in = (const Bytef *)StrLoc(data);
+        members.stream.next_in = data;
         while (code == Z_OK) {
-            code = expand(&members, StrLoc(data) + StrLen(data), &out);
-            if ((word)out.length > limit)
-                Raise("The data expands to more than the limit of " WordFmt " bytes", limit);
+            code = expand(&members, (const char *)data + n, &out);
+            if (out.length > limit)
+                Raise("The data expands to more than the limit of %zu bytes", limit);
         }
         if (damage(&members, code))
             Raise("Cannot uncompress the data: %s", damage(&members, code));
@@ -119,14 +122,8 @@ function uncompress(string data, C_integer limit = 1073741824) returns bytes pur
 end
 
 "The CRC-32 of `data`. To checksum in pieces, pass each result as the next `start`."
-function crc32(string data, C_integer start = 0) pure
-    body {
-        if (start < 0 || start > 0xFFFFFFFF)
-            runerr(205, start);
-        if (StrLen(data) == 0)
-            return C_integer start;
-        return C_integer crc32_z((uLong)start, (const Bytef *)StrLoc(data), (size_t)StrLen(data));
-    }
+function crc32(bytes data[n], uint32_t start = 0) returns uint32_t pure parallel
+    body { return n == 0 ? start : crc32_z(start, data, n); }
 end
 
 /* A .gz file or a plain one, being read. gzread() will not do: it drops whatever follows padding or

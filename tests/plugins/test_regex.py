@@ -2,6 +2,7 @@
 import itertools
 import random
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from harness import SOURCE, python_host
@@ -15,7 +16,8 @@ def compile_(*args):
 
 @pytest.mark.parametrize("pattern", [
     "a", "", "a*", "a*?", r"\b", r"(\w)(b)?", "(?<=a)b|$", "^.", "\u00e9+|", r"(?:(a)|(b))+",
-    r"\D", r"\W+", r"\S\s", r"[^\w ]|\Z", r"[\D]b", "(?i)\u00c9A", r"(a)(?=(b))|."])
+    r"\D", r"\W+", r"\S\s", r"[^\w ]|\Z", r"[\D]b", "(?i)\u00c9A", r"(a)(?=(b))|.",
+    "(a)?" * 31 + "b", "(a)?" * 32 + "b"])
 def test_it_agrees_with_python(pattern):
     ours, theirs, generator = compile_(pattern), re.compile(pattern), random.Random(pattern)
     for size in range(40):
@@ -25,7 +27,8 @@ def test_it_agrees_with_python(pattern):
         assert list(ours.matches(subject)) == [[match[0], *match.groups()] for match in matches]
         assert list(ours.find(subject)) == [match[0] for match in matches]
         assert list(ours.split(subject)) == [subject[i:j] for i, j in zip(edges[::2], edges[1::2])]
-        assert ours.replace(subject, "<$0>") == theirs.sub(r"<\g<0>>", subject)
+        assert ours.replace(subject, "<$0>") == ours.substitute(subject, "<$0>") == theirs.sub(
+            r"<\g<0>>", subject)
         assert ours.replace(subject, lambda *groups: len(groups[0])) == theirs.sub(
             lambda match: str(len(match[0])), subject)
 
@@ -58,6 +61,40 @@ def test_backslash_k_moves_the_start_of_a_match():
 def test_backslash_k_in_a_lookaround_is_an_error(pattern, method, more):
     with pytest.raises(tenon.Error, match=r"\\K"):
         list(itertools.islice(getattr(compile_(pattern), method)("abab", *more), 20))
+
+
+def test_options_that_lead_a_pattern_hold():
+    assert list(compile_("(*NOTEMPTY)a*").find("baab")) == ["aa"]
+    assert list(compile_("(*NO_JIT)(a)(c)?").matches("ab")) == [["a", "a", None]]
+
+
+def test_a_group_keeps_nothing_from_another_search():
+    assert list(compile_("(a)(b)(c)").matches("abc")) == [["abc", "a", "b", "c"]]
+    assert list(compile_("(x)(y)?(z)?").matches("x")) == [["x", "x", None, None]]
+    assert compile_("(x)(y)?(z)?").substitute("x", "[$3]") == "[]"
+    with pytest.raises(tenon.Error, match="Bad replacement"):
+        compile_("(x)").substitute("x", "$2")
+
+
+def test_threads_share_a_pattern():
+    pair = compile_(r"(\w+)=(\d+)")
+
+    def work(n):
+        subject = f"k{n}={n} " * 3000
+        return set(pair.find(subject)), pair.substitute(subject, "$2") == f"{n} " * 3000
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(work, range(20))) == [({f"k{n}={n}"}, True) for n in range(20)]
+
+
+def test_icon_may_pass_a_ucs_or_a_number(work):
+    done = work.icon(r"""
+        import io, lang
+        procedure main()
+           local two
+           two := Proc.load(Files.find_native_lib("regex"), "compile")(u"..")
+           every write(two.find(u"\u00e9\u20acab" | 123))
+        end""")
+    assert (done.stdout, done.stderr) == ("\u00e9\u20ac\nab\n12\n", "")
 
 
 def test_flags():

@@ -496,11 +496,11 @@ static const char *or_default(const char *text)
 "encryption, and on a certificate that is valid for the host."
 function connect(C_string host = "", C_string user = "", C_string password = NULL,
                  C_string database = "", C_integer port = 0, C_string socket = "",
-                 flag tls = nulldesc)
+                 bool tls = false) returns Connection constructor
     body {
         static pthread_once_t once = PTHREAD_ONCE_INIT;
         Connection connection = new Connection;
-        my_bool secure = connection->uses_tls = !is:null(tls);
+        my_bool secure = connection->uses_tls = tls;
         unsigned no = 0;
         MYSQL *mysql, *connected;
 
@@ -530,7 +530,7 @@ function connect(C_string host = "", C_string user = "", C_string password = NUL
 end
 
 "Prepares a statement, in which each ? is a placeholder."
-function Connection_prepare(Connection self, C_string sql)
+function Connection_prepare(Connection self, C_string sql) returns Statement
     declare { struct command command; }
     body {
         Statement statement = new Statement;
@@ -567,10 +567,10 @@ end
 
         /* The server's count comes only in a last result that has no columns. */
         if (mysql_stmt_field_count(command.prepared) == 0)
-            return C_integer mysql_stmt_affected_rows(command.prepared);
+            return mysql_stmt_affected_rows(command.prepared);
         if (command.purpose == INSERT || command.purpose == CHANGE)
-            return C_integer command.n_rows;
-        return zerodesc;
+            return command.n_rows;
+        return 0;
     }
     cleanup { end_command(&command); }
 #enddef
@@ -600,7 +600,7 @@ end
 #enddef
 
 "Runs one statement with these values. Returns how many rows it changed."
-function Connection_execute(Connection self, C_string sql, values[count])
+function Connection_execute(Connection self, C_string sql, values[count]) returns int64_t
     Execute(begin_with_sql(&command, self, sql))
 end
 
@@ -615,7 +615,7 @@ function Connection_results(Connection self, C_string sql, values[count])
 end
 
 "Runs the statement with these values. Returns how many rows it changed."
-function Statement_execute(Statement self, values[count])
+function Statement_execute(Statement self, values[count]) returns int64_t
     Execute(begin_with_statement(&command, self))
 end
 

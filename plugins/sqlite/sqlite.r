@@ -296,11 +296,10 @@ static int authorize(void *data, int action, const char *table, const char *name
 
 "Opens a database file, which is created unless `readonly` is set; or fails. The name :memory: "
 "gives a private database in memory."
-function open(C_string path, flag readonly = nulldesc)
+function open(C_string path, bool readonly = false) returns Database constructor
     body {
         Database database = new Database;
-        int mode = is:null(readonly) ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE
-                                     : SQLITE_OPEN_READONLY;
+        int mode = readonly ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
 
         create_table(0, 0, &database->callables);
 
@@ -327,7 +326,7 @@ static sqlite3_int64 rows_changed_by(sqlite3_stmt *statement)
 }
 
 "Runs one statement with these values, or any number with none. Returns how many rows changed."
-function Database_execute(Database self, C_string sql, values[count])
+function Database_execute(Database self, C_string sql, values[count]) returns int64_t
     declare { sqlite3_stmt *statement; }
     body {
         sqlite3_int64 changed = 0;
@@ -350,7 +349,7 @@ function Database_execute(Database self, C_string sql, values[count])
             changed += rows_changed_by(statement);
             put_away(self, &statement);
         } while (*rest);
-        return C_integer changed;
+        return changed;
     }
     cleanup { put_away(self, &statement); }
 end
@@ -445,8 +444,8 @@ Query(Database_rows, as_list)
 Query(Database_records, as_record)
 
 "The rowid that the latest successful INSERT gave its row."
-function Database_last_rowid(Database self)
-    body { return C_integer sqlite3_last_insert_rowid(self->db); }
+function Database_last_rowid(Database self) returns int64_t
+    body { return sqlite3_last_insert_rowid(self->db); }
 end
 
 /* SQLite does not wait for the lock to write once a transaction has read, so it is taken first. */
@@ -622,10 +621,10 @@ static void call_sql_function(sqlite3_context *context, int argc, sqlite3_value 
 
 "Defines an SQL function, which is NULL where `f` fails. The database's schema may use it only if "
 "`deterministic` is set, which promises that it has no side effects."
-function Database_define(Database self, C_string name, callable f, flag deterministic = nulldesc)
+function Database_define(Database self, C_string name, callable f, bool deterministic = false)
+    returns Database
     body {
-        int flags =
-            is:null(deterministic) ? SQLITE_DIRECTONLY : SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS;
+        int flags = deterministic ? SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS : SQLITE_DIRECTONLY;
         struct definition *definition;
         struct descrip key;
 
@@ -638,7 +637,7 @@ function Database_define(Database self, C_string name, callable f, flag determin
         definition = safe_zalloc(sizeof *definition + strlen(name) + 1);
         definition->database = self;
         definition->callable = f;
-        definition->has_effects = is:null(deterministic);
+        definition->has_effects = !deterministic;
         strcpy(definition->name, name);
 
         /* SQLite would leave them calling its own function of that name. */

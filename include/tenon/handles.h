@@ -79,17 +79,18 @@ static inline void tenon_unpin(void *body)
 
 /* A call keeps its pins in an array, where NULL is none. While it runs a step or its cleanup, it
  * also holds those that are counted, which keeps `parallel` calls out. The pin of a handle that is
- * held has TENON_HELD added, so holding again does nothing, however the call is left. */
-enum { TENON_HELD = 1 };
+ * held has TENON_HELD added, so holding again does nothing, however the call is left. One that
+ * need never be held has TENON_ONLY_READ added. */
+enum { TENON_HELD = 1, TENON_ONLY_READ = 2 };
 
 static inline void *tenon_pinned_body(const void *pin)
 {
-    return (void *)((uword)pin & ~(uword)TENON_HELD);
+    return (void *)((uword)pin & ~(uword)(TENON_HELD | TENON_ONLY_READ));
 }
 
 static inline int tenon_pin_needs_holding(const void *pin)
 {
-    return pin && !((uword)pin & TENON_HELD) && tenon_is_counted(pin);
+    return pin && pin == tenon_pinned_body(pin) && tenon_is_counted(pin);
 }
 
 /* Gives whether there were any. It may let other threads in while it waits. */
@@ -114,7 +115,7 @@ static TENON_ALWAYS_INLINE void tenon_unpin_all(void **pins, int count)
 {
     tenon_let_go_pins(pins, count);
     for (int i = 0; i < count; i++)
-        tenon_unpin(pins[i]);
+        tenon_unpin(tenon_pinned_body(pins[i]));
 }
 
 static inline void tenon_pin_in(void **pin, void *body)

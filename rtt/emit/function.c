@@ -310,7 +310,9 @@ static void pin_handles(rtt_emitter *e)
         if (test && test->handle)
             rtt_write(&e->w,
                       function->parallel ? " _frame->_pins[%d] = %s;"
-                                         : " tenon_pin_in(&_frame->_pins[%d], %s);",
+                      : test->parameter->type.is_const
+                          ? " tenon_pin_to_read(&_frame->_pins[%d], %s);"
+                          : " tenon_pin_in(&_frame->_pins[%d], %s);",
                       test->parameter->pin - 1, rtt_spelling(test->symbol));
     }
     if (function->pin_count > 0 && !function->parallel)

@@ -45,7 +45,8 @@ struct b_class {
     struct tenon_member_index *index;
 
     const tenon_handle_type *handle_type; /* NULL unless the instances are handles. */
-    bool is_counted; /* They are counted handles. It is set before there are any. */
+    bool is_counted;          /* They are counted handles. It is set before there are any. */
+    bool has_parallel_writer; /* A parallel function takes one that is not `const`. */
 
     /* What calling the class calls; its `owner` is the class. If NULL, a call just makes an object.
      */

@@ -227,6 +227,15 @@ void forget_lost_uses(struct counted *counted)
 /* Ordinary functions, which hold the runtime's lock. Their use is exclusive, and belongs to their
  * thread, which may come back for the same handle through a callback. */
 
+/* A reader has nobody to keep out unless a parallel function can write, and then its callbacks may
+ * wait for other threads that use the handle. */
+void tenon_pin_to_read(void **pin, void *body)
+{
+    tenon_pin_in(pin, body);
+    if (body && !tenon_handle_of(body)->class->has_parallel_writer)
+        *pin = (char *)body + TENON_ONLY_READ;
+}
+
 static void *next_to_hold(void *const *pins, int count, int *at)
 {
     void *lowest = NULL;

@@ -50,6 +50,9 @@ static void count_handles_of(const tenon_signature *signature)
     count_declared(signature->parameters, signature->function->n_parameters);
     count_declared(signature->columns, signature->function->n_columns);
     count_declared(&signature->result, 1);
+    for (int i = 0; i < signature->function->n_parameters; i++)
+        if (signature->parameters[i].handle && !(signature->parameters[i].qualifiers & TENON_CONST))
+            signature->parameters[i].handle->runtime_class->has_parallel_writer = true;
     for (tenon_handle_type *const *made = signature->makes; made && *made; made++)
         (*made)->runtime_class->is_counted = true;
 }

@@ -86,6 +86,14 @@ def test_threads_share_a_pattern():
         assert list(pool.map(work, range(20))) == [({f"k{n}={n}"}, True) for n in range(20)]
 
 
+def test_a_replacement_may_wait_for_a_thread_that_uses_the_same_pattern():
+    letter = compile_(r"\w")
+    with ThreadPoolExecutor(1) as pool:
+        def doubled(found):
+            return pool.submit(letter.substitute, found, "$0$0").result(timeout=60)
+        assert letter.replace("a-b", doubled) == "aa-bb"
+
+
 def test_icon_may_pass_a_ucs_or_a_number(work):
     done = work.icon(r"""
         import io, lang

@@ -30,14 +30,19 @@ def hand_written_peers(setup: Setup, suite: str = "boundary") -> dict[str, Comma
     return peers
 
 
+def build_c_host(setup: Setup, folder: Path, name: str) -> Command:
+    lib = setup.tenon / "lib"
+    Command(["cc", "-O2", "-pthread", f"-I{setup.tenon}/include", f"{name}.c", f"-L{lib}",
+             f"-Wl,-rpath,{lib}", "-ltenon", "-o", name], folder).run()
+    return Command([folder / name], folder)
+
+
 def build_c_drivers(setup: Setup, *sources: str) -> Path:
     """A folder with these sources, lib.so, the plain C library and the driver in C."""
     folder = setup.folder("boundary/lib.r", "hosts/drive.c", "hosts/plain.c", *sources)
-    lib = setup.tenon / "lib"
     Command([setup.tenon / "bin/tenon", "build", "lib.r"], folder).run()
     Command(["cc", "-O2", "-shared", "-fPIC", "plain.c", "-o", "plain.so"], folder).run()
-    Command(["cc", "-O2", f"-I{setup.tenon}/include", "drive.c", f"-L{lib}", f"-Wl,-rpath,{lib}",
-             "-ltenon", "-o", "drive"], folder).run()
+    build_c_host(setup, folder, "drive")
     return folder
 
 

@@ -3,8 +3,9 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from bench.boundary import WORKLOADS, build_c_drivers, hand_written_peers
+from bench.boundary import WORKLOADS, build_c_drivers, build_c_host, hand_written_peers
 from bench.setup import PYTHON, Setup
+from bench.sql import elapsed, on_two_threads
 from bench.table import Table
 from bench.timing import Command, race_for_each_step
 
@@ -68,8 +69,26 @@ def c_and_sqlite(setup: Setup, folder: Path, steps: int) -> Table:
     return table
 
 
+def direct_entries(setup: Setup, folder: Path, steps: int) -> Iterator[Table]:
+    Command([setup.tenon / "bin/tenon", "build", "direct.r"], folder).run()
+    drive = build_c_host(setup, folder, "drive_direct")
+    table = Table("From C, by the direct entry: elapsed nanoseconds for each step")
+    for workload in ("call", "yield"):
+        for threads, row in (1, workload), (2, f"{workload}, two threads"):
+            drivers = {"Tenon": drive.plus(workload, steps, threads),
+                       "Bare pointer": drive.plus("pointer", steps, threads)}
+            table.add(row, elapsed(drivers, setup.rounds, steps), peers=["Bare pointer"])
+    yield table
+
+    table = Table("From two threads of C: elapsed nanoseconds for each step")
+    on_two_threads(table, "direct call", drive.plus("call", steps), setup.rounds, steps)
+    yield table
+
+
 def run(setup: Setup) -> Iterator[Table]:
-    folder = build_c_drivers(setup, "boundary/drive.py", "hosts/drive_cffi.py")
+    folder = build_c_drivers(setup, "boundary/drive.py", "hosts/drive_cffi.py", "hosts/direct.r",
+                             "hosts/drive_direct.c")
     steps = setup.size(STEPS // 1000) * 1000
     yield from lua_and_python(setup, folder, steps)
     yield c_and_sqlite(setup, folder, steps)
+    yield from direct_entries(setup, folder, 20 * steps)

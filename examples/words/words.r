@@ -1,10 +1,10 @@
-"Generates the words of a string."
-function words(string s)
+"Generates the words of a text."
+function words(text s[n]) returns text pure parallel
     body {
-        for (word start = 0, i = 0; i <= StrLen(s); i++)
-            if (i == StrLen(s) || StrLoc(s)[i] == ' ') {
+        for (size_t start = 0, i = 0; i <= n; i++)
+            if (i == n || s[i] == ' ') {
                 if (i > start)
-                    suspend string(i - start, StrLoc(s) + start);
+                    suspend string(i - start, s + start);
                 start = i + 1;
             }
         fail;

@@ -132,7 +132,7 @@ static char *write_positive_real(char *next, double x)
 {
     char digits[TENON_NUMERAL_SIZE] = "";
     int power = tenon_rounds_reals ? round_to_digits(x, digits) : find_exact_digits(x, digits);
-    int precision = (int)strlen(digits), n = precision;
+    int precision = tenon_rounds_reals ? SIGNIFICANT_DIGITS : (int)strlen(digits), n = precision;
 
     while (digits[n - 1] == '0')
         n--;

@@ -384,3 +384,10 @@ def test_auto_with_no_type_is_an_int_before_c23(work):
 def test_auto_infers_a_type_in_c23(work):
     work.plugin(AUTO)
     assert work.output("tenon", "call", "./lib.so", "f", "3").split() == ["0.0", "1.5", "3.0"]
+
+
+def test_the_collector_sees_a_pointer_in_a_packed_struct(lib):
+    for _ in range(5):
+        assert list(lib.packed_local()) == [0, 0]
+        assert lib.packed_running() == 0
+        assert lib.packed_field().check() == 0

@@ -16,3 +16,8 @@ target_link_libraries(bench_ffi PRIVATE PkgConfig::LIBFFI)
 pkg_check_modules(PEER_SQLITE REQUIRED IMPORTED_TARGET sqlite3)
 add_library(bench_sql OBJECT sql/peer_sqlite.c)
 target_link_libraries(bench_sql PRIVATE PkgConfig::PEER_SQLITE)
+
+if(TARGET tenon_node)
+    add_library(bench_node OBJECT node/peer.c)
+    target_include_directories(bench_node SYSTEM PRIVATE ${NODE_API_INCLUDE_DIR})
+endif()

@@ -11,6 +11,7 @@ add_executable(tenon_cli
     inspect/json.c
     inspect/source_library.c
     inspect/pyi.c
+    inspect/dts.c
     inspect/natives.c
     inspect/text.c
     json.c

@@ -15,13 +15,17 @@ else:
     collect_ignore.append("windows")
 
 IS_NEWEST_SUITE = "TENON_NEWEST" in os.environ
+IS_NODE_SUITE = "TENON_NODE_TOOLS" in os.environ
 ALSO_IN_NEWEST_SUITE = [Path(__file__).parent / part for part in ("ffi", "hosts", "plugins")]
 
 
 def pytest_collection_modifyitems(config, items):
     """Only scripts/test --newest runs the tests that are marked for it. Unless it is told which to
-    run, it adds those that depend most on other people's libraries."""
+    run, it adds those that depend most on other people's libraries. Node's tests run in
+    scripts/test --node, and no others do."""
     def is_wanted(item):
+        if IS_NODE_SUITE or item.get_closest_marker("node"):
+            return IS_NODE_SUITE and item.get_closest_marker("node")
         if item.get_closest_marker("newest"):
             return IS_NEWEST_SUITE
         return (not IS_NEWEST_SUITE or bool(config.option.file_or_dir) or

@@ -1,6 +1,8 @@
 /* Spells a plugin's declarations, for every form of the report. */
 #include "cli/inspect/declarations.h"
 
+#include <string.h>
+
 #include "support/buffer.h"
 
 const char *const host_names[] = {[TENON_IN_PYTHON] = "Python",
@@ -78,6 +80,14 @@ const char *declared_member(const tenon_handle_type *type, const tenon_function 
     return has_role(function, TENON_ROLE_PROPERTY) == is_property
                ? tenon_method_name(type, function)
                : NULL;
+}
+
+const tenon_handle_type *declared_handle(const tenon_contents *contents, const char *name)
+{
+    for (size_t i = 0; i < contents->n_handles; i++)
+        if (strcmp(name, contents->handles[i]->name) == 0)
+            return contents->handles[i];
+    return NULL;
 }
 
 const char *declared_value(struct arena *arena, const tenon_library *library,

@@ -22,6 +22,10 @@ const char *declared_role(tenon_role role);
 const char *declared_member(const tenon_handle_type *type, const tenon_function *function,
                             bool is_property);
 
+/* The handle type of that name, or NULL. A function with no signature of its own names its handle
+ * types only in its conversions. */
+const tenon_handle_type *declared_handle(const tenon_contents *contents, const char *name);
+
 /* A constant's value, with quotes round a string; NULL for any other function. */
 const char *declared_value(struct arena *arena, const tenon_library *library,
                            const tenon_function *function);

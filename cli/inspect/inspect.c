@@ -1,6 +1,7 @@
 /* `tenon inspect`: gathers a report on a plugin, from its file and from its manifest. */
 #include <string.h>
 
+#include "cli/inspect/dts.h"
 #include "cli/inspect/pyi.h"
 #include "cli/inspect/report.h"
 #include "cli/inspect/source_library.h"
@@ -70,6 +71,12 @@ static void print_stub(struct arena *arena, const struct report *report)
         fputs(python_stub(arena, &report->contents, "tenon"), stdout);
 }
 
+static void print_types(struct arena *arena, const struct report *report)
+{
+    if (report->library)
+        fputs(typescript_declarations(arena, &report->contents), stdout);
+}
+
 static int run(struct invocation *invocation)
 {
     void (*print)(struct arena *, const struct report *) = report_print_text;
@@ -81,6 +88,8 @@ static int run(struct invocation *invocation)
             print = report_print_json;
         else if (strcmp(word, "--pyi") == 0)
             print = print_stub;
+        else if (strcmp(word, "--dts") == 0)
+            print = print_types;
         else if (cli_is_option(word))
             cli_other_option(invocation, word);
         else if (platform_has_extension(word, ".icn"))
@@ -93,7 +102,7 @@ static int run(struct invocation *invocation)
     if (!library)
         cli_misuse(invocation, "missing the library");
     if (is_source_library(library)) {
-        if (print == print_stub || programs.count > 0)
+        if (print == print_stub || print == print_types || programs.count > 0)
             cli_misuse(invocation, "'%s' is a source library, not a plugin", library);
         return inspect_source_library(library, print == report_print_json) ? STATUS_OK
                                                                            : STATUS_FAILED;
@@ -108,7 +117,7 @@ static int run(struct invocation *invocation)
 
 const struct command inspect_command = {
     .name = "inspect",
-    .usage = "LIB [PROG.icn...] [--json | --pyi]",
+    .usage = "LIB [PROG.icn...] [--json | --pyi | --dts]",
     .summary = "Shows what a plugin offers and needs, or why it does not load.",
     .help = "It lists the plugin's ABI version, functions, handles and dependencies, and the\n"
             "symbols that it leaks or lacks. It loads the plugin, so use it on code you trust.\n"
@@ -117,6 +126,7 @@ const struct command inspect_command = {
             "  PROG.icn  also check this file's native methods against the plugin\n"
             "  --json    print the report as JSON\n"
             "  --pyi     print a Python stub file for the plugin instead\n"
+            "  --dts     or TypeScript's declarations for it\n"
             "\n"
             "The exit status is 1 if the plugin does not load, or a native method is unbound or\n"
             "has the wrong number of parameters.\n",

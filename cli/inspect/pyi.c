@@ -59,18 +59,10 @@ static const char *result_type(const tenon_declared *type)
     return type->kind <= TENON_KIND_OTHER && types[type->kind] ? types[type->kind] : "_t.Any";
 }
 
-/* A function with no signature of its own names its handle types only in its conversions. */
-static const char *handle_type(const tenon_contents *contents, const char *conversion)
-{
-    for (size_t i = 0; i < contents->n_handles; i++)
-        if (strcmp(conversion, contents->handles[i]->name) == 0)
-            return conversion;
-    return "_t.Any";
-}
-
 static const char *argument_type(const struct stub *stub, const tenon_signature *signature, int i)
 {
     const tenon_declared *type = &signature->parameters[i];
+    const char *conversion = signature->function->parameters[i].conversion;
 
     switch (type->kind) {
     case TENON_KIND_BYTES:
@@ -81,7 +73,7 @@ static const char *argument_type(const struct stub *stub, const tenon_signature 
                    : arena_printf(stub->arena, "_Readable | _Array | _t.Sequence[%s]",
                                   result_type(&(tenon_declared){.kind = type->element}));
     case TENON_KIND_HANDLE:
-        return handle_type(stub->contents, signature->function->parameters[i].conversion);
+        return declared_handle(stub->contents, conversion) ? conversion : "_t.Any";
     case TENON_KIND_C_STRING:
         return "_b.str | _b.bytes | _os.PathLike[_b.str]";
     case TENON_KIND_STRING:

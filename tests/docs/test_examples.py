@@ -19,7 +19,8 @@ def named(pages):
     return pytest.mark.parametrize("page", pages, ids=lambda page: str(page.relative_to(SOURCE)))
 
 
-@named([page for page in PAGES if "```console" in page.read_text()])
+@named([pytest.param(page, marks=[pytest.mark.node] * (page.name == "node.md"))
+        for page in PAGES if "```console" in page.read_text()])
 def test_examples_print_what_the_page_shows(page, work):
     (work.path / "build").symlink_to(BUILD)
     for fence in FENCE.finditer(page.read_text()):

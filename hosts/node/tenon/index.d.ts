@@ -1,5 +1,5 @@
 /** Loads a plugin. `tenon inspect --dts` writes a module whose type can stand for `Library`. */
-export function load<Library = Record<string, any>>(path: string | URL): Library;
+export function load<Library = Record<string, any>>(path: string | { href: string }): Library;
 
 /** Makes objects with these variables, whose methods are the library's `NAME_` functions. */
 export function bindClass(library: object, name: string, variables?: object): new () => any;

@@ -1,0 +1,80 @@
+/* The workloads of drive.js. peer.c does the same work. */
+
+function add(int64_t a, int64_t b) returns int64_t pure parallel
+    body { return a + b; }
+end
+
+function old_add(C_integer a, C_integer b)
+    body { return C_integer a + b; }
+end
+
+function spaces(text s[n]) returns int pure parallel
+    body {
+        int count = 0;
+        for (size_t i = 0; i < n; i++)
+            count += s[i] == ' ';
+        return count;
+    }
+end
+
+function last_byte(bytes b[n]) returns int pure parallel
+    body { return n ? b[n - 1] : 0; }
+end
+
+function count_to(int64_t n) returns int64_t parallel
+    body {
+        for (int64_t i = 1; i <= n; i++)
+            suspend i;
+        fail;
+    }
+end
+
+function pure_count_to(int64_t n) returns int64_t pure parallel
+    body {
+        for (int64_t i = 1; i <= n; i++)
+            suspend i;
+        fail;
+    }
+end
+
+function ones(uint32_t v) returns int pure parallel
+    body {
+        for (int position = 1; v != 0; v >>= 1, position++)
+            if (v & 1)
+                suspend position;
+        fail;
+    }
+end
+
+function words(text s[n]) returns text pure parallel
+    body {
+        for (size_t start = 0, i = 0; i < n; i++)
+            if (s[i] == ' ') {
+                suspend string(i - start, s + start);
+                start = i + 1;
+            }
+        fail;
+    }
+end
+
+function squares(C_integer n)
+    body {
+        struct descrip list, item;
+        create_list(n, &list);
+        for (word i = 0; i < n; i++) {
+            MakeInt(i * i, &item);
+            list_put(&list, &item);
+        }
+        return list;
+    }
+end
+
+handle Counter { int64_t count; } end
+
+function counter() returns Counter constructor parallel
+    body { Counter made = new Counter; return handle(made); }
+end
+
+function Counter_bump(Counter self) returns int64_t parallel
+    body { return ++self->count; }
+end

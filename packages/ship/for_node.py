@@ -1,0 +1,79 @@
+"""A tarball for `npm install`, which has nothing left to compile."""
+import json
+import os
+import platform
+import re
+import shutil
+import tarfile
+from pathlib import Path
+
+from plugin import Plugin, write_files
+from project import Project
+from tools import Misuse, Refusal
+
+BUILT_IN = """assert async_hooks buffer child_process cluster console constants crypto dgram
+    diagnostics_channel dns domain events fs http http2 https inspector module net node_modules os
+    path perf_hooks process punycode querystring readline repl stream string_decoder sys timers tls
+    trace_events tty url util v8 vm wasi worker_threads zlib""".split()
+PROCESSORS = {"x86_64": "x64", "aarch64": "arm64"}
+
+
+def prepare(project: Project) -> list[str]:
+    if project.name.lower() in BUILT_IN:
+        raise Misuse(f"'{project.name}' cannot be a package's name: Node has a module of that name")
+    folders = [Path(modules, "node-api-headers/include")
+               for modules in ("node_modules", *os.environ.get("NODE_PATH", "").split(os.pathsep))]
+    if node := shutil.which("node"):
+        folders.append(Path(node).resolve().parent.parent / "include/node")
+    for folder in folders:
+        if (folder / "node_api.h").is_file():
+            return [f"-I{folder.resolve()}"]
+    raise Refusal("install the headers of Node-API (npm install node-api-headers)")
+
+
+def semantic(version: str) -> str:
+    """npm wants 2.0.0-rc.1 for 2.0rc1."""
+    release, *prerelease = re.split("([a-z]+)", version)
+    numbers = ".".join([*release.split("."), "0", "0"][:3])
+    return f"{numbers}-{'.'.join(prerelease)}" if prerelease else numbers
+
+
+def manifest(project: Project) -> str:
+    urls = {label.lower(): url for label, url in project.urls.items()}
+    members = {"name": project.name.lower(), "version": semantic(project.version),
+               "description": project.description, "license": project.license,
+               "homepage": urls.get("homepage"), "repository": urls.get("repository"),
+               "type": "commonjs", "main": "index.js", "types": "index.d.ts",
+               "engines": {"node": ">=20"}, "os": ["linux"],
+               "cpu": [PROCESSORS.get(platform.machine(), platform.machine())]}
+    return json.dumps({key: value for key, value in members.items() if value}, indent=2) + "\n"
+
+
+def index(plugin: Plugin) -> str:
+    """Each name is spelt out, since that is how `import` finds it."""
+    names = [each["name"] for part in ("functions", "handles") for each in plugin.report[part]]
+    return ("'use strict';\n\n"
+            "const { present } = require('./lib/library.js');\n"
+            "const library = present(require('./lib/tenon.node').describePackage());\n\n"
+            "exports.Failure = require('./lib/errors.js').Failure;\n"
+            + "".join(f"exports[{name}] = library[{name}];\n" for name in map(json.dumps, names)))
+
+
+def anonymous(member: tarfile.TarInfo) -> tarfile.TarInfo | None:
+    member.uid, member.gid, member.uname, member.gname = 0, 0, "", ""
+    return member
+
+
+def make(plugin: Plugin, flags: list[str], folder: Path) -> None:
+    project, tree = plugin.project, plugin.scratch / "npm"
+    shutil.copytree(plugin.runtime.source / "hosts/node/tenon", tree / "lib",
+                    ignore=shutil.ignore_patterns("index.*"))
+    write_files(tree / "licenses",
+                plugin.link("node", flags, "napi_register_module_v1", tree / "lib/tenon.node"))
+    write_files(tree, {"package.json": manifest(project).encode(),
+                       "index.js": index(plugin).encode(),
+                       "index.d.ts": plugin.inspect("--dts").encode()})
+    if project.readme:
+        shutil.copy(project.readme, tree / f"README{project.readme.suffix}")
+    with tarfile.open(folder / f"{project.name}-{project.version}.tgz", "w:gz") as archive:
+        archive.add(tree, "package", filter=anonymous)

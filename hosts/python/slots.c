@@ -98,7 +98,9 @@ static bool read_number(struct direct_call *call, PyObject *object, int kind, te
     if (read_scalar(object, slot) || read_built_in_number(object, kind, slot))
         return true;
 
-    PyObject *number = PyIndex_Check(object) ? PyNumber_Index(object) : NULL;
+    /* Before NumPy 2, its booleans are indexes too. */
+    PyObject *number =
+        kind != TENON_KIND_BOOL && PyIndex_Check(object) ? PyNumber_Index(object) : NULL;
 
     if (!number) {
         PyErr_Clear();

@@ -63,6 +63,10 @@ def test_backslash_k_in_a_lookaround_is_an_error(pattern, method, more):
         list(itertools.islice(getattr(compile_(pattern), method)("abab", *more), 20))
 
 
+def test_the_class_compiles_and_counts_groups():
+    assert tenon.load("regex").Regex("(a)(?:b)(c)").groups == 2
+
+
 def test_options_that_lead_a_pattern_hold():
     assert list(compile_("(*NOTEMPTY)a*").find("baab")) == ["aa"]
     assert list(compile_("(*NO_JIT)(a)(c)?").matches("ab")) == [["a", "a", None]]

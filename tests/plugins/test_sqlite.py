@@ -7,6 +7,7 @@ import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy
 import pytest
 from harness import BUILD, SOURCE, python_host
 
@@ -50,6 +51,12 @@ def test_bytes_are_blobs(db, other, data):
     db.define("longer", lambda blob: blob + b"\xff")
     db.execute("insert into t values (longer(?))", data)
     assert other.execute("select x from t where rowid = 4").fetchall() == [(data + b"\xff",)]
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_class_opens_a_database_and_takes_a_numpy_boolean():
+    with tenon.load("sqlite").Database(":memory:", numpy.False_) as db:
+        assert db.execute("create table t(x)") == 0
 
 
 def test_a_blob_is_a_string_in_icon_and_is_a_blob_again_when_it_is_bound(work):

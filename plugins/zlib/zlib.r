@@ -229,6 +229,7 @@ static struct line trimmed(const struct bytes *text, size_t from, size_t to, boo
     return (struct line){text->start + from, to - from};
 }
 
+/* Not parallel: Python would then give up the GIL for every line, and not just for each read. */
 "Generates the lines of a .gz file, or of a plain one, without their line endings."
 function lines(C_string path) returns text
     declare { struct reader reader; }

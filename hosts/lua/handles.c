@@ -83,14 +83,6 @@ static int pair_results(lua_State *L)
     return 4;
 }
 
-static bool counts(const tenon_signature *index)
-{
-    tenon_kind kind = tenon_kind_at(index, 1);
-
-    return tenon_is_integer_kind(kind) || kind == TENON_KIND_C_INTEGER ||
-           kind == TENON_KIND_INTEGER;
-}
-
 /* The method is on top of the stack. The upvalues of index_instance() follow the metatable. */
 static void add_role(lua_State *L, int metatable, const tenon_signature *method)
 {
@@ -102,7 +94,7 @@ static void add_role(lua_State *L, int metatable, const tenon_signature *method)
         break;
     case TENON_ROLE_INDEX:
         lua_replace(L, metatable + INDEX);
-        lua_pushboolean(L, counts(method));
+        lua_pushboolean(L, tenon_is_counting_kind(tenon_kind_at(method, 1)));
         lua_replace(L, metatable + COUNTS);
         break;
     case TENON_ROLE_ITERATOR:

@@ -54,9 +54,21 @@ function op_generate(underef source -> x)
             }
         }
 
-        if (!icon_to_sequence(&source, &x))
+        if (icon_to_sequence(&source, &x)) {
+            GenerateFrom(0);
+        }
+
+        struct descrip method;
+
+        if (!icon_method_in_role(&x, TENON_ROLE_ITERATOR, &method))
             runerr(116, x);
-        GenerateFrom(0);
+
+        tenon_generator *elements = start_iterator(&method, 1, &x);
+
+        for (;;) {
+            Try(next_result(elements, &x));
+            suspend x;
+        }
     }
 end
 

@@ -13,9 +13,15 @@ function op_size(x)
     body {
         if (icon_has_entries(&x))
             return C_integer icon_keys(&x)->size;
-        if (!icon_to_sequence(&x, &x))
+        if (icon_to_sequence(&x, &x))
+            return C_integer icon_sequence_length(&x);
+
+        struct descrip measure, length;
+
+        if (!icon_method_in_role(&x, TENON_ROLE_LENGTH, &measure))
             runerr(112, x);
-        return C_integer icon_sequence_length(&x);
+        Try(call_value(&measure, 1, &x, &length));
+        return length;
     }
 end
 
@@ -35,8 +41,10 @@ function op_subscript(underef source -> x, i)
             tenon_table_variable(&TableBlk(x), &i, &part);
             return part;
         }
-        if (!icon_to_sequence(&source, &x))
-            runerr(114, x);
+        if (!icon_to_sequence(&source, &x)) {
+            Try(icon_index_handle(&x, &i, &part));
+            return part;
+        }
 
         if (is:record(x) && (starts_with_letter(&i) || !cnv:integer(i, i))) {
             if (!cnv:string(i, i))

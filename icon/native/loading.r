@@ -7,14 +7,30 @@
 #include <runtime/values/records.h>
 #include <vm/host.h>
 
+/* The constructor of the handle type that has this name, or NULL. */
+static tenon_function *find_constructor(const tenon_library *library, const struct descrip *name)
+{
+    const tenon_contents *contents = tenon_contents_of(library);
+
+    for (size_t i = 0; i < contents->n_handles; i++)
+        if (equiv(name, &contents->handles[i]->runtime_class->name))
+            return tenon_function_in_role(contents, contents->handles[i], TENON_ROLE_CONSTRUCTOR);
+    return NULL;
+}
+
 function lang_Proc_load(path, name)
     NeedCString(path)
     NeedString(name)
     body {
         struct b_proc *loaded;
+        tenon_library *library;
+        tenon_function *constructor;
 
         expect_foreign_output();
-        loaded = tenon_load_function(path, &name);
+        if (!(library = tenon_open_library(path)))
+            fail;
+        constructor = find_constructor(library, &name);
+        loaded = constructor ? tenon_proc_for(constructor) : tenon_load_function(path, &name);
         if (!loaded)
             fail;
         return proc(loaded);
@@ -37,10 +53,20 @@ function lang_Proc_load_all(path)
         create_list(0, &names);
         create_list(0, &functions);
         for (size_t i = 0; i < contents->n_functions; i++) {
-            CMakeStr(contents->functions[i]->name, &item);
+            tenon_function *entry = contents->functions[i];
+            struct descrip value;
+
+            MakeDesc(D_Proc, tenon_proc_for(entry), &item);
+            value = item;
+            if (icon_role_of(entry) == TENON_ROLE_CONSTANT)
+                Try(call_value(&item, 0, NULL, &value));
+            CMakeStr(entry->name, &item);
             list_put(&names, &item);
-            MakeDesc(D_Proc, tenon_proc_for(contents->functions[i]), &item);
-            list_put(&functions, &item);
+            list_put(&functions, &value);
+            if (icon_role_of(entry) == TENON_ROLE_CONSTRUCTOR) {
+                list_put(&names, &tenon_own_signature(entry)->result.handle->runtime_class->name);
+                list_put(&functions, &value);
+            }
         }
         LitStr("library", &item);
         kind = tenon_new_constructor(item, ListBlk(names).size, ListBlk(names).slots);

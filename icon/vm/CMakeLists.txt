@@ -12,6 +12,7 @@ add_library(icon_vm STATIC
     lifecycle.c
     operations.c
     report.c
+    roles.c
     routines.c
     runs.c
     show.c

@@ -8,6 +8,7 @@
 #include "vm/calls.h"
 #include "vm/classes.h"
 #include "vm/errors.h"
+#include "vm/host.h"
 #include "vm/operations.h"
 #include "vm/routines.h"
 
@@ -170,12 +171,32 @@ static bool bind_method(const tenon_member *member, const struct descrip *self,
     return true;
 }
 
+static bool is_property(const tenon_member *method, const struct descrip *x)
+{
+    return x->dword == D_Handle && icon_role_of(method->method->function) == TENON_ROLE_PROPERTY;
+}
+
+/* A field reference does not fail, so a property that does is null. */
+static bool read_property(const tenon_member *member, struct descrip handle, dptr out)
+{
+    struct descrip getter;
+
+    MakeDesc(D_Proc, member->method, &getter);
+
+    int status = tenon_call_value(&getter, 1, &handle, out);
+
+    if (status == tenon_Failed)
+        *out = tenon_nulldesc;
+    return status != tenon_Error;
+}
+
 static bool read_instance(const icon_shared_cache *found, const struct descrip *x, dptr out)
 {
     if (found->error)
         return refuse(found->error, x);
     if (!found->field.offset)
-        return bind_method(found->member, x, x, out);
+        return is_property(found->member, x) ? read_property(found->member, *x, out)
+                                             : bind_method(found->member, x, x, out);
     icon_give_field(&found->field, x, out);
     return true;
 }
@@ -241,7 +262,8 @@ struct b_proc *icon_find_method(icon_frame *frame, const icon_field_site *site,
 {
     icon_shared_cache *found = icon_has_fields(x) ? find_at_site(frame, site, x) : NULL;
 
-    if (!found || found->error || found->field.offset || is_new(found->member))
+    if (!found || found->error || found->field.offset || is_new(found->member) ||
+        is_property(found->member, x))
         return NULL;
 
     struct b_proc *method = found->member->method;

@@ -2,6 +2,8 @@
 #ifndef TENON_ICON_HOST_H
 #define TENON_ICON_HOST_H
 
+#include <tenon/signature.h>
+
 #include "link/program.h"
 #include "runtime/classes/class.h"
 
@@ -96,5 +98,16 @@ bool icon_initialize_class(struct b_class *class);
 /* `x.name`, with the access rights of the Icon code that made the running native call. It is a
  * variable if that code may assign to it. False with the error pending. */
 bool icon_get_field(const struct descrip *x, const struct descrip *name, dptr out);
+
+/* Handles. */
+
+/* `function` may be NULL. */
+tenon_role icon_role_of(const tenon_function *function);
+
+/* False if `x` is not a handle that has such a method. */
+bool icon_method_in_role(const struct descrip *x, tenon_role role, dptr out);
+
+/* `handle[index]`, or error 114 for any other operand. Gives Succeeded, Failed or Error. */
+int icon_index_handle(const struct descrip *handle, const struct descrip *index, dptr out);
 
 #endif

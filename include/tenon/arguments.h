@@ -37,6 +37,13 @@ static inline const tenon_declared *tenon_result_types(const tenon_signature *si
     return signature->function->n_columns > 0 ? signature->columns : &signature->result;
 }
 
+/* Whether an `index` function with this key takes positions, which hosts shift to count from 0. */
+static inline bool tenon_is_counting_kind(tenon_kind kind)
+{
+    return tenon_is_integer_kind(kind) || kind == TENON_KIND_C_INTEGER ||
+           kind == TENON_KIND_INTEGER;
+}
+
 /* How many parameters can be given by name. `function` may be NULL. */
 static inline int tenon_count_named(const tenon_function *function)
 {

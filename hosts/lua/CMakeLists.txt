@@ -1,6 +1,7 @@
-pkg_check_modules(LUA lua5.4)
+set(TENON_LUA lua5.4 CACHE STRING "The pkg-config package of the Lua to build for: 5.4 or 5.5")
+pkg_check_modules(LUA ${TENON_LUA})
 if(NOT LUA_FOUND)
-    message(STATUS "Leaving out the Lua host: Lua 5.4's headers are not installed")
+    message(STATUS "Leaving out the Lua host: ${TENON_LUA}'s headers are not installed")
     return()
 endif()
 

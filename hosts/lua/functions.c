@@ -148,12 +148,11 @@ static int release_callee(lua_State *L)
 /* Has the callee on top of the stack keep its value alive. */
 static void hold_callee(lua_State *L, struct callee *callee)
 {
+    static const luaL_Reg metamethods[] = {{"__gc", release_callee}, {NULL, NULL}};
+
     pace_by_resources(L, 0);
     pace_by_userdata(L);
-    if (luaL_newmetatable(L, "tenon.callee")) {
-        lua_pushcfunction(L, release_callee);
-        lua_setfield(L, -2, "__gc");
-    }
+    push_own_metatable(L, metamethods);
     lua_setmetatable(L, -2);
     if (!(callee->ref = tenon_ref_new(callee->value)))
         raise_latest_error(L);

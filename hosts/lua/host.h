@@ -189,6 +189,9 @@ int close_proxy(lua_State *L);
 /* Whether it was a proxy until Lua finalised it. Only another finaliser can still have one. */
 bool is_dead_proxy(lua_State *L, int index);
 
+/* It is registered by address, since a process may have many copies of this host. */
+void push_own_metatable(lua_State *L, const luaL_Reg *metamethods);
+
 /* A new table that does not keep its values alive. */
 void push_weak_table(lua_State *L);
 

@@ -244,8 +244,7 @@ void push_iterator_upvalues(lua_State *L)
     static const luaL_Reg metamethods[] = {
         {"__close", close_iterator}, {"__gc", finalize_iterator}, {NULL, NULL}};
 
-    if (luaL_newmetatable(L, "tenon.iterator"))
-        luaL_setfuncs(L, metamethods, 0);
+    push_own_metatable(L, metamethods);
     push_weak_table(L);
 }
 

@@ -14,7 +14,11 @@ static void charge(lua_State *L, size_t bytes)
     if (bytes >= LEAST_STEP && lua_gc(L, LUA_GCISRUNNING) == 1) {
         tenon_parked *parked = tenon_pause();
 
+#if LUA_VERSION_NUM >= 505
+        lua_gc(L, LUA_GCSTEP, bytes);
+#else
         lua_gc(L, LUA_GCSTEP, bytes / 1024 < INT_MAX ? (int)(bytes / 1024) : INT_MAX);
+#endif
         tenon_unpause(parked);
     }
 }

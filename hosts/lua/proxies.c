@@ -134,6 +134,17 @@ int close_proxy(lua_State *L)
     return 1;
 }
 
+void push_own_metatable(lua_State *L, const luaL_Reg *metamethods)
+{
+    if (lua_rawgetp(L, LUA_REGISTRYINDEX, metamethods) != LUA_TNIL)
+        return;
+    lua_pop(L, 1);
+    lua_newtable(L);
+    luaL_setfuncs(L, metamethods, 0);
+    lua_pushvalue(L, -1);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, metamethods);
+}
+
 void push_weak_table(lua_State *L)
 {
     lua_newtable(L);

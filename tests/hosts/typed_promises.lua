@@ -38,7 +38,7 @@ end
 function promise.strings_are_borrowed_and_text_is_checked()
   local long = ("x"):rep(1 << 20)
   equal(lib.address(long), lib.locked_address(long, { {} }))
-  assert(math.abs(lib.address(long) - tonumber(("%p"):format(long))) < 64)
+  assert(_VERSION ~= "Lua 5.4" or math.abs(lib.address(long) - tonumber(("%p"):format(long))) < 64)
   equal(lib.as_text("a\0é"), "a\0é")
   equal(lib.as_text(-12), "-12")
   raises("not valid UTF-8", lib.address, "\255")

@@ -7,7 +7,7 @@ from hosts import test_every_host as every
 from hosts.test_every_host import HOSTS, disagreements
 
 # The hosts that do not pass yet.
-PENDING = {"lua", "sqlite"}
+PENDING = {"sqlite"}
 
 
 def call(name, *arguments):

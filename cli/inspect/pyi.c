@@ -44,16 +44,20 @@ static bool is_keyword(struct arena *arena, const char *name)
 static const char *result_type(const tenon_declared *type)
 {
     static const char *const types[TENON_KIND_OTHER + 1] = {
-        [TENON_KIND_BOOL] = "_b.bool",     [TENON_KIND_FLOAT] = "_b.float",
-        [TENON_KIND_DOUBLE] = "_b.float",  [TENON_KIND_TEXT] = "_b.str",
-        [TENON_KIND_BYTES] = "_b.bytes",   [TENON_KIND_ARRAY] = "_b.memoryview",
-        [TENON_KIND_C_INTEGER] = "_b.int", [TENON_KIND_C_DOUBLE] = "_b.float",
-        [TENON_KIND_INTEGER] = "_b.int",   [TENON_KIND_REAL] = "_b.float",
-        [TENON_KIND_UCS] = "_b.str",       [TENON_KIND_CSET] = "_b.str",
+        [TENON_KIND_BOOL] = "_b.bool",      [TENON_KIND_FLOAT] = "_b.float",
+        [TENON_KIND_DOUBLE] = "_b.float",   [TENON_KIND_TEXT] = "_b.str",
+        [TENON_KIND_BYTES] = "_b.bytes",    [TENON_KIND_C_INTEGER] = "_b.int",
+        [TENON_KIND_C_DOUBLE] = "_b.float", [TENON_KIND_INTEGER] = "_b.int",
+        [TENON_KIND_REAL] = "_b.float",     [TENON_KIND_UCS] = "_b.str",
+        [TENON_KIND_CSET] = "_b.str",
     };
 
     if (tenon_is_integer_kind(type->kind))
         return "_b.int";
+    if (type->kind == TENON_KIND_ARRAY)
+        return type->element == TENON_KIND_BOOL       ? "_tenon.Array[_b.bool]"
+               : tenon_is_integer_kind(type->element) ? "_tenon.Array[_b.int]"
+                                                      : "_tenon.Array[_b.float]";
     if (type->handle)
         return type->handle->name;
     return type->kind <= TENON_KIND_OTHER && types[type->kind] ? types[type->kind] : "_t.Any";

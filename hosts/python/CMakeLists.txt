@@ -29,12 +29,15 @@ add_library(tenon_python MODULE
     roles.c
     slots.c
     start.c
+    streams.c
     typed_results.c
+    ufuncs.c
 )
 target_compile_definitions(tenon_python PRIVATE Py_LIMITED_API=0x030B0000)
 target_include_directories(tenon_python SYSTEM PRIVATE ${PYTHON_HOST_INCLUDE_DIRS})
 tenon_make_host_module(tenon_python python/tenon _native.abi3)
+target_link_libraries(tenon_python PRIVATE m)
 
-foreach(file __init__.py _native.pyi _support.py py.typed)
+foreach(file __init__.py _arrays.py _native.pyi _support.py py.typed)
     configure_file(tenon/${file} ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/python/tenon/${file} COPYONLY)
 endforeach()

@@ -197,7 +197,9 @@ TENON_NOINLINE PyObject *call_callee(const struct callee *callee, PyObject *self
                                      PyObject *keywords)
 {
     if (TENON_UNLIKELY(keywords))
-        return call_with_keywords(callee, self, args, n_positional, keywords);
+        return wants_ufunc(callee, args, n_positional, keywords)
+                   ? call_ufunc(callee, args, n_positional, keywords)
+                   : call_with_keywords(callee, self, args, n_positional, keywords);
     if (callee->typed)
         return call_typed(callee, self, args, n_positional);
     if (!may_wait() || (self && !hold_as_value((struct proxy *)self)))

@@ -20,6 +20,7 @@ static struct typed *describe(const tenon_signature *signature)
     typed->n_parameters = function->n_parameters;
     typed->n_columns = function->n_columns;
     typed->results = function->n_columns > 0 ? signature->columns : &signature->result;
+    typed->is_elementwise = tenon_is_elementwise(signature);
     typed->allocator = gives_bytes(typed) ? &bytes_allocator : NULL;
     typed->may_block = !(function->flags & TENON_PURE) && signature->role != TENON_ROLE_PROPERTY &&
                        signature->role != TENON_ROLE_LENGTH;
@@ -158,6 +159,8 @@ static PyObject *call_directly(const struct callee *callee, PyObject *self, PyOb
 
     if (callee->signature->role == TENON_ROLE_AGGREGATE)
         return aggregate(callee->typed, self, args, (int)Py_MIN(argc, INT_MAX));
+    if (wants_ufunc(callee, args, n_args, NULL))
+        return call_ufunc(callee, args, n_args, NULL);
     if (callee->signature->parallel)
         return read_and_call(callee, self, args, argc);
     if (!enter())

@@ -14,6 +14,7 @@ struct typed {
     const tenon_signature *signature;
     const tenon_declared *parameters, *results;
     int n_parameters, n_columns;
+    bool is_elementwise;
     const tenon_allocator *allocator;
     struct direct_call *spare;
 

@@ -148,7 +148,7 @@ static TENON_ALWAYS_INLINE PyObject *step(struct direct_iterator *iterator)
     struct direct_call *call = iterator->call;
 
     if (TENON_UNLIKELY(!call))
-        return NULL;
+        return iterator->base.is_streamed ? raise_already_read() : NULL;
 
     struct typed *typed = call->typed;
     const tenon_value *args = NULL;
@@ -227,6 +227,8 @@ PyObject *make_direct_iterator(struct direct_call *call)
         return NULL;
     }
     iterator->call = call;
+    iterator->base.function = call->record.signature->function;
+    iterator->base.is_streamed = false;
     iterator->is_closing = false;
     if (TENON_UNLIKELY(!is_parallel(call))) {
         list_holder(&iterator->base.holder, &holding);

@@ -68,7 +68,9 @@ static void deallocate(struct binding *binding)
     Py_DECREF((PyObject *)binding_type);
 }
 
-static PyMethodDef methods[] = {{"__reduce__", (PyCFunction)reduce, METH_NOARGS, NULL}, {0}};
+static PyMethodDef methods[] = {{"__reduce__", (PyCFunction)reduce, METH_NOARGS, NULL},
+                                {"elementwise", describe_elementwise, METH_NOARGS, NULL},
+                                {0}};
 
 PyType_Spec binding_spec = {
     .name = "Plugin",

@@ -344,6 +344,7 @@ struct iterator {
     tenon_generator *generator;
     const tenon_function *function;
     bool exhausted;
+    bool is_streamed; /* An Arrow stream has taken its results. */
 };
 
 extern PyType_Spec iterator_spec, direct_iterator_spec, array_spec;
@@ -354,6 +355,17 @@ PyObject *allocate_iterator(PyTypeObject *type); /* Zeroed, and not tracked unti
 PyObject *enter_block(PyObject *self, PyObject *args);
 
 #define CLOSE_ITERATOR_DOC "close($self, /)\n--\n\nEnds the generator now, and runs its cleanup."
+
+/* streams.c */
+extern PyGetSetDef iterator_readers[];
+PyObject *raise_already_read(void);
+
+/* ufuncs.c: calls of an elementwise function on arrays. The callee must be a binding's. */
+bool wants_ufunc(const struct callee *callee, PyObject *const *args, Py_ssize_t n_positional,
+                 PyObject *keywords);
+PyObject *call_ufunc(const struct callee *callee, PyObject *const *args, Py_ssize_t n_positional,
+                     PyObject *keywords);
+PyObject *describe_elementwise(PyObject *binding, PyObject *unused);
 
 /* functions.c: built-in functions that stand for callable values. */
 extern PyType_Spec binding_spec;

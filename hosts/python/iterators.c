@@ -44,7 +44,7 @@ PyObject *make_iterator(const struct callee *callee, const tenon_value *args, in
         return NULL;
     }
     iterator->function = callee->function;
-    iterator->exhausted = false;
+    iterator->exhausted = iterator->is_streamed = false;
     iterator->generator = tenon_restart(iterator->generator, callee->value, args, argc);
     if (TENON_LIKELY(iterator->generator))
         return (PyObject *)iterator;
@@ -65,6 +65,8 @@ static bool is_interrupted(void)
 
 static PyObject *next(struct iterator *iterator)
 {
+    if (TENON_UNLIKELY(iterator->is_streamed))
+        return raise_already_read();
     if (is_interrupted() || !may_wait())
         return NULL;
 
@@ -146,6 +148,7 @@ PyType_Spec iterator_spec = {
                              {Py_tp_iter, PyObject_SelfIter},
                              {Py_tp_iternext, next},
                              {Py_tp_methods, methods},
+                             {Py_tp_getset, iterator_readers},
                              {Py_tp_traverse, traverse_holder},
                              {Py_tp_dealloc, deallocate},
                              {0}},

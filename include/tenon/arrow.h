@@ -59,7 +59,8 @@ struct tenon_source {
     const tenon_signature *signature;
     const tenon_wording *wording;
 
-    /* One of these. Closing a generator here is tenon_stop(). */
+    /* One of these, or neither if there are no more rows. Closing a generator here is tenon_stop().
+     */
     tenon_direct *call;
     struct tenon_generator *generator;
 

@@ -223,9 +223,10 @@ static int get_next(struct ArrowArrayStream *outside, struct ArrowArray *batch)
         close_call(stream);
         return stream->error;
     }
-    stream->is_reading = true;
+    stream->is_reading = source->call || source->generator;
+    stream->is_over = !stream->is_reading;
 
-    size_t rows = fill(stream, batch);
+    size_t rows = stream->is_reading ? fill(stream, batch) : 0;
 
     if (source->end_batch)
         source->end_batch(source);

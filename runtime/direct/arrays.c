@@ -12,6 +12,38 @@ static tenon_value element_at(const tenon_array *array, size_t i)
     return tenon_unpack(array->element, array->is_swapped ? swapped : element);
 }
 
+/* Gives how many elements fit. With both kinds constant, this is a tight loop. */
+static TENON_ALWAYS_INLINE size_t convert_from(int from, int kind, const tenon_array *array,
+                                               char *elements)
+{
+    const char *next = array->data;
+    size_t i = 0;
+
+    for (tenon_array copy = *array; i < copy.count; i++, next += copy.stride) {
+        tenon_value element = tenon_unpack(from, next);
+
+        if (TENON_UNLIKELY(!tenon_fit_number(kind, &element)))
+            break;
+        tenon_pack(kind, element, elements + i * tenon_size_of_kind(kind));
+    }
+    return i;
+}
+
+/* The same, for the types that arrays have by default and the commonest parameters; else 0. */
+static size_t convert_quickly(int kind, const tenon_array *array, char *elements)
+{
+#define CONVERT(from, to)                                               \
+    if (array->element == TENON_KIND_##from && kind == TENON_KIND_##to) \
+    return convert_from(TENON_KIND_##from, TENON_KIND_##to, array, elements)
+    CONVERT(INT64, INT32);
+    CONVERT(INT64, UINT32);
+    CONVERT(INT64, UINT64);
+    CONVERT(INT64, DOUBLE);
+    CONVERT(DOUBLE, FLOAT);
+#undef CONVERT
+    return 0;
+}
+
 static tenon_value convert(tenon_direct *call, int kind, const tenon_array *array)
 {
     size_t size = tenon_size_of_kind(kind);
@@ -20,7 +52,8 @@ static tenon_value convert(tenon_direct *call, int kind, const tenon_array *arra
 
     if (!elements)
         return tenon_unfit_slot("one that there is no memory to convert");
-    for (size_t i = 0; i < array->count; i++) {
+    for (size_t i = array->is_swapped ? 0 : convert_quickly(kind, array, elements);
+         i < array->count; i++) {
         tenon_value element = element_at(array, i);
 
         if (!tenon_fit_number(kind, &element))

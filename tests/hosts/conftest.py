@@ -16,3 +16,8 @@ def specimen(tmp_path_factory):
 @pytest.fixture(scope="session")
 def edges(tmp_path_factory):
     return build("edges", tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def columns(tmp_path_factory):
+    return build("columns", tmp_path_factory)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 __all__ = ["Array", "Error", "Failure", "Generator", "Library", "LoadError", "Proxy",
-           "bind_class", "collect", "load"]
+           "bind_class", "collect", "load", "ufunc"]
 __version__ = _native.version
 
 
@@ -88,6 +88,13 @@ def bind_class(library: Library, name: str, /, **variables: object) -> type[Any]
     for variable in variables:
         setattr(cls, variable, _attribute(variable))
     return cls
+
+
+def ufunc(function: Callable[..., Any]) -> Any:
+    """The numpy.ufunc of a pure parallel function of numbers, for reduce(), outer() and so on."""
+    from . import _arrays
+
+    return _arrays.ufunc(function)
 
 
 def collect() -> None:

@@ -193,3 +193,16 @@ def as_method(function: Callable[..., Any]) -> object:
 def reduce_library(path: str) -> tuple[Any, ...]:
     from . import load  # The package imports this module first.
     return load, (path,)
+
+
+def call_ufunc(binding: object, args: list[Any], n_positional: int,
+               keywords: tuple[str, ...] = ()) -> Any:
+    from ._arrays import apply
+
+    return apply(binding, args[:n_positional], dict(zip(keywords, args[n_positional:])))
+
+
+def to_numpy(array: object) -> Any:
+    from ._arrays import numpy
+
+    return numpy.asarray(array)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from bench import (api, binding, boundary, callbacks, ffi, functions, hosts, lines, memory,
-                   node, ordinary, plugins, programs, sources, sql, startup, values)
+                   node, ordinary, plugins, programs, sources, sql, startup, typed, values)
 from bench.publish import publish
 from bench.setup import Setup
 from bench.table import Table, abridged, summary
@@ -24,6 +24,7 @@ SUITES: dict[str, Callable[[Setup], Iterator[Table]]] = {
     "plugins": plugins.run,
     "hosts": hosts.run,
     "values": values.run,
+    "typed": typed.run,
     "node": node.run,
     "sql": sql.run,
     "ffi": ffi.run,

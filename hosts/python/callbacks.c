@@ -7,6 +7,12 @@
 
 atomic_size_t live_callbacks;
 
+#ifdef Py_GIL_DISABLED
+bool has_gil(void)
+{
+    return PyThreadState_GetUnchecked() != NULL;
+}
+#else
 /* Before 3.12 the current thread state is the process's, and only this gives it safely. */
 __attribute__((weak, visibility("default"))) PyThreadState *_PyThreadState_UncheckedGet(void);
 
@@ -19,6 +25,7 @@ bool has_gil(void)
 
     return current && current == PyGILState_GetThisThreadState();
 }
+#endif
 
 /* A stay in Python, which leaves the GIL and any exception as it found them. */
 struct visit {

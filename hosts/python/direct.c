@@ -183,6 +183,8 @@ static TENON_ALWAYS_INLINE PyObject *call_plainly(int usual, const struct callee
 
     if (self)
         tenon_copy(slots, &((struct proxy *)self)->value);
+    else if (usual == 0)
+        *slots = tenon_null(); /* Never read, but compilers cannot tell. */
 #pragma GCC unroll 4
     for (int i = first; i < argc; i++)
         if (TENON_UNLIKELY(!read_plain(args[i - first], typed->parameters[i].kind, &slots[i])))
@@ -190,14 +192,13 @@ static TENON_ALWAYS_INLINE PyObject *call_plainly(int usual, const struct callee
     tenon_direct_open(&record, sizeof record, typed->signature);
     record.allocator = typed->allocator;
 
-    const tenon_value *given = argc > 0 ? slots : results;
     tenon_status status = TENON_LIKELY(is_quick(typed, slots, argc))
-                              ? record.entry(&record, given, argc, results).status
-                              : run_paced(typed, &record, given, argc, results);
+                              ? record.entry(&record, slots, argc, results).status
+                              : run_paced(typed, &record, slots, argc, results);
 
     if (TENON_LIKELY(status == TENON_LAST && !record.owned))
         return make_results(typed, &record, results);
-    return finish(callee, &record, status, given, argc, results);
+    return finish(callee, &record, status, slots, argc, results);
 }
 
 static TENON_ALWAYS_INLINE PyObject *start_plainly(int usual, const struct callee *callee,
@@ -271,5 +272,7 @@ PyObject *call_typed(const struct callee *callee, PyObject *self, PyObject *cons
     if (n_args > USUAL_ARGUMENTS || callee->generates ||
         !is_plain(callee->typed, n_args + (self != NULL)))
         return call_directly(callee, self, args, n_args);
+    if (self && n_args <= 1)
+        return n_args ? call_plainly(1, callee, self, args) : call_plainly(0, callee, self, args);
     return call_plainly((int)n_args, callee, self, args);
 }

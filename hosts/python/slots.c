@@ -1,16 +1,17 @@
 /* Reads Python's objects into the slots of a direct call, borrowing their memory where it can. */
 #include "hosts/python/direct.h"
 
-/* An entry takes any unfit slot for one of the wrong type, but these two are not. */
-static const char too_large[] = "one too large", not_unicode[] = "one with a lone surrogate";
+/* An entry takes any unfit slot for one of the wrong type, but these are not. */
+static const char too_large[] = "one too large", not_unicode[] = "one with a lone surrogate",
+                  not_utf8[] = "bytes that are not UTF-8";
 
 tenon_error_kind kind_of_refusal(const tenon_error *error)
 {
     const char *what = error->value.dword == TENON_UNFIT ? error->value.vword.sptr : NULL;
 
-    return what == too_large     ? TENON_OVERFLOW
-           : what == not_unicode ? TENON_WRONG_VALUE
-                                 : error->kind;
+    return what == too_large                         ? TENON_OVERFLOW
+           : what == not_unicode || what == not_utf8 ? TENON_WRONG_VALUE
+                                                     : error->kind;
 }
 
 /* Takes over a reference, which may be NULL. Each argument has room for two loans. */
@@ -187,7 +188,7 @@ static bool read_span(struct direct_call *call, PyObject *object, int kind, teno
         return false;
     *slot = kind != TENON_KIND_TEXT || tenon_is_utf8(bytes, view->len)
                 ? tenon_span_slot((size_t)view->len, bytes)
-                : tenon_unfit_slot("bytes that are not UTF-8");
+                : tenon_unfit_slot(not_utf8);
     return true;
 }
 

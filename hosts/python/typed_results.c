@@ -77,21 +77,6 @@ static PyObject *make_elements(tenon_direct *record, tenon_kind element, tenon_v
     return make_array(element, taken || !size ? data : memcpy(data, span.vword.sptr, size), size);
 }
 
-static PyObject *make_text(const tenon_function *function, tenon_value span)
-{
-    PyObject *text = PyUnicode_DecodeUTF8(span.vword.sptr, span.dword, NULL);
-
-    if (text || !PyErr_ExceptionMatches(PyExc_UnicodeDecodeError))
-        return text;
-    PyErr_Clear();
-
-    char message[200];
-
-    PyOS_snprintf(message, sizeof message, "%.100s: a result is text that is not valid UTF-8",
-                  function->name);
-    return raise_error(&(tenon_error){205, message, .kind = TENON_WRONG_VALUE});
-}
-
 static PyObject *make_one(tenon_direct *record, const tenon_declared *type, tenon_content content,
                           tenon_value slot)
 {
@@ -103,7 +88,7 @@ static PyObject *make_one(tenon_direct *record, const tenon_declared *type, teno
         return make_value(slot, content);
     switch (type->kind) {
     case TENON_KIND_TEXT:
-        return make_text(record->signature->function, slot);
+        return make_string(slot.vword.sptr, slot.dword, TENON_TEXT);
     case TENON_KIND_BYTES:
         return make_bytes(record, slot);
     case TENON_KIND_ARRAY:

@@ -21,3 +21,8 @@ def edges(tmp_path_factory):
 @pytest.fixture(scope="session")
 def columns(tmp_path_factory):
     return build("columns", tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def borrowing(tmp_path_factory):
+    return build("borrowing", tmp_path_factory)

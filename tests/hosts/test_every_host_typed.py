@@ -84,7 +84,8 @@ CASES = [
     case("hex", call("same_text", b"a\0b"), gives="610062"),
     *(refused("size", bad, says="UTF-8")
       for bad in (b"\xff", b"\xc3", b"\xc0\x80", b"\xf4\x90\x80\x80")),
-    case("hex", call("not_utf8"), gives="!UTF-8", icon="ff", c="ff", lua="ff"),
+    case("hex", call("not_utf8"), gives="!UTF-8", icon="ff", c="ff", python="ff",
+         lua="ff"),
     case("hex", call("same_bytes", b"\0\xff"), gives="00ff"),
     case("hex", call("same_bytes", b""), gives=""),
     case("hex", "\u00e9", gives="c3a9"),

@@ -14,7 +14,7 @@ import sys
 import weakref
 
 import pytest
-from harness import BUILD, conda, python_host
+from harness import BUILD, python_host
 
 tenon = python_host()
 
@@ -117,13 +117,6 @@ def test_a_container_that_makes_parts_for_ever_is_refused(lib):
 
     with pytest.raises(RecursionError, match="1000"):
         lib.same(Endless())
-
-
-@pytest.mark.newest
-def test_a_python_without_the_gil_is_refused_cleanly(work):
-    done = work.run(conda("free-threaded") / "bin/python", "-c", "import tenon",
-                    env={"PYTHONPATH": str(BUILD / "lib/python")})
-    assert done.returncode == 1 and "ImportError: tenon needs" in done.stderr
 
 
 def test_str_or_bytes_follows_the_declaration_and_never_the_content(lib):

@@ -9,7 +9,10 @@ from types import ModuleType
 
 # Such a Python would crash in loading a module of the stable ABI, before that could refuse.
 if "free-threading" in sys.version:
-    raise ImportError("tenon needs a build of Python that has the GIL")
+    from importlib.machinery import EXTENSION_SUFFIXES
+    if not os.path.exists(os.path.join(__path__[0], "_native" + EXTENSION_SUFFIXES[0])):
+        raise ImportError("tenon needs a build for this free-threaded Python: configure it with "
+                          f"-DTENON_FREE_THREADED_PYTHON={sys.executable}")
 
 from . import _native
 from ._native import Array, Generator, Proxy

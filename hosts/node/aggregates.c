@@ -14,7 +14,7 @@ static napi_value begin(struct call *call, napi_callback_info info)
     (void)info;
     if (status == TENON_ERROR)
         ends_quietly(call, status, NULL, 0);
-    return status == TENON_ERROR ? NULL : make_number(call->realm->env, number_for(call));
+    return status == TENON_ERROR ? NULL : make_number(call->realm->env, number_for(run_of(call)));
 }
 
 /* Gives the run's address. A row's arguments are needed only while it is added. */
@@ -26,10 +26,12 @@ napi_value native_begin(napi_env env, napi_callback_info info)
         return NULL;
     run->call.buffers = BORROW;
     run->call.outlives_arguments = false;
-    if (run_call(&run->call, begin, info))
-        return make_number(env, number_for(run));
-    let_go(&run->held);
-    return NULL;
+
+    napi_value address = run_call(&run->call, begin, info);
+
+    if (!address)
+        let_go(&run->held);
+    return address;
 }
 
 static napi_value add_row(struct call *call, napi_callback_info info)

@@ -56,11 +56,11 @@ napi_value parts_of(struct realm *realm, napi_value container)
 /* Asking for the exact size takes a pass of its own, which is worth it only to save much memory. */
 size_t room_for_text(napi_env env, const struct argument *string)
 {
-    enum { MOST_TO_GUESS = 1 << 16, MOST_BYTES_EACH = 3 };
+    enum { MOST_TO_GUESS = 1 << 16 };
     size_t length = (size_t)string->number;
 
     if (length <= MOST_TO_GUESS)
-        return MOST_BYTES_EACH * length + 1;
+        return MOST_BYTES_IN_CHARACTER * length + 1;
     napi_get_value_string_utf8(env, string->value, NULL, 0, &length);
     return length + 1;
 }
@@ -73,15 +73,16 @@ static bool has_replacement_character(const char *text, size_t length)
     return false;
 }
 
-bool encode(struct realm *realm, napi_value string, char *text, size_t room, size_t *length)
+bool encode(struct realm *realm, const struct argument *string, char *text, size_t room,
+            size_t *length)
 {
     bool is_well_formed = false;
 
     *length = 0;
-    napi_get_value_string_utf8(realm->env, string, text, room, length);
-    if (!has_replacement_character(text, *length))
+    napi_get_value_string_utf8(realm->env, string->value, text, room, length);
+    if ((double)*length == string->number || !has_replacement_character(text, *length))
         return true;
-    napi_get_value_bool(realm->env, HELP(realm, isWellFormed, string), &is_well_formed);
+    napi_get_value_bool(realm->env, HELP(realm, isWellFormed, string->value), &is_well_formed);
     return is_well_formed;
 }
 
@@ -128,7 +129,7 @@ static bool read_string(struct realm *realm, const struct argument *string, teno
     size_t room = room_for_text(realm->env, string), length;
     char *text = room <= sizeof few ? few : malloc(room);
     bool is_read = !text ? throw_no_memory(realm) != NULL
-                   : encode(realm, string->value, text, room, &length)
+                   : encode(realm, string, text, room, &length)
                        ? tenon_text_for(kind, text, length, out)
                        : tenon_refuse_value("a string with a lone surrogate");
 

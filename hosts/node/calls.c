@@ -1,7 +1,7 @@
 /* Calls a plain function, and does for any call what is the same for all. */
 #include "hosts/node/host.h"
 
-void open_call(struct call *call, const struct held *callee, size_t room)
+static void describe_call(struct call *call, const struct held *callee)
 {
     const tenon_signature *signature = callee->signature;
 
@@ -14,8 +14,13 @@ void open_call(struct call *call, const struct held *callee, size_t room)
     call->outlives_arguments = call->is_pooled = false;
     call->loans = NULL;
     call->generator = NULL;
+}
+
+void open_call(struct call *call, const struct held *callee, size_t room)
+{
+    describe_call(call, callee);
     if (call->is_direct)
-        tenon_direct_open(&call->record, room, signature);
+        tenon_direct_open(&call->record, room, call->signature);
 }
 
 bool close_call(struct call *call)
@@ -149,23 +154,13 @@ static TENON_NOINLINE napi_value call_with_anything(const struct held *callee,
     return paced(callee->realm, run_call(&call, read_and_call, info));
 }
 
-/* Reads the arguments if they are all on the wire, and need neither the heap nor a record. */
-static TENON_ALWAYS_INLINE bool read_from_wire(const struct wire *wire,
-                                               const tenon_signature *signature, tenon_value *args)
-{
-    for (int i = 0; i < wire->count; i++) {
-        const struct held *held = address_in(wire->numbers[i]);
+/* The short ways, for plain functions with one result. They take only those arguments that need no
+ * script and no allocation, and leave any other call to call_with_anything() before it has begun.
+ */
 
-        if (TENON_LIKELY(wire->tags[i] == TAG_NUMBER))
-            args[i] = read_number(signature->parameters[i].kind, wire->numbers[i]);
-        else if (wire->tags[i] == TAG_HELD && held->counted && signature->parallel)
-            args[i] = tenon_handle_slot(held->counted);
-        else if (wire->tags[i] == TAG_HELD && held->ref && !tenon_has_direct_entry(signature))
-            args[i] = held->value;
-        else
-            return false;
-    }
-    return true;
+static const struct held *held_at(const struct wire *wire, int i)
+{
+    return address_in(wire->numbers[i]);
 }
 
 static TENON_NOINLINE napi_value finish_holding(const struct held *callee, int status,
@@ -174,7 +169,7 @@ static TENON_NOINLINE napi_value finish_holding(const struct held *callee, int s
 {
     struct call call;
 
-    open_call(&call, callee, sizeof call.record);
+    describe_call(&call, callee);
     if (!(status & TENON_HOLDING) && status == TENON_FAILED)
         return give_number(callee->realm->wire, 0, false);
     if (!(status & TENON_HOLDING) && !enter(callee->realm))
@@ -186,36 +181,109 @@ static TENON_NOINLINE napi_value finish_holding(const struct held *callee, int s
     return made ? paced(callee->realm, made) : give_number(callee->realm->wire, 0, false);
 }
 
-napi_value native_call(napi_env env, napi_callback_info info)
+static TENON_NOINLINE napi_value call_old(const struct held *callee, napi_callback_info info)
 {
-    struct wire *wire = realm_of(env)->wire;
-    const struct held *callee = address_in(wire->subject);
-    const tenon_signature *signature = callee->signature;
+    struct wire *wire = callee->realm->wire;
     int argc = wire->count;
     tenon_value args[MOST_ANNOUNCED], result;
     double number;
 
-    if (!signature || signature->function->n_columns > 0 || argc > MOST_ANNOUNCED ||
-        argc > signature->function->n_parameters || (signature->call && !signature->parallel) ||
-        !read_from_wire(wire, signature, args))
-        return call_with_anything(callee, info);
-    if (!signature->call) {
-        int status = tenon_call_holding(callee->value, args, argc, &result);
-
-        return status == TENON_RESULT && is_number(result, &number)
-                   ? give_number(wire, number, true)
-                   : finish_holding(callee, status, args, argc, &result);
+    for (int i = 0; i < argc; i++) {
+        if (TENON_LIKELY(wire->tags[i] == TAG_NUMBER))
+            args[i] = read_number(callee->kinds[i], wire->numbers[i]);
+        else if (wire->tags[i] == TAG_HELD && held_at(wire, i)->ref)
+            args[i] = held_at(wire, i)->value;
+        else
+            return call_with_anything(callee, info);
     }
 
+    int status = tenon_call_holding(callee->value, args, argc, &result);
+
+    return status == TENON_RESULT && is_number(result, &number)
+               ? give_number(wire, number, true)
+               : finish_holding(callee, status, args, argc, &result);
+}
+
+/* Room on the stack for a call's text. */
+struct scratch {
+    size_t used;
+    char text[2048];
+};
+
+static TENON_ALWAYS_INLINE bool read_span(const struct held *callee, napi_callback_info info, int i,
+                                          struct scratch *scratch, tenon_value *out)
+{
+    struct realm *realm = callee->realm;
+    struct argument argument = {NULL, realm->wire->numbers[i], realm->wire->tags[i]};
+    napi_value values[MOST_ANNOUNCED];
+    size_t size = 0;
+    char *bytes = scratch->text + scratch->used;
+
+    napi_get_cb_info(realm->env, info, &(size_t){i + 1}, values, NULL, NULL);
+    argument.value = values[i];
+    if (argument.tag == TAG_BYTES && callee->kinds[i] == TENON_KIND_BYTES) {
+        napi_get_buffer_info(realm->env, argument.value, (void **)&bytes, &size);
+    } else if (argument.tag == TAG_STRING && takes_text(callee->kinds[i]) &&
+               MOST_BYTES_IN_CHARACTER * argument.number + (double)scratch->used <
+                   sizeof scratch->text) {
+        if (!encode(realm, &argument, bytes, sizeof scratch->text - scratch->used, &size))
+            return false;
+        scratch->used += size;
+    }
+    *out = tenon_span_slot(size, bytes);
+    return size > 0;
+}
+
+static TENON_ALWAYS_INLINE napi_value call_parallel(const struct held *callee, struct wire *wire,
+                                                    napi_callback_info info)
+{
+    int argc = wire->count;
+    tenon_value args[MOST_ANNOUNCED], result;
+    struct scratch scratch;
     struct call call;
+    double number;
 
-    open_call(&call, callee, sizeof call.record);
+    scratch.used = 0;
+    for (int i = 0; i < argc; i++) {
+        if (TENON_LIKELY(wire->tags[i] == TAG_NUMBER))
+            args[i] = read_number(callee->kinds[i], wire->numbers[i]);
+        else if (wire->tags[i] == TAG_HELD && held_at(wire, i)->counted)
+            args[i] = tenon_handle_slot(held_at(wire, i)->counted);
+        else if (!read_span(callee, info, i, &scratch, &args[i]))
+            return call_with_anything(callee, info);
+    }
+    tenon_direct_open(&call.record, sizeof call.record, callee->signature);
     call.record.allocator = &buffer_allocator;
+    call.realm = callee->realm;
 
-    tenon_status status = signature->call(&call.record, args, argc, &result).status;
+    tenon_status status = callee->entry(&call.record, args, argc, &result).status;
 
-    if (status != TENON_LAST || !is_number(result, &number))
-        return paced(callee->realm, finish(&call, status, args, argc, &result));
-    tenon_direct_clear(&call.record);
-    return give_number(wire, number, true);
+    if (TENON_LIKELY(status == TENON_LAST && !tenon_direct_owns_memory(&call.record) &&
+                     is_number(result, &number)))
+        return give_number(wire, number, true);
+    describe_call(&call, callee);
+    return paced(callee->realm, finish(&call, status, args, argc, &result));
+}
+
+void choose_way(struct held *callee)
+{
+    const tenon_signature *signature = callee->signature;
+
+    if (!signature || signature->function->n_columns > 0 ||
+        (signature->call && !signature->parallel))
+        return;
+    callee->entry = signature->call;
+    for (int i = 0; i < MOST_ANNOUNCED; i++)
+        callee->kinds[i] = (uint8_t)tenon_kind_at(signature, i);
+    callee->short_counts = MOST_ANNOUNCED + 1;
+}
+
+napi_value native_call(napi_env env, napi_callback_info info)
+{
+    struct wire *wire = realm_of(env)->wire;
+    const struct held *callee = address_in(wire->subject);
+
+    if (TENON_UNLIKELY(wire->count >= callee->short_counts))
+        return call_with_anything(callee, info);
+    return callee->entry ? call_parallel(callee, wire, info) : call_old(callee, info);
 }

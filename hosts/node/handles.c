@@ -57,6 +57,7 @@ static napi_value make_function(struct held *held, const tenon_function *functio
                        : function && function->start     ? "generator"
                                                          : "plain";
 
+    choose_way(held);
     return give_to(held, HELP(held->realm, makeFunction, make_number(env, number_for(held)),
                               make_name(env, function ? function->name : ""), make_name(env, form),
                               make_number(env, function ? function->n_columns : 0),

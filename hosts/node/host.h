@@ -158,6 +158,11 @@ struct held {
     void *counted;
     const tenon_signature *signature; /* Of a procedure. */
     const tenon_library *library;
+
+    /* What the short ways of calling a function need, at hand. See choose_way(). */
+    int short_counts; /* They take fewer arguments than this. */
+    tenon_direct_fn *entry;
+    uint8_t kinds[MOST_ANNOUNCED];
 };
 
 /* `held` has its realm, key and release. If this fails, it has been released. */
@@ -210,6 +215,9 @@ struct call {
     tenon_direct record;        /* Its frame may follow. */
 };
 
+/* For a function that has just been given its signature. */
+void choose_way(struct held *callee);
+
 /* `room` is what there is for the record. */
 void open_call(struct call *call, const struct held *callee, size_t room);
 
@@ -218,9 +226,7 @@ bool close_call(struct call *call);
 
 static inline int width_of(const struct call *call)
 {
-    int n_columns = call->signature ? call->signature->function->n_columns : 0;
-
-    return n_columns > 0 ? n_columns : 1;
+    return call->signature ? tenon_count_results(call->signature) : 1;
 }
 
 /* For an outcome that is not a result: throws its error or its reason, and says if it has neither.
@@ -248,6 +254,11 @@ static inline bool is_real_kind(tenon_kind kind)
            kind == TENON_KIND_REAL;
 }
 
+static inline bool takes_text(tenon_kind kind)
+{
+    return kind == TENON_KIND_TEXT || kind == TENON_KIND_BYTES || kind == TENON_KIND_C_STRING;
+}
+
 #define MOST_SAFE_INTEGER 9007199254740991
 
 /* A whole number is an integer unless a real is wanted, or only a real has its value, as -0 does.
@@ -266,11 +277,14 @@ bool describe(struct realm *realm, napi_value value, struct argument *out);
 /* The parts of a container: a Float64Array or an array, which nothing else has. */
 napi_value parts_of(struct realm *realm, napi_value container);
 
+enum { MOST_BYTES_IN_CHARACTER = 3 }; /* Of UTF-8, for each unit of UTF-16. */
+
 /* The size to give encode(), which leaves room for its NUL. */
 size_t room_for_text(napi_env env, const struct argument *string);
 
 /* Writes UTF-8. False, with no exception, if the string has a lone surrogate. */
-bool encode(struct realm *realm, napi_value string, char *text, size_t room, size_t *length);
+bool encode(struct realm *realm, const struct argument *string, char *text, size_t room,
+            size_t *length);
 
 struct view {
     tenon_array array;
@@ -323,9 +337,6 @@ napi_value make_value(struct realm *realm, tenon_value value, tenon_content cont
 /* Makes width_of(call) values from one result. */
 bool make_columns(struct call *call, const tenon_value *results, napi_value *out);
 
-/* The declared type of the result, or of a column. */
-const tenon_declared *type_of_column(const tenon_signature *signature, int column);
-
 /* For a call that ends before its native function returns, so that results are written in place. */
 extern const tenon_allocator buffer_allocator;
 
@@ -337,6 +348,11 @@ struct run {
     size_t batch;     /* How many results the next batch may have. */
     struct call call; /* Last, since its frame follows. */
 };
+
+static inline struct run *run_of(struct call *call)
+{
+    return (struct run *)((char *)call - offsetof(struct run, call));
+}
 
 /* Of the function that is the wire's subject. */
 struct run *new_run(struct realm *realm);

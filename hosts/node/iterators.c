@@ -5,6 +5,12 @@
  * The wire's subject is left as the run, or as 0 if that is over and has been released. */
 #include "hosts/node/host.h"
 
+static void free_run(tenon_direct *record)
+{
+    free((char *)record - offsetof(struct run, call.record));
+}
+
+/* It waits for the lock only if the cleanup may use a buffer, which just this thread can let go. */
 static void release_run(struct held *held)
 {
     struct run *run = (struct run *)held;
@@ -12,14 +18,14 @@ static void release_run(struct held *held)
 
     if (run->job && !release_job(run->job))
         return;
-    if (call->generator) {
-        tenon_drop(call->generator);
-    } else if (call->is_direct && call->needs_lock && enter(call->realm)) {
-        close_call(call);
-        tenon_leave();
-    } else {
-        close_call(call);
+    if (call->is_direct && call->needs_lock && !call->loans) {
+        tenon_direct_drop(&call->record, free_run);
+        return;
     }
+    if (call->generator)
+        tenon_drop(call->generator);
+    else
+        close_call(call);
     free(run);
 }
 
@@ -168,9 +174,8 @@ static TENON_NOINLINE napi_value finish_batch(struct run *run, struct batch *bat
     return end_batch(realm->wire, run, batch->count, !is_sound, result);
 }
 
-static TENON_ALWAYS_INLINE napi_value give_batch(struct run *run, tenon_status status,
-                                                 tenon_value *results, const tenon_value *args,
-                                                 int argc)
+static napi_value give_batch(struct run *run, tenon_status status, tenon_value *results,
+                             const tenon_value *args, int argc)
 {
     struct call *call = &run->call;
     struct wire *wire = call->realm->wire;
@@ -186,16 +191,8 @@ static TENON_ALWAYS_INLINE napi_value give_batch(struct run *run, tenon_status s
 
         return finish_batch(run, &rest, has_other);
     }
-    if (end == 1)
-        wire->numbers[0] = numbers[0];
-    else
-        memcpy(wire->numbers, numbers, end * sizeof *numbers);
+    memcpy(wire->numbers, numbers, end * sizeof *numbers);
     return end_batch(wire, run, end, false, NULL);
-}
-
-static struct run *run_of(struct call *call)
-{
-    return (struct run *)((char *)call - offsetof(struct run, call));
 }
 
 /* Leaves the exception pending. */
@@ -261,7 +258,17 @@ napi_value native_step(napi_env env, napi_callback_info info)
     struct realm *realm = realm_of(env);
     struct call *call = &((struct run *)address_in(realm->wire->subject))->call;
 
-    return paced(realm, call->needs_lock ? run_call(call, step, info) : step(call, info));
+    if (call->needs_lock || call->loans || call->signature->function->n_columns > 0 ||
+        call->signature->function->flags & TENON_PURE)
+        return paced(realm, run_call(call, step, info));
+
+    /* The short way, for a batch of one. */
+    tenon_value result;
+    tenon_status status = tenon_direct_next(&call->record, &result);
+
+    if (TENON_LIKELY(status == TENON_RESULT && is_number(result, realm->wire->numbers)))
+        return end_batch(realm->wire, run_of(call), 1, false, NULL);
+    return paced(realm, give_batch(run_of(call), status, &result, NULL, 0));
 }
 
 static napi_value stop(struct call *call, napi_callback_info info)

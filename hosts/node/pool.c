@@ -50,7 +50,7 @@ static void read_row(const struct job *job, size_t row, tenon_value *results)
         const tenon_vector *column = &job->columns[i];
 
         results[i] = column->validity[row / 8] >> row % 8 & 1
-                         ? tenon_unpack(type_of_column(call->signature, i)->kind,
+                         ? tenon_unpack(tenon_result_types(call->signature)[i].kind,
                                         (char *)column->data + row * column->stride)
                          : tenon_null();
     }

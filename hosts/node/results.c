@@ -168,11 +168,6 @@ napi_value make_value(struct realm *realm, tenon_value value, tenon_content cont
     return whole;
 }
 
-const tenon_declared *type_of_column(const tenon_signature *signature, int column)
-{
-    return signature->function->n_columns > 0 ? &signature->columns[column] : &signature->result;
-}
-
 static void *allocate_buffer(tenon_direct *record, size_t size, void **owner)
 {
     const struct call *call = (struct call *)((char *)record - offsetof(struct call, record));
@@ -258,7 +253,7 @@ bool make_columns(struct call *call, const tenon_value *results, napi_value *out
 
         out[i] = !parts ? throw_latest(call->realm)
                  : call->is_direct
-                     ? make_slot(call, type_of_column(call->signature, i), parts[i], content)
+                     ? make_slot(call, &tenon_result_types(call->signature)[i], parts[i], content)
                      : make_value(call->realm, parts[i], content);
         if (!out[i])
             return false;

@@ -10,11 +10,6 @@ static bool takes_slot(const struct call *call, tenon_kind kind)
            (call->is_direct && kind >= TENON_KIND_BOOL && kind <= TENON_KIND_ARRAY);
 }
 
-static bool takes_text(tenon_kind kind)
-{
-    return kind == TENON_KIND_TEXT || kind == TENON_KIND_BYTES || kind == TENON_KIND_C_STRING;
-}
-
 static void *allocate(struct call *call, size_t size)
 {
     void *memory = tenon_direct_allocate(&call->record, size);
@@ -29,7 +24,7 @@ static bool read_text(struct call *call, const struct argument *string, tenon_va
 
     if (!text)
         return false;
-    *out = !encode(call->realm, string->value, text, room, &length)
+    *out = !encode(call->realm, string, text, room, &length)
                ? tenon_unfit_slot("a string with a lone surrogate")
            : string->tag == TAG_UNFIT ? tenon_unfit_slot(text)
                                       : tenon_span_slot(length, text);

@@ -90,11 +90,13 @@ CASES = [
     case("plus", 1, 2, 3, gives="!Incorrect number of arguments"),
     wrong("plus", 1, "x", icon="Integer expected", says="'b' must be an int(eger)?, not \"x\""),
     wrong("plus", icon="Integer expected", says="'a' must be an int(eger)?, not left out"),
-    wrong("plus", None, icon="Integer expected", says="'a' must be .*, not (None|nil)", sqlite=""),
+    wrong("plus", None, icon="Integer expected", says="'a' must be .*, not (None|nil|null)",
+          sqlite=""),
     wrong("plus", 1e30, icon="Integer expected", says="'a' must be .* 64 bits, not 1e\\+30"),
     wrong("span*", 1, "x", icon="Integer expected", says="'to' must be an int"),
     wrong("toggle", 2, icon="Flag value expected", says="'on' must be (a bool|0 or 1).*, not 2"),
-    wrong("listed", "x", icon="List expected", says="'items' must be a (list|sequence|JSON array)"),
+    wrong("listed", "x", icon="List expected", says="'items' must be a (list|sequence|JSON array)",
+          node="!'items' must be an array"),
     wrong("Tally_add", WORD, 1, icon="Tally expected", says="'self' must be a Tally .*Regex"),
 
     # The bundled plugins.
@@ -117,7 +119,8 @@ def escaped(data):
     return '"' + "".join(f"\\x{byte:02x}" for byte in data) + '"'
 
 
-def speller(invocation, constants, sequence, mapping, entry, text=quoted, data=escaped):
+def speller(invocation, constants, sequence, mapping, entry, text=quoted, data=escaped,
+            integer=repr):
     """Makes a function that writes a value in some language, from the formats of its parts."""
     def spell(value):
         match value:
@@ -130,7 +133,7 @@ def speller(invocation, constants, sequence, mapping, entry, text=quoted, data=e
             case dict():
                 return mapping.format(", ".join(entry.format(spell(key), spell(member))
                                                 for key, member in value.items()))
-        return {str: text, bytes: data}.get(type(value), repr)(value)
+        return {str: text, bytes: data, int: integer}.get(type(value), repr)(value)
     return spell
 
 
@@ -219,6 +222,26 @@ def from_lua(work, calls):
         end
         """ + "\n".join(f"show(function() return {spell(each)} end)" for each in calls))
     return work.output("lua5.4", "driver.lua", env={"LUA_CPATH": f"{BUILD}/lib/lua/?.so"})
+
+
+def from_node(work, calls):
+    spell = speller("tenon.load({!r}).{}({})", "null false true", "[{}]", "{{{}}}", "{}: {}",
+                    data=lambda data: f"Buffer.from({list(data)})",
+                    integer=lambda n: f"{n}" + "n" * (abs(n) >= 2 ** 24))
+    work.write("driver.js", """
+        const tenon = require('tenon');
+        const plain = (key, x) => x instanceof Map ? Object.fromEntries(x) : x;
+        const shown = (x) => typeof x === 'object' ? JSON.stringify(x, plain) : String(x);
+        function show(call) {
+          try {
+            const result = call();
+            console.log((result?.next ? [...result] : [result ?? '']).map(shown).join(' '));
+          } catch (error) {
+            console.log(`!${error.message}`);
+          }
+        }
+        """ + "\n".join(f"show(() => {spell(each)});" for each in calls))
+    return work.output("node", "driver.js", env={"NODE_PATH": f"{BUILD}/lib/node"})
 
 
 def from_sqlite(work, calls):
@@ -315,7 +338,12 @@ def from_c(work, calls):
 
 
 HOSTS = {"icon": from_icon, "c": from_c, "python": from_python, "lua": from_lua,
-         "sqlite": from_sqlite}
+         "sqlite": from_sqlite, "node": from_node}
+
+
+def each_of(hosts):
+    return pytest.mark.parametrize("host", [
+        pytest.param(host, marks=[pytest.mark.node] * (host == "node")) for host in hosts])
 
 
 def disagreements(driver, work, cases):
@@ -326,7 +354,7 @@ def disagreements(driver, work, cases):
                     else line == expected)]
 
 
-@pytest.mark.parametrize("host", HOSTS)
+@each_of(HOSTS)
 def test_a_host_gives_the_same_results_as_the_others(host, specimen, work):
     work.env["OI_NATIVE"] = str(specimen.parent)
     work.write("two.gz", gzip.compress(b"one\ntwo\n"))

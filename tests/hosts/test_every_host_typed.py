@@ -2,7 +2,6 @@
 is written. What only one host has, such as NumPy's arrays, is in that host's own tests."""
 import struct
 
-import pytest
 from hosts import test_every_host as every
 from hosts.test_every_host import HOSTS, disagreements
 
@@ -122,7 +121,7 @@ CASES = [
 ]
 
 
-@pytest.mark.parametrize("host", sorted(HOSTS.keys() - PENDING))
+@every.each_of(sorted(HOSTS.keys() - PENDING))
 def test_a_host_treats_each_type_as_the_others_do(host, edges, work):
     work.env["OI_NATIVE"] = str(edges.parent)
     cases = [(each, others.get(host, gives)) for each, gives, others in CASES]

@@ -44,7 +44,7 @@ def test_npm_installs_packages_that_work_side_by_side(work, tsc):
     work.write("main.mts", """
         import { upto, Box, Failure } from 'small-boxes';
         import { apply, tally } from 'specimen';
-        const box = new Box(0.5), seen = [box.show('a'), apply((n) => upto(n).next().value, 9)];
+        const box = new Box(0.5), seen = [box.show('a'), apply(() => upto(9).next().value)];
         try {
           for await (const i of upto.async(2)) seen.push(i);
         } catch (error) {

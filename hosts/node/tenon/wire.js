@@ -1,6 +1,7 @@
 // The memory that the scripts share with C, and how a value is announced there. See host.h.
 'use strict';
 
+const { Buffer } = require('node:buffer');
 const { types } = require('node:util');
 const native = require('./tenon.node');
 

@@ -15,11 +15,11 @@
     X(create_bigint_int64) X(create_bigint_uint64) X(create_buffer) X(create_buffer_copy)        \
     X(create_double) X(create_external_buffer) X(create_object) X(create_promise)                \
     X(create_reference) X(create_string_latin1) X(create_string_utf8) X(define_properties)       \
-    X(delete_reference) X(get_and_clear_last_exception) X(get_array_length) X(get_boolean)       \
-    X(get_buffer_info) X(get_cb_info) X(get_element) X(get_instance_data) X(get_named_property)  \
-    X(get_null) X(get_reference_value) X(get_typedarray_info) X(get_undefined)                   \
-    X(get_value_bigint_int64) X(get_value_bigint_uint64) X(get_value_bool) X(get_value_double)   \
-    X(get_value_string_utf16) X(get_value_string_utf8) X(is_arraybuffer)                         \
+    X(delete_async_work) X(delete_reference) X(get_and_clear_last_exception) X(get_array_length) \
+    X(get_boolean) X(get_buffer_info) X(get_cb_info) X(get_element) X(get_instance_data)         \
+    X(get_named_property) X(get_null) X(get_reference_value) X(get_typedarray_info)              \
+    X(get_undefined) X(get_value_bigint_int64) X(get_value_bigint_uint64) X(get_value_bool)      \
+    X(get_value_double) X(get_value_string_utf16) X(get_value_string_utf8) X(is_arraybuffer)     \
     X(is_detached_arraybuffer) X(is_exception_pending) X(open_handle_scope) X(queue_async_work)  \
     X(reference_ref) X(reference_unref) X(reject_deferred) X(resolve_deferred)                   \
     X(set_instance_data) X(set_named_property) X(throw) X(throw_error) X(typeof)

@@ -157,21 +157,48 @@ UNCHECKED static void mark_possible_pointer(const void *address)
 /* A packed struct may have a pointer at any offset. */
 typedef void *loose_pointer __attribute__((aligned(1), may_alias));
 
+typedef unsigned char byte_lanes __attribute__((vector_size(16), aligned(1), may_alias));
+typedef uint64_t word_lanes __attribute__((vector_size(16)));
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the scan knows an address by its bytes");
+
+UNCHECKED static TENON_ALWAYS_INLINE void scan_one(const char *at)
+{
+    void *address = *(const loose_pointer *)at;
+
+    if (is_within((struct tenon_extent){(uword)block_space.start, block_space.size}, address) ||
+        is_within(tenon_string_space, address) || is_within(adopted_extent, address))
+        mark_possible_pointer(address);
+}
+
+/* A space that starts at 0 does not exist yet. */
+static bool is_low(uword start)
+{
+    return start - 1 < ((uword)1 << 40) - 1;
+}
+
+/* Sixteen offsets are sifted at once. The spaces lie below 2^48, so an address in one has two zero
+ * bytes at its top. They lie above 64 KB, and usually above 2^40, which rules out small numbers. */
 UNCHECKED static void scan(const char *bytes, size_t size)
 {
-    const struct tenon_extent blocks = {(uword)block_space.start, block_space.size},
-                              strings = tenon_string_space, adopted = adopted_extent;
+    const char *at = bytes, *end = bytes + size;
+    unsigned char if_low = is_low((uword)block_space.start) || is_low(tenon_string_space.start) ||
+                                   is_low(adopted_extent.start)
+                               ? 0xFF
+                               : 0;
 
-    for (size_t i = 0; i + sizeof(void *) <= size; i++) {
-        void *address = *(const loose_pointer *)(bytes + i);
-
-        /* Much of what is scanned is zeros, and no address has six of them as its low bytes. */
-        if (!address)
-            i += 2;
-        else if (is_within(blocks, address) || is_within(strings, address) ||
-                 is_within(adopted, address))
-            mark_possible_pointer(address);
+    for (; (size_t)(end - at) >= sizeof(byte_lanes) + sizeof(void *) - 1;
+         at += sizeof(byte_lanes)) {
+#define BYTE(n) (*(const byte_lanes *)(at + (n)))
+        word_lanes hits = (word_lanes)(((BYTE(7) | BYTE(6)) == 0) &
+                                       ((BYTE(5) | ((BYTE(4) | BYTE(3) | BYTE(2)) & if_low)) != 0));
+#undef BYTE
+        for (int half = 0; half < 2; half++)
+            for (uint64_t left = hits[half] & 0x0101010101010101; left; left &= left - 1)
+                scan_one(at + 8 * half + __builtin_ctzll(left) / 8);
     }
+    for (; (size_t)(end - at) >= sizeof(void *); at++)
+        scan_one(at);
 }
 
 /* Valgrind would follow each undefined word that a scan reads into the marks, and report them all.

@@ -29,6 +29,9 @@ extern "C" {
 TENON_API tenon_status tenon_direct_start(tenon_direct *call, const tenon_value *args, int argc,
                                           tenon_value *results);
 TENON_API tenon_status tenon_direct_resume(tenon_direct *call, tenon_value *results);
+TENON_API tenon_status tenon_direct_section(tenon_direct *call, tenon_start_fn *section,
+                                            const tenon_value *args, int argc,
+                                            tenon_value *results);
 TENON_API bool tenon_direct_stop(tenon_direct *call);
 TENON_API void tenon_direct_release(tenon_direct *call);
 
@@ -190,9 +193,27 @@ typedef enum tenon_aggregation {
     TENON_VALUE   /* It takes no arguments, and is the only one to give results. */
 } tenon_aggregation;
 
-TENON_API tenon_status tenon_direct_aggregate(tenon_direct *call, tenon_aggregation what,
-                                              const tenon_value *args, int argc,
-                                              tenon_value *results);
+static TENON_ALWAYS_INLINE tenon_status tenon_direct_aggregate(tenon_direct *call,
+                                                               tenon_aggregation what,
+                                                               const tenon_value *args, int argc,
+                                                               tenon_value *results)
+{
+    const tenon_aggregate *sections = call->signature->aggregate;
+
+    if (what == TENON_VALUE) {
+        tenon_direct_clear(call);
+        return tenon_direct_section(call, NULL, NULL, 0, results);
+    }
+
+    tenon_start_fn *section = what == TENON_STEP ? sections->step : sections->remove;
+    tenon_status status = TENON_LIKELY(call->is_suspended && !call->report)
+                              ? section(&call->frame->header, args, argc, NULL).status
+                              : tenon_direct_section(call, section, args, argc, NULL);
+
+    if (TENON_LIKELY(status == TENON_LAST))
+        tenon_direct_clear(call);
+    return status;
+}
 
 /* Adds the rows of `other`, which is unchanged, if the aggregate has that section. */
 TENON_API tenon_status tenon_direct_merge(tenon_direct *call, const tenon_direct *other);

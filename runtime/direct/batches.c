@@ -15,7 +15,7 @@ static tenon_status call_once(tenon_direct *call, const tenon_value *args, int a
 {
     tenon_status status =
         call->signature->aggregate
-            ? run_aggregate(call, call->signature->aggregate->step, args, argc, NULL)
+            ? tenon_direct_section(call, call->signature->aggregate->step, args, argc, NULL)
             : tenon_direct_call(call, args, argc, results);
 
     /* The loop knows a reason by the report. */

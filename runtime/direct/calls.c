@@ -151,8 +151,9 @@ static tenon_outcome resume_section(tenon_frame *frame, dptr result)
         run_section((struct request *)result, frame) == TENON_ERROR ? TENON_ERROR : TENON_RESULT);
 }
 
-tenon_status run_aggregate(tenon_direct *call, tenon_start_fn *section, const tenon_value *args,
-                           int argc, tenon_value *results)
+/* With no section it runs the body. It releases nothing. */
+tenon_status tenon_direct_section(tenon_direct *call, tenon_start_fn *section,
+                                  const tenon_value *args, int argc, tenon_value *results)
 {
     struct request request = {tenon_null(), call, section, args, argc, results, TENON_FAILED};
 
@@ -166,28 +167,10 @@ tenon_status run_aggregate(tenon_direct *call, tenon_start_fn *section, const te
                                                                          : request.status;
 }
 
-tenon_status tenon_direct_aggregate(tenon_direct *call, tenon_aggregation what,
-                                    const tenon_value *args, int argc, tenon_value *results)
-{
-    const tenon_aggregate *sections = call->signature->aggregate;
-
-    if (what == TENON_VALUE) {
-        tenon_direct_clear(call);
-        return run_aggregate(call, NULL, NULL, 0, results);
-    }
-
-    tenon_status status = run_aggregate(
-        call, what == TENON_STEP ? sections->step : sections->remove, args, argc, NULL);
-
-    if (status == TENON_LAST)
-        tenon_direct_clear(call);
-    return status;
-}
-
 tenon_status tenon_direct_merge(tenon_direct *call, const tenon_direct *other)
 {
     tenon_value frame =
         tenon_from_integer(other->generator ? (word)&other->generator->frame : (word)other->frame);
 
-    return run_aggregate(call, call->signature->aggregate->merge, &frame, 1, NULL);
+    return tenon_direct_section(call, call->signature->aggregate->merge, &frame, 1, NULL);
 }

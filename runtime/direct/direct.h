@@ -29,10 +29,6 @@ bool settle_argument(tenon_direct *call, int position, tenon_value *slot);
 bool slot_from_value(tenon_direct *call, const tenon_declared *type, bool is_argument,
                      tenon_value *value);
 
-/* Runs a section of an aggregate that has begun, or with NULL its body, and releases nothing. */
-tenon_status run_aggregate(tenon_direct *call, tenon_start_fn *section, const tenon_value *args,
-                           int argc, tenon_value *results);
-
 /* The parts of a message, in the record's memory. With no wording they are in Icon's. */
 const char *describe_refusal(tenon_direct *call, const tenon_wording *wording);
 const char *describe_type(tenon_direct *call, const tenon_wording *wording,

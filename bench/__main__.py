@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from bench import (api, binding, boundary, callbacks, ffi, functions, hosts, lines, memory,
+from bench import (api, arrays, binding, boundary, callbacks, ffi, functions, hosts, lines, memory,
                    node, ordinary, plugins, programs, sources, sql, startup, typed, values)
 from bench.publish import publish
 from bench.setup import Setup
@@ -24,6 +24,7 @@ SUITES: dict[str, Callable[[Setup], Iterator[Table]]] = {
     "plugins": plugins.run,
     "hosts": hosts.run,
     "values": values.run,
+    "arrays": arrays.run,
     "typed": typed.run,
     "node": node.run,
     "sql": sql.run,

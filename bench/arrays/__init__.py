@@ -1,12 +1,11 @@
 """Whole arrays from Python, beside Cython and numba, from the conda environment `peers`."""
-import os
 import statistics
 from collections.abc import Iterator
-from pathlib import Path
 
 from bench.setup import Setup
 from bench.table import Table
 from bench.timing import Command, check_outputs
+from bench.typed import PEERS, build_cython
 
 ELEMENTS = 10_000_000
 
@@ -20,22 +19,18 @@ def race_inside(contenders: dict[str, Command], rounds: int) -> dict[str, float]
 
 
 def run(setup: Setup) -> Iterator[Table]:
-    cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
-    programs = Path(os.environ.get("TENON_CONDA", cache / "tenon-conda")) / "peers/bin"
+    programs = PEERS / "bin"
     if not all([setup.has(peer, (programs / peer.lower()).exists())
                 for peer in ("Cython", "numba")]):
         return
     folder = setup.folder(*(f"arrays/{name}" for name in (
-        "lib.r", "drive.py", "peer_cython.pyx", "peer_numba.py")))
+        "lib.r", "drive.py", "peer.pyx", "peer_numba.py")))
     Command([setup.tenon / "bin/tenon", "build", "lib.r"], folder).run()
-    Command([programs / "cython", "peer_cython.pyx"], folder).run()
-    flags = Command([programs / "python3-config", "--includes"], folder).run().decode().split()
-    Command(["cc", "-O3", "-shared", "-fPIC", *flags, "peer_cython.c", "-o", "peer_cython.so"],
-            folder).run()
+    build_cython(folder)
 
     drive = Command([programs / "python", "drive.py"], folder,
                     {"PYTHONPATH": f"{setup.tenon}/lib/python"})
-    modules = {"Tenon": "tenon", "Cython": "peer_cython", "numba": "peer_numba"}
+    modules = {"Tenon": "tenon", "Cython": "peer", "numba": "peer_numba"}
     n = setup.size(ELEMENTS)
     table = Table(f"Whole arrays from Python: CPU nanoseconds for each of {n:,} elements")
     for row, workload, peers in (("generator into NumPy", "drain", ["Cython"]),

@@ -44,17 +44,29 @@ tenon_outcome tenon_retry_boxed(struct b_proc *callee, const struct descrip *arg
     return TENON_OUTCOME(TENON_ERROR);
 }
 
+static TENON_ALWAYS_INLINE void put_elements(struct b_list *list, int element, word size,
+                                             const char *bytes)
+{
+    for (size_t at = 0; at < (size_t)size; at += tenon_size_of_kind(element)) {
+        tenon_box(&list->slots[list->size], 0, tenon_unpack(element, bytes + at));
+        list->size++;
+    }
+}
+
 void tenon_box_array(dptr result, int element, word size, word bytes)
 {
-    size_t step = tenon_size_of_kind(element);
-    struct descrip list, number;
+    struct descrip list;
 
-    tenon_create_list(size / (word)step, &list);
-    for (size_t at = 0; at < (size_t)size; at += step) {
-        tenon_box(&number, 0, tenon_unpack(element, (const char *)bytes + at));
-        tenon_list_put(&list, &number);
-    }
-    *result = list;
+    tenon_create_list(size >> __builtin_ctzll(tenon_size_of_kind(element)), &list);
+
+    /* Icon's own two kinds of number get a loop each, with no choice in it. */
+    if (element == TENON_KIND_INT64)
+        put_elements(&ListBlk(list), TENON_KIND_INT64, size, (const char *)bytes);
+    else if (element == TENON_KIND_DOUBLE)
+        put_elements(&ListBlk(list), TENON_KIND_DOUBLE, size, (const char *)bytes);
+    else
+        put_elements(&ListBlk(list), element, size, (const char *)bytes);
+    tenon_make(D_List, list.vword.integer, result);
 }
 
 struct ending {

@@ -22,6 +22,9 @@ static struct typed *describe(const tenon_signature *signature)
     typed->results = function->n_columns > 0 ? signature->columns : &signature->result;
     typed->is_elementwise = tenon_is_elementwise(signature);
     typed->allocator = gives_bytes(typed) ? &bytes_allocator : NULL;
+    typed->gives_number = typed->n_columns == 0 && tenon_is_number_kind(signature->result.kind);
+    tenon_direct_open(&typed->record, sizeof typed->record, signature);
+    typed->record.allocator = typed->allocator;
     typed->may_block = !(function->flags & TENON_PURE) && signature->role != TENON_ROLE_PROPERTY &&
                        signature->role != TENON_ROLE_LENGTH;
     return typed;
@@ -172,6 +175,25 @@ static PyObject *call_directly(const struct callee *callee, PyObject *self, PyOb
     return object;
 }
 
+static TENON_NOINLINE PyObject *call_paced(const struct callee *callee, const tenon_value *slots,
+                                           int argc)
+{
+    struct typed *typed = callee->typed;
+    tenon_value results[FEW_ARGUMENTS];
+    tenon_direct record;
+
+    tenon_direct_open(&record, sizeof record, typed->signature);
+    record.allocator = typed->allocator;
+    return finish(callee, &record, run_paced(typed, &record, slots, argc, results), slots, argc,
+                  results);
+}
+
+static TENON_ALWAYS_INLINE void end_quick_call(struct typed *typed)
+{
+    typed->record.next = typed->record.first;
+    typed->is_record_busy = false;
+}
+
 /* A plain parallel function that is given a few arguments, none of which needs a loan. */
 static TENON_ALWAYS_INLINE PyObject *call_plainly(int usual, const struct callee *callee,
                                                   PyObject *self, PyObject *const *args)
@@ -179,26 +201,36 @@ static TENON_ALWAYS_INLINE PyObject *call_plainly(int usual, const struct callee
     struct typed *typed = callee->typed;
     int first = self != NULL, argc = first + usual;
     tenon_value slots[USUAL_ARGUMENTS + 1], results[FEW_ARGUMENTS];
-    tenon_direct record;
+    bool is_small = true;
 
     if (self)
         tenon_copy(slots, &((struct proxy *)self)->value);
     else if (usual == 0)
         *slots = tenon_null(); /* Never read, but compilers cannot tell. */
 #pragma GCC unroll 4
-    for (int i = first; i < argc; i++)
-        if (TENON_UNLIKELY(!read_plain(args[i - first], typed->parameters[i].kind, &slots[i])))
+    for (int i = first; i < argc; i++) {
+        if (TENON_UNLIKELY(!read_scalar(args[i - first], &slots[i]) &&
+                           !read_plain(args[i - first], typed->parameters[i].kind, &slots[i])))
             return call_directly(callee, self, args, usual);
-    tenon_direct_open(&record, sizeof record, typed->signature);
-    record.allocator = typed->allocator;
+        if (TENON_UNLIKELY(size_of_slot(slots[i]) > typed->quick_sizes[i]))
+            is_small = false;
+    }
+    if (TENON_UNLIKELY(!is_small || typed->is_record_busy || !is_quick(typed, NULL, 0)))
+        return call_paced(callee, slots, argc);
+    typed->is_record_busy = true;
 
-    tenon_status status = TENON_LIKELY(is_quick(typed, slots, argc))
-                              ? record.entry(&record, slots, argc, results).status
-                              : run_paced(typed, &record, slots, argc, results);
+    tenon_status status = typed->record.entry(&typed->record, slots, argc, results).status;
+    bool is_number = status == TENON_LAST && typed->gives_number && !typed->record.owned;
 
-    if (TENON_LIKELY(status == TENON_LAST && !record.owned))
-        return make_results(typed, &record, results);
-    return finish(callee, &record, status, slots, argc, results);
+    if (TENON_LIKELY(is_number && results->dword == TENON_INTEGER))
+        return end_quick_call(typed), make_integer(tenon_integer_of(*results));
+    if (TENON_LIKELY(is_number && results->dword == TENON_REAL))
+        return end_quick_call(typed), PyFloat_FromDouble(tenon_real_of(*results));
+
+    PyObject *object = finish(callee, &typed->record, status, slots, argc, results);
+
+    end_quick_call(typed);
+    return object;
 }
 
 static TENON_ALWAYS_INLINE PyObject *start_plainly(int usual, const struct callee *callee,

@@ -17,6 +17,11 @@ struct typed {
     bool is_elementwise;
     const tenon_allocator *allocator;
     struct direct_call *spare;
+    bool gives_number;
+
+    /* For quick calls, to save opening one. Even those may wait for a handle, without the GIL. */
+    tenon_direct record;
+    bool is_record_busy;
 
     /* pace.c's. */
     bool may_block;
@@ -59,12 +64,10 @@ PyObject *raise_outcome(tenon_direct *record, tenon_status status, const tenon_v
 
 /* slots.c */
 
-/* Reads what needs nothing borrowed but the object itself, and returns false for anything else. It
- * runs no Python code. The entry refuses a slot of the wrong type. */
+/* After read_scalar(): reads what needs nothing borrowed but the object itself, or returns false.
+ * It runs no Python code. The entry refuses a slot of the wrong type. */
 static TENON_ALWAYS_INLINE bool read_plain(PyObject *object, int kind, tenon_value *slot)
 {
-    if (TENON_LIKELY(read_scalar(object, slot)))
-        return true;
     if (kind == TENON_KIND_HANDLE && is_proxy(object))
         return tenon_copy(slot, &((struct proxy *)object)->value), true;
     if (kind == TENON_KIND_BOOL && PyBool_Check(object))

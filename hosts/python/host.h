@@ -224,7 +224,7 @@ static TENON_ALWAYS_INLINE bool read_scalar(PyObject *object, tenon_value *out)
         *out = tenon_from_integer(PyLong_AsLongAndOverflow(object, &overflow));
         return TENON_LIKELY(tenon_integer_of(*out) != -1) || !overflow;
     }
-    if (PyFloat_CheckExact(object))
+    if (TENON_LIKELY(PyFloat_CheckExact(object)))
         *out = tenon_from_real(PyFloat_AsDouble(object));
     else if (object == Py_None)
         *out = tenon_null();

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "hosts/sqlite/host.h"
+#include "hosts/sqlite/quick.h"
 
 enum { MEGABYTES_BEFORE_SLIDING = 16 };
 
@@ -67,30 +67,33 @@ static size_t width_of_rows(const struct group *group)
     return group->argc > 0 ? (size_t)group->argc : 1;
 }
 
-static bool keep_row(struct group *group, sqlite3_value **argv)
+static bool add_argument(struct window *window, sqlite3_value *value)
 {
-    struct window *window = &group->window;
+    struct argument kept = {0};
 
-    for (size_t i = 0; i < width_of_rows(group); i++) {
-        if (window->end == window->room && !make_room(window))
-            return false;
-
-        struct argument *kept = &window->arguments[window->end];
-
-        kept->type = 0;
-        if (group->argc > 0 && !(view_argument(argv[i], kept) && keep_argument(kept)))
-            return false;
-        window->end++;
-        window->size += size_of_argument(kept);
-    }
-    if (window->size >> 20 >= MEGABYTES_BEFORE_SLIDING && !window->has_slid)
-        forget_rows(group);
+    if ((window->end == window->room && !make_room(window)) ||
+        (value && !(view_argument(value, &kept) && keep_argument(&kept))))
+        return false;
+    window->arguments[window->end++] = kept;
+    window->size += size_of_argument(&kept);
     return true;
 }
 
+static TENON_NOINLINE void keep_row(sqlite3_context *context, struct group *group,
+                                    sqlite3_value **argv)
+{
+    for (size_t i = 0; i < width_of_rows(group); i++)
+        if (!add_argument(&group->window, group->argc > 0 ? argv[i] : NULL)) {
+            sqlite3_result_error_nomem(context);
+            group->state = BROKEN;
+        }
+    if (group->window.size >> 20 >= MEGABYTES_BEFORE_SLIDING && !group->window.has_slid)
+        forget_rows(group);
+}
+
 /* Deals with any outcome but success. A plain failure only passes over its row. */
-static void note_status(sqlite3_context *context, struct group *group, tenon_status status,
-                        const tenon_value *args)
+static TENON_NOINLINE void note_status(sqlite3_context *context, struct group *group,
+                                       tenon_status status, const tenon_value *args)
 {
     struct source source = {group->routine, &group->record, group->argc, NULL};
 
@@ -100,11 +103,10 @@ static void note_status(sqlite3_context *context, struct group *group, tenon_sta
 }
 
 /* `status` is that of passing the arguments. */
-static TENON_ALWAYS_INLINE void give_row(sqlite3_context *context, struct group *group,
-                                         tenon_aggregation what, tenon_status status,
-                                         const tenon_value *args)
+static void give_row(sqlite3_context *context, struct group *group, tenon_aggregation what,
+                     tenon_status status, const tenon_value *args)
 {
-    if (TENON_UNLIKELY(status != TENON_RESULT))
+    if (status != TENON_RESULT)
         note_status(context, group, status, NULL);
     else if (TENON_UNLIKELY((status = tenon_direct_aggregate(&group->record.call, what, args,
                                                              group->argc, NULL)) != TENON_LAST))
@@ -157,29 +159,29 @@ static struct group *new_group(sqlite3_context *context, struct group **place, i
     return *place;
 }
 
-static TENON_ALWAYS_INLINE struct group *group_of(sqlite3_context *context, int argc)
+static struct group *group_of(sqlite3_context *context, int argc)
 {
     struct group **place = sqlite3_aggregate_context(context, sizeof(struct group *));
 
-    return TENON_LIKELY(place && *place) ? *place : new_group(context, place, argc);
+    return place && *place ? *place : new_group(context, place, argc);
 }
 
-static TENON_ALWAYS_INLINE void change(sqlite3_context *context, struct group *group,
-                                       tenon_aggregation what, sqlite3_value **argv)
+static void change(sqlite3_context *context, struct group *group, tenon_aggregation what,
+                   sqlite3_value **argv)
 {
     const struct routine *routine = group->routine;
     tenon_value args[MAX_ARGUMENTS];
 
     enter_for(routine);
-    if (TENON_UNLIKELY(group->state == UNBEGUN))
+    if (group->state == UNBEGUN)
         begin(context, group);
-    if (TENON_LIKELY(group->state == RUNNING))
+    if (group->state == RUNNING)
         give_row(context, group, what,
                  pass_values(routine, &group->record, group->argc, argv, NULL, args), args);
     leave_for(routine);
 }
 
-static void step(sqlite3_context *context, int argc, sqlite3_value **argv)
+static TENON_NOINLINE void step(sqlite3_context *context, int argc, sqlite3_value **argv)
 {
     struct group *group = group_of(context, argc);
 
@@ -187,11 +189,32 @@ static void step(sqlite3_context *context, int argc, sqlite3_value **argv)
         return;
     group->argc = argc;
     change(context, group, TENON_STEP, argv);
-    if (group->keeps_rows && !keep_row(group, argv)) {
-        sqlite3_result_error_nomem(context);
-        group->state = BROKEN;
-    }
+    if (group->keeps_rows)
+        keep_row(context, group, argv);
 }
+
+static TENON_ALWAYS_INLINE void step_quickly(sqlite3_context *context, int argc,
+                                             sqlite3_value **argv)
+{
+    struct group **place = sqlite3_aggregate_context(context, sizeof(struct group *));
+    struct group *group = place ? *place : NULL;
+    tenon_value args[QUICK_ARGUMENTS];
+
+    if (TENON_UNLIKELY(!group || group->state != RUNNING ||
+                       !pass_quickly(group->routine->takes, argc, argv, args))) {
+        step(context, argc, argv);
+        return;
+    }
+
+    tenon_status status = tenon_direct_aggregate(&group->record.call, TENON_STEP, args, argc, NULL);
+
+    if (TENON_UNLIKELY(status != TENON_LAST))
+        note_status(context, group, status, args);
+    if (group->keeps_rows)
+        keep_row(context, group, argv);
+}
+
+QUICK_ENTRIES(quick_steps, step_quickly);
 
 static void remove_oldest(sqlite3_context *context, int argc, sqlite3_value **argv)
 {
@@ -264,6 +287,11 @@ static void finish(sqlite3_context *context)
 
 int register_aggregate(sqlite3 *db, struct routine *routine)
 {
-    return sqlite3_create_window_function(db, routine->name, -1, function_flags(routine), routine,
-                                          step, finish, give_value, remove_oldest, NULL);
+    int code = SQLITE_OK;
+
+    for (int argc = 0; code == SQLITE_OK && (argc == 0 || has_quick_entry(routine, argc)); argc++)
+        code = sqlite3_create_window_function(
+            db, routine->name, argc ? argc : -1, function_flags(routine), routine,
+            argc ? quick_steps[argc] : step, finish, give_value, remove_oldest, NULL);
+    return code;
 }

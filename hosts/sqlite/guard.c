@@ -89,9 +89,15 @@ static bool may_be_checking(sqlite3 *db)
     return false;
 }
 
+bool constraints_need_guarding(void)
+{
+    return sqlite3_libversion_number() <
+           3050002; /* The oldest that was seen to refuse by itself. */
+}
+
 bool refuse_if_a_constraint_calls(sqlite3_context *context, struct routine *routine)
 {
-    if (sqlite3_libversion_number() >= 3050002) /* The oldest that was seen to refuse by itself. */
+    if (!constraints_need_guarding())
         return false;
 
     /* SQLite keeps negative keys for its future, so one is used only on those past releases. There,

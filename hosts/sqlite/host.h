@@ -11,6 +11,9 @@
 
 SQLITE_EXTENSION_INIT3
 
+/* A call with up to this many arguments may take the way of quick.h. */
+enum { QUICK_ARGUMENTS = 4 };
+
 /* A plugin's function, as it is registered on one connection. */
 struct routine {
     struct routine *next;
@@ -18,8 +21,10 @@ struct routine {
     const tenon_signature *signature;
     tenon_value value; /* If it has no direct entry. */
     int most_arguments;
-    int number;  /* Its place among the connection's. */
-    char name[]; /* In SQL. */
+    uint8_t takes[QUICK_ARGUMENTS];
+    struct record *record; /* A parallel scalar function's, which all of its calls use. */
+    int number;            /* Its place among the connection's. */
+    char name[];           /* In SQL. */
 };
 
 /* SQLite's default limit on the arguments of a function. */
@@ -135,38 +140,8 @@ tenon_status pass_argument(const struct routine *routine, struct record *record,
                            const struct argument *argument, tenon_value *out);
 
 /* `context` is a scalar function's, in which a constant can stay converted, or else NULL. */
-tenon_status pass_value(const struct routine *routine, struct record *record, int position,
-                        sqlite3_value *value, sqlite3_context *context, tenon_value *out);
-
-/* Whether a number needs no converting for that parameter. */
-static TENON_ALWAYS_INLINE bool passes_as_it_is(const struct routine *routine, int position)
-{
-    enum {
-        CONVERTED = 1 << TENON_KIND_BOOL | 1 << TENON_KIND_FLAG | 1 << TENON_KIND_UINT64 |
-                    1 << TENON_KIND_TEXT | 1 << TENON_KIND_BYTES | 1 << TENON_KIND_C_STRING
-    };
-
-    return !(CONVERTED >> tenon_kind_at(routine->signature, position) & 1);
-}
-
-static TENON_ALWAYS_INLINE tenon_status pass_values(const struct routine *routine,
-                                                    struct record *record, int argc,
-                                                    sqlite3_value **argv, sqlite3_context *context,
-                                                    tenon_value *args)
-{
-    for (int i = 0; i < argc; i++) {
-        int type = passes_as_it_is(routine, i) ? sqlite3_value_type(argv[i]) : 0;
-        tenon_status status;
-
-        if (type == SQLITE_INTEGER)
-            args[i] = tenon_signed_slot(sqlite3_value_int64(argv[i]));
-        else if (type == SQLITE_FLOAT)
-            args[i] = tenon_real_slot(sqlite3_value_double(argv[i]));
-        else if ((status = pass_value(routine, record, i, argv[i], context, &args[i])))
-            return status;
-    }
-    return TENON_RESULT;
-}
+tenon_status pass_values(const struct routine *routine, struct record *record, int argc,
+                         sqlite3_value **argv, sqlite3_context *context, tenon_value *args);
 
 /* results.c */
 
@@ -254,7 +229,11 @@ void free_connection(void *connection);
 int define_library(sqlite3 *db, struct connection *connection, const tenon_library *library,
                    const char *prefix, char **message);
 
-/* guard.c. Returns true, with the context's error set, if the call must not go ahead. */
+/* guard.c */
+
+bool constraints_need_guarding(void);
+
+/* Returns true, with the context's error set, if the call must not go ahead. */
 bool refuse_if_a_constraint_calls(sqlite3_context *context, struct routine *routine);
 
 #endif

@@ -1,7 +1,33 @@
 /* Gives each parameter an SQL value in the form that it takes: a slot, or one of the runtime's. */
 #include <string.h>
 
-#include "hosts/sqlite/host.h"
+#include "hosts/sqlite/quick.h"
+
+static bool takes_bytes(tenon_kind kind)
+{
+    return kind == TENON_KIND_TEXT || kind == TENON_KIND_BYTES || kind == TENON_KIND_C_STRING;
+}
+
+static bool takes_slot(const tenon_signature *signature, tenon_kind kind)
+{
+    return tenon_has_direct_entry(signature) && kind != TENON_KIND_ANY &&
+           (signature->parallel || kind <= TENON_KIND_HANDLE);
+}
+
+uint8_t types_taken(const tenon_signature *signature, int position)
+{
+    tenon_kind kind = tenon_kind_at(signature, position);
+
+    if (!takes_slot(signature, kind) && (takes_bytes(kind) || kind == TENON_KIND_ARRAY))
+        return 0;
+    if (takes_bytes(kind))
+        return 1 << SQLITE_TEXT | 1 << SQLITE_BLOB | (kind == TENON_KIND_TEXT ? IF_UTF8 : 0);
+    if (kind == TENON_KIND_ARRAY)
+        return 1 << SQLITE_BLOB;
+    return tenon_is_truth_kind(kind) || kind == TENON_KIND_UINT64
+               ? 0
+               : 1 << SQLITE_INTEGER | 1 << SQLITE_FLOAT;
+}
 
 static tenon_value number_for(tenon_kind kind, const struct argument *number)
 {
@@ -17,8 +43,7 @@ static tenon_value number_for(tenon_kind kind, const struct argument *number)
 static tenon_value slot_for(tenon_direct *call, const tenon_declared *type,
                             const struct argument *argument)
 {
-    bool wants_bytes = type->kind == TENON_KIND_TEXT || type->kind == TENON_KIND_BYTES ||
-                       type->kind == TENON_KIND_C_STRING;
+    bool wants_bytes = takes_bytes(type->kind);
 
     if (argument->type == SQLITE_INTEGER || argument->type == SQLITE_FLOAT) {
         tenon_value number = number_for(type->kind, argument);
@@ -57,7 +82,7 @@ tenon_status pass_argument(const struct routine *routine, struct record *record,
     }
     if (argument->type == SQLITE_NULL)
         is_passed = read_pointer(routine, argument->pointer, out);
-    else if (record && kind != TENON_KIND_ANY && (signature->parallel || kind <= TENON_KIND_HANDLE))
+    else if (takes_slot(signature, kind))
         *out = slot_for(&record->call, &signature->parameters[position], argument);
     else
         is_passed = value_for(kind, argument, out);
@@ -85,8 +110,8 @@ static void remember(sqlite3_context *context, int position, tenon_value array)
     sqlite3_set_auxdata(context, position, constant, sqlite3_free);
 }
 
-tenon_status pass_value(const struct routine *routine, struct record *record, int position,
-                        sqlite3_value *value, sqlite3_context *context, tenon_value *out)
+static tenon_status pass_value(const struct routine *routine, struct record *record, int position,
+                               sqlite3_value *value, sqlite3_context *context, tenon_value *out)
 {
     struct argument argument;
 
@@ -106,5 +131,16 @@ tenon_status pass_value(const struct routine *routine, struct record *record, in
 
     if (is_json && out->dword >= 0)
         remember(context, position, *out);
+    return status;
+}
+
+tenon_status pass_values(const struct routine *routine, struct record *record, int argc,
+                         sqlite3_value **argv, sqlite3_context *context, tenon_value *args)
+{
+    tenon_status status = TENON_RESULT;
+
+    for (int i = 0; i < argc && status == TENON_RESULT; i++)
+        if (i >= QUICK_ARGUMENTS || !pass_quickly(&routine->takes[i], 1, &argv[i], &args[i]))
+            status = pass_value(routine, record, i, argv[i], context, &args[i]);
     return status;
 }

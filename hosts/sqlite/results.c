@@ -26,8 +26,6 @@ static void give_bytes(sqlite3_context *context, const struct source *source, in
         bytes = ""; /* SQLite would make NULL of an empty value that has no address. */
     if (kind == TENON_KIND_BYTES || kind == TENON_KIND_ARRAY)
         sqlite3_result_blob64(context, bytes, size, share_result(source->record, bytes));
-    else if (kind == TENON_KIND_TEXT && !tenon_is_utf8(bytes, (intptr_t)size))
-        refuse_result(context, source, "text that is not valid UTF-8");
     else
         sqlite3_result_text64(context, bytes, size, share_result(source->record, bytes),
                               SQLITE_UTF8);

@@ -1,12 +1,14 @@
 /* Defines a loaded library's functions on a connection, and never replaces what exists. */
+#include <stdlib.h>
 #include <string.h>
 
-#include "hosts/sqlite/host.h"
+#include "hosts/sqlite/quick.h"
 
 static void free_routines(struct routine *routine)
 {
     for (struct routine *next; routine; routine = next) {
         next = routine->next;
+        free(routine->record);
         sqlite3_free(routine);
     }
 }
@@ -53,6 +55,8 @@ static bool want(struct loading *loading, const tenon_library *library,
                                 .most_arguments = MAX_ARGUMENTS};
     if (is_fixed && function->n_parameters < MAX_ARGUMENTS)
         routine->most_arguments = function->n_parameters;
+    for (int i = 0; i < QUICK_ARGUMENTS; i++)
+        routine->takes[i] = types_taken(signature, i);
     sqlite3_snprintf((int)size, routine->name, "%s%s", loading->prefix, name);
 
     bool is_found = is_direct || tenon_lookup(library, function->name, &routine->value);

@@ -1,5 +1,5 @@
 /* A plain function as a scalar SQL function. */
-#include "hosts/sqlite/host.h"
+#include "hosts/sqlite/quick.h"
 
 /* From 3.45 a function has to say that it sets a subtype. Earlier releases ignore the flag. */
 #ifndef SQLITE_RESULT_SUBTYPE
@@ -16,15 +16,14 @@ int function_flags(const struct routine *routine)
 
 void refuse_surplus(sqlite3_context *context, const struct routine *routine, int argc)
 {
-    char *message = sqlite3_mprintf("%s: Too many arguments: it takes %d, and was given %d",
+    char *message = sqlite3_mprintf("%s: wrong number of arguments: it takes %d, and was given %d",
                                     routine->name, routine->most_arguments, argc);
 
     sqlite3_result_error(context, message ? message : "too many arguments", -1);
     sqlite3_free(message);
 }
 
-static TENON_ALWAYS_INLINE bool may_call(sqlite3_context *context, struct routine *routine,
-                                         int argc)
+static bool may_call(sqlite3_context *context, struct routine *routine, int argc)
 {
     if (TENON_LIKELY(argc <= routine->most_arguments))
         return is_pure(routine) || !refuse_if_a_constraint_calls(context, routine);
@@ -56,56 +55,74 @@ static void call_with_values(sqlite3_context *context, int argc, sqlite3_value *
     tenon_leave();
 }
 
-/* `results` has room for the function's columns. */
-static TENON_ALWAYS_INLINE void call_directly(sqlite3_context *context, struct routine *routine,
-                                              int argc, sqlite3_value **argv, tenon_value *results,
-                                              bool has_columns)
+static TENON_NOINLINE void give_outcome(sqlite3_context *context, struct source source,
+                                        tenon_status status, const tenon_value *args,
+                                        const tenon_value *results)
 {
-    tenon_value args[MAX_ARGUMENTS];
+    if (status <= TENON_LAST)
+        give_results(context, &source, results);
+    else
+        give_status(context, &source, status, args);
+}
+
+static TENON_NOINLINE void call_directly(sqlite3_context *context, int argc, sqlite3_value **argv)
+{
+    struct routine *routine = sqlite3_user_data(context);
+    tenon_value args[MAX_ARGUMENTS], results[routine->function->n_columns + 1];
     struct record record;
+    struct source source = {routine, &record, argc, argv};
 
     if (!may_call(context, routine, argc))
         return;
+    enter_for(routine);
     open_record(&record, sizeof record, routine->signature);
 
     tenon_status status = pass_values(routine, &record, argc, argv, context, args);
 
-    if (TENON_UNLIKELY(status != TENON_RESULT))
-        give_status(context, &(struct source){routine, &record, argc, argv}, status, NULL);
-    else if (TENON_UNLIKELY((status = tenon_direct_call(&record.call, args, argc, results)) >
-                            TENON_LAST))
-        give_status(context, &(struct source){routine, &record, argc, argv}, status, args);
-    else if (has_columns || !give_number(context, results))
-        give_results(context, &(struct source){routine, &record, argc, argv}, results);
+    if (status != TENON_RESULT)
+        give_status(context, &source, status, NULL);
+    else
+        give_outcome(context, source, tenon_direct_call(&record.call, args, argc, results), args,
+                     results);
     tenon_direct_close(&record.call);
-}
-
-static void call_typed(sqlite3_context *context, int argc, sqlite3_value **argv)
-{
-    struct routine *routine = sqlite3_user_data(context);
-    tenon_value results[routine->function->n_columns + 1];
-
-    enter_for(routine);
-    call_directly(context, routine, argc, argv, results, routine->function->n_columns > 0);
     leave_for(routine);
 }
 
-/* The same, for a parallel function that has one result. */
-static void call_parallel(sqlite3_context *context, int argc, sqlite3_value **argv)
+static TENON_ALWAYS_INLINE void call_quickly(sqlite3_context *context, int argc,
+                                             sqlite3_value **argv)
 {
-    tenon_value result;
+    const struct routine *routine = sqlite3_user_data(context);
+    tenon_value args[QUICK_ARGUMENTS], result;
 
-    call_directly(context, sqlite3_user_data(context), argc, argv, &result, false);
+    if (TENON_UNLIKELY(!pass_quickly(routine->takes, argc, argv, args))) {
+        call_directly(context, argc, argv);
+        return;
+    }
+
+    struct record *record = routine->record;
+    tenon_status status = tenon_direct_call(&record->call, args, argc, &result);
+
+    if (TENON_UNLIKELY(status != TENON_LAST) || !give_number(context, &result))
+        give_outcome(context, (struct source){routine, record, argc, argv}, status, args, &result);
+    tenon_direct_close(&record->call);
 }
+
+QUICK_ENTRIES(quick_calls, call_quickly);
 
 int register_scalar(sqlite3 *db, struct routine *routine)
 {
-    const tenon_signature *signature = routine->signature;
+    int flags = function_flags(routine);
+    int code = sqlite3_create_function(
+        db, routine->name, -1, flags, routine,
+        tenon_has_direct_entry(routine->signature) ? call_directly : call_with_values, NULL, NULL);
 
-    return sqlite3_create_function(db, routine->name, -1, function_flags(routine), routine,
-                                   !tenon_has_direct_entry(signature) ? call_with_values
-                                   : signature->parallel && routine->function->n_columns == 0
-                                       ? call_parallel
-                                       : call_typed,
-                                   NULL, NULL);
+    if (!has_quick_entry(routine, 1) || routine->function->n_columns > 0 ||
+        (!is_pure(routine) && constraints_need_guarding()))
+        return code;
+    if (!(routine->record = new_with_record(0, routine->signature)))
+        return SQLITE_NOMEM;
+    for (int argc = 1; code == SQLITE_OK && has_quick_entry(routine, argc); argc++)
+        code = sqlite3_create_function(db, routine->name, argc, flags, routine, quick_calls[argc],
+                                       NULL, NULL);
+    return code;
 }

@@ -183,7 +183,8 @@ static int close_cursor(sqlite3_vtab_cursor *base)
 }
 
 /* Ends the rows, with the error that `status` stands for if there is one. */
-static int stop(struct cursor *cursor, tenon_status status, const tenon_value *args, int argc)
+static TENON_NOINLINE int stop(struct cursor *cursor, tenon_status status, const tenon_value *args,
+                               int argc)
 {
     sqlite3_vtab *table = cursor->base.pVtab;
     struct source source = {table_of(cursor)->routine, record_of(cursor), argc, NULL};
@@ -348,7 +349,7 @@ static int at_end(sqlite3_vtab_cursor *cursor)
     return !((struct cursor *)cursor)->has_row;
 }
 
-static int give_column(struct cursor *cursor, sqlite3_context *context, int column)
+static TENON_NOINLINE int give_column(struct cursor *cursor, sqlite3_context *context, int column)
 {
     const struct table *table = table_of(cursor);
     const tenon_function *function = table->routine->function;

@@ -10,9 +10,33 @@
 
 static const tenon_value unfit = {TENON_UNFIT, {0}};
 
+/* Icon's UTF-8 may encode surrogates, and no other language's may. */
+static TENON_NOINLINE bool is_strict_utf8(const char *bytes, word size)
+{
+    const char *end = bytes + size;
+
+    if (tenon_utf8_length(bytes, size) < 0)
+        return false;
+    while ((bytes = memchr(bytes, 0xED, (size_t)(end - bytes))))
+        if ((unsigned char)*++bytes >= 0xA0)
+            return false;
+    return true;
+}
+
+/* Most text is short and ASCII, so that is tried first, in words that may overlap. */
 int tenon_is_utf8(const char *bytes, word size)
 {
-    return tenon_utf8_length(bytes, size) >= 0;
+    uint64_t seen = 0, part;
+
+    if (size < 8) {
+        for (word at = 0; at < size; at++)
+            seen |= (unsigned char)bytes[at];
+    } else {
+        memcpy(&seen, bytes + size - 8, 8);
+        for (word at = 0; at < size - 8; at += 8, seen |= part)
+            memcpy(&part, bytes + at, 8);
+    }
+    return !(seen & 0x8080808080808080U) || is_strict_utf8(bytes, size);
 }
 
 /* Icon's number for an argument that is not of this type. */

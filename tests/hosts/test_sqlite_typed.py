@@ -35,8 +35,9 @@ def test_numbers_and_text_convert_as_for_sqlites_own_functions(db):
         ("12", "0.30000000000000004", "A", "")]
     for text in ("12 monkeys", "", "0x10", "1.5", "18446744073709551616", "9007199254740993.0"):
         assert "wide: argument 'n' must be an integer" in error(db, "select wide(?)", text)
-    assert "UTF-8" in error(db, "select said(x'ff')")
-    assert "UTF-8" in error(db, "select as_text(x'ff')")
+    for invalid in (b"\xff", b"\xed\xa0\x80", b"\xff" + b"a" * 8, b"a" * 16 + b"\xc3"):
+        assert "UTF-8" in error(db, "select said(?)", invalid)
+    assert value(db, "hex(as_text(x'ff'))") == "FF"
     assert "takes 1, and was given 2" in error(db, "select wide(1, 2)")
 
 

@@ -1,0 +1,64 @@
+/* The usual call of a parallel function: a few arguments, none of which needs converting.
+ *
+ * SQLite prefers a function that is registered for the exact number of arguments. So each small
+ * number has an entry with no loop, which leaves anything unusual to the entry for any number. */
+#ifndef HOSTS_SQLITE_QUICK_H
+#define HOSTS_SQLITE_QUICK_H
+
+#include "hosts/sqlite/host.h"
+
+/* For a parameter, a bit for each SQL type that is its slot with no conversion. */
+uint8_t types_taken(const tenon_signature *signature, int position);
+
+enum { IF_UTF8 = 1 };
+
+static TENON_ALWAYS_INLINE bool borrow_span(sqlite3_value *value, bool is_text, bool must_be_utf8,
+                                            tenon_value *out)
+{
+    const char *bytes = is_text ? sqlite3_value_text(value) : sqlite3_value_blob(value);
+
+    *out = tenon_slot(sqlite3_value_bytes(value), (intptr_t)bytes);
+    return bytes && (!must_be_utf8 || tenon_is_utf8(bytes, out->dword));
+}
+
+/* Gives false unless every value is of such a type. `argc` is a constant. */
+static TENON_ALWAYS_INLINE bool pass_quickly(const uint8_t *takes, int argc, sqlite3_value **argv,
+                                             tenon_value *args)
+{
+#pragma GCC unroll 4
+    for (int i = 0; i < argc; i++) {
+        int type = takes[i] & 1 << sqlite3_value_type(argv[i]);
+
+        if (type == 1 << SQLITE_INTEGER)
+            args[i] = tenon_signed_slot(sqlite3_value_int64(argv[i]));
+        else if (type == 1 << SQLITE_FLOAT)
+            args[i] = tenon_real_slot(sqlite3_value_double(argv[i]));
+        else if (!type ||
+                 !borrow_span(argv[i], type == 1 << SQLITE_TEXT, takes[i] & IF_UTF8, &args[i]))
+            return false;
+    }
+    return true;
+}
+
+/* Defines the table `name`, of `quick(context, count, argv)` for each constant count. */
+#define QUICK_ENTRY(quick, count)                                                         \
+    static void quick##_##count(sqlite3_context *context, int argc, sqlite3_value **argv) \
+    {                                                                                     \
+        (void)argc;                                                                       \
+        quick(context, count, argv);                                                      \
+    }
+/* clang-format off */
+#define QUICK_ENTRIES(name, quick)                                                          \
+    QUICK_ENTRY(quick, 1) QUICK_ENTRY(quick, 2) QUICK_ENTRY(quick, 3) QUICK_ENTRY(quick, 4) \
+    static void (*const name[])(sqlite3_context *, int, sqlite3_value **) =                 \
+        {NULL, quick##_1, quick##_2, quick##_3, quick##_4}
+/* clang-format on */
+
+/* Whether calls with that many arguments are worth such an entry. */
+static inline bool has_quick_entry(const struct routine *routine, int argc)
+{
+    return routine->signature->parallel && argc <= QUICK_ARGUMENTS &&
+           argc <= routine->function->n_parameters;
+}
+
+#endif

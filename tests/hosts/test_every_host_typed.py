@@ -5,9 +5,6 @@ import struct
 from hosts import test_every_host as every
 from hosts.test_every_host import HOSTS, disagreements
 
-# The hosts that do not pass yet.
-PENDING = {"sqlite"}
-
 
 def call(name, *arguments):
     return every.call(f"edges.{name}", *arguments)
@@ -84,7 +81,7 @@ CASES = [
     *(refused("size", bad, says="UTF-8")
       for bad in (b"\xff", b"\xc3", b"\xc0\x80", b"\xf4\x90\x80\x80")),
     case("hex", call("not_utf8"), gives="!UTF-8", icon="ff", c="ff", python="ff",
-         lua="ff"),
+         lua="ff", sqlite="ff"),
     case("hex", call("same_bytes", b"\0\xff"), gives="00ff"),
     case("hex", call("same_bytes", b""), gives=""),
     case("hex", "\u00e9", gives="c3a9"),
@@ -121,7 +118,7 @@ CASES = [
 ]
 
 
-@every.each_of(sorted(HOSTS.keys() - PENDING))
+@every.each_of(HOSTS)
 def test_a_host_treats_each_type_as_the_others_do(host, edges, work):
     work.env["OI_NATIVE"] = str(edges.parent)
     cases = [(each, others.get(host, gives)) for each, gives, others in CASES]

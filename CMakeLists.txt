@@ -6,7 +6,7 @@ include(cmake/HostModule.cmake)
 include(cmake/PluginFlags.cmake)
 include(cmake/TenonPlugin.cmake)
 
-foreach(part platform support include runtime rtt icon hosts/lua hosts/node hosts/python hosts/sqlite cli plugins)
+foreach(part platform support include runtime rtt icon hosts/duckdb hosts/lua hosts/node hosts/python hosts/sqlite cli plugins)
     add_subdirectory(${part})
 endforeach()
 

@@ -4,7 +4,7 @@ import statistics
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from bench.setup import PYTHON, Setup, build_extension
+from bench.setup import PYTHON, SOURCES, Setup, build_extension
 from bench.table import Table
 from bench.timing import Command, race_for_each_step
 
@@ -52,8 +52,43 @@ def sqlite(setup: Setup, folder: Path, rows: int) -> Iterator[Table]:
     yield table
 
 
+def build_for_duckdb(setup: Setup, folder: Path) -> dict[str, Path]:
+    headers = Command([SOURCES.parent / "scripts/duckdb-headers"], folder).run().decode().strip()
+    ours, peer = folder / "dist/duckdb/lib.duckdb_extension", folder / "peer.duckdb_extension"
+    Command([setup.tenon / "bin/tenon", "package", "lib.r", "--name", "lib", "--version", "1",
+             "--for", "duckdb"], folder).run()
+    Command(["cc", "-O3", "-shared", "-fPIC", f"-I{headers}", "peer_duckdb.c", "-o", peer],
+            folder).run()
+    peer.write_bytes(peer.read_bytes() + ours.read_bytes()[-512:])  # What DuckDB checks first.
+    return {"Tenon": ours, "Hand-written": peer}
+
+
+def duckdb(setup: Setup, folder: Path, rows: int) -> Iterator[Table]:
+    home = Command([SOURCES.parent / "scripts/conda-environment", "duckdb"], folder).run()
+    driver = Command([f"{home.decode().strip()}/bin/python3", "drive_duckdb.py"], folder)
+    extensions = build_for_duckdb(setup, folder)
+    scalar = "select sum(polynomial(x)) from t"
+    table = Table("From DuckDB, on one thread: elapsed nanoseconds for each row")
+    for row, query in {"scalar": scalar, "table": "select sum(value) from count_to({})"}.items():
+        drivers = {name: driver.plus(file, rows, query, 1) for name, file in extensions.items()}
+        table.add(row, elapsed(drivers, setup.rounds, rows), peers=["Hand-written"])
+    few = max(1, rows // 10)
+    python = elapsed({"Python": driver.plus("python", few, scalar, 1)}, setup.rounds, few)
+    table.add("scalar, beside Python", {"Tenon": table.costs["scalar"]["Tenon"]} | python,
+              peers=["Python"])
+    yield table
+
+    table = Table("From DuckDB's threads: elapsed nanoseconds for each row")
+    on_two_threads(table, "scalar", driver.plus(extensions["Tenon"], few,
+                                                "select sum(collatz(n)) from t"), setup.rounds, few)
+    yield table
+
+
 def run(setup: Setup) -> Iterator[Table]:
-    folder = setup.folder("sql/lib.r", "sql/peer_sqlite.c", "sql/threads_sqlite.py")
+    folder = setup.folder("sql/lib.r", "sql/peer_sqlite.c", "sql/threads_sqlite.py",
+                          "sql/peer_duckdb.c", "sql/drive_duckdb.py")
     Command([setup.tenon / "bin/tenon", "build", "lib.r"], folder).run()
     if setup.has("sqlite3", shutil.which("sqlite3")):
         yield from sqlite(setup, folder, setup.size(ROWS))
+    if setup.has("DuckDB", shutil.which("micromamba") and shutil.which("npm")):
+        yield from duckdb(setup, folder, setup.size(ROWS))

@@ -5,11 +5,9 @@
 
 #include "support/buffer.h"
 
-const char *const host_names[] = {[TENON_IN_PYTHON] = "Python",
-                                  [TENON_IN_LUA] = "Lua",
-                                  [TENON_IN_SQL] = "SQL",
-                                  [TENON_IN_ICON] = "Icon",
-                                  NULL};
+const char *const host_names[] = {
+    [TENON_IN_PYTHON] = "Python", [TENON_IN_LUA] = "Lua",       [TENON_IN_SQL] = "SQL",
+    [TENON_IN_ICON] = "Icon",     [TENON_IN_DUCKDB] = "DuckDB", NULL};
 
 const tenon_signature *declared_signature(struct arena *arena, const tenon_function *function)
 {

@@ -56,7 +56,8 @@ static void print_functions(struct arena *arena, const tenon_contents *contents)
                signature->parallel ? "parallel, " : "");
         print_place_and_doc(function->file, function->line, function->doc);
         for (tenon_host host = 0; host_names[host]; host++)
-            if (tenon_why_left_out(signature, host))
+            if (tenon_why_left_out(signature, host) &&
+                (host != TENON_IN_DUCKDB || tenon_has_direct_entry(signature)))
                 printf("      Not in %s: it %s.\n", host_names[host],
                        tenon_why_left_out(signature, host));
     }

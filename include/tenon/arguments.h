@@ -54,7 +54,13 @@ static inline int tenon_count_named(const tenon_function *function)
 TENON_API int tenon_position_of(const tenon_function *function, const char *name, size_t length);
 
 /* Later releases may add more. */
-typedef enum tenon_host { TENON_IN_PYTHON, TENON_IN_LUA, TENON_IN_SQL, TENON_IN_ICON } tenon_host;
+typedef enum tenon_host {
+    TENON_IN_PYTHON,
+    TENON_IN_LUA,
+    TENON_IN_SQL,
+    TENON_IN_ICON,
+    TENON_IN_DUCKDB
+} tenon_host;
 
 /* NULL if that host offers the function. Otherwise no call from there could succeed, and this says
  * why, in words to follow the function's name. They last as long as the process. */

@@ -10,13 +10,50 @@ int tenon_position_of(const tenon_function *function, const char *name, size_t l
     return -1;
 }
 
+static bool is_column(int kind)
+{
+    return tenon_is_number_kind(kind) || tenon_is_span_kind(kind) || kind == TENON_KIND_C_INTEGER ||
+           kind == TENON_KIND_C_DOUBLE || kind == TENON_KIND_C_STRING;
+}
+
+/* DuckDB has a type for each column, and stands for a handle by its constructor's arguments. */
+static const char *why_not_in_duckdb(const tenon_signature *signature)
+{
+    const tenon_function *function = signature->function;
+    bool constructs = signature->role == TENON_ROLE_CONSTRUCTOR;
+
+    if (signature->aggregate)
+        return "is an aggregate, and OVER () or ORDER BY in an extension's would crash DuckDB";
+    if (!tenon_has_direct_entry(signature) || function->flags & TENON_VARARGS)
+        return "does not declare a C type for each argument and result";
+    for (int i = 0; i < function->n_parameters; i++) {
+        const tenon_declared *type = &signature->parameters[i];
+
+        if (type->kind != TENON_KIND_HANDLE && !is_column(type->kind))
+            return "does not declare a C type for each argument";
+        if (type->kind == TENON_KIND_HANDLE &&
+            (constructs || !signature->parallel || !(type->qualifiers & TENON_CONST)))
+            return "takes a handle, which only a parallel function can, and only as const";
+    }
+    if (constructs)
+        return function->flags & TENON_PURE && signature->parallel && function->n_parameters > 0 &&
+                       !function->start
+                   ? NULL
+                   : "is not a pure parallel constructor with arguments, which could stand for its "
+                     "handle";
+    for (int i = 0; i < tenon_count_results(signature); i++)
+        if (!is_column(tenon_result_types(signature)[i].kind))
+            return "does not declare a C type for each result";
+    return NULL;
+}
+
 const char *tenon_why_left_out(const tenon_signature *signature, tenon_host host)
 {
     for (int i = 0; host != TENON_IN_PYTHON && i < signature->function->n_parameters; i++)
         if ((signature->parameters[i].qualifiers & (TENON_WRITTEN | TENON_OPTIONAL)) ==
             TENON_WRITTEN)
             return "writes an array in place, and this host has no such arrays";
-    return NULL;
+    return host == TENON_IN_DUCKDB ? why_not_in_duckdb(signature) : NULL;
 }
 
 static bool are_numbers(const tenon_declared *types, int count)

@@ -81,7 +81,7 @@ def test_the_same_types_as_json(typed):
     assert (doubled["parameters"][0]["type"], doubled["type"]) == ("float[]", "float[]")
     assert (doubled["parallel"], doubled["role"], doubled["left_out"]) == (True, None, {})
     assert [column["type"] for column in named["words"]["columns"]] == ["int64_t", "text", "bool"]
-    assert named["wipe"]["left_out"].keys() == {"Lua", "SQL", "Icon"}
+    assert named["wipe"]["left_out"].keys() == {"Lua", "SQL", "Icon", "DuckDB"}
     assert report["handles"][0]["properties"] == ["count"]
 
 

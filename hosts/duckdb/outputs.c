@@ -1,0 +1,144 @@
+/* Stores a batch of results in DuckDB's vectors. Nulls are noted apart, and a vector is given a
+ * validity only if it has one, since every operator after it is quicker without. */
+#include <stdlib.h>
+
+#include "hosts/duckdb/host.h"
+
+static bool is_number(const struct outputs *outputs, int column)
+{
+    return tenon_is_number_kind(plain_kind(outputs->types[column].kind));
+}
+
+static uint64_t *validity_of(const struct outputs *outputs, int column)
+{
+    return (uint64_t *)outputs->vectors[column].validity;
+}
+
+bool open_outputs(struct outputs *outputs, const tenon_declared *types, int count, size_t room)
+{
+    size_t validity_size = (room / 64 + 1) * sizeof(uint64_t);
+
+    *outputs = (struct outputs){0, types, room, calloc((size_t)count, sizeof(duckdb_vector)),
+                                calloc((size_t)count, sizeof(tenon_vector))};
+    for (int i = 0; i < count && outputs->targets && outputs->vectors; i++) {
+        size_t stride = tenon_size_of_kind(plain_kind(types[i].kind));
+        uint8_t *memory = malloc(validity_size + (is_number(outputs, i) ? 0 : room * stride));
+
+        if (!memory)
+            break;
+        outputs->vectors[outputs->count++] = (tenon_vector){
+            memory + validity_size, (ptrdiff_t)stride, memset(memory, 0xFF, validity_size)};
+    }
+    return outputs->count == count;
+}
+
+void close_outputs(struct outputs *outputs)
+{
+    for (int i = 0; i < outputs->count; i++)
+        free(outputs->vectors[i].validity);
+    free(outputs->vectors);
+    free(outputs->targets);
+}
+
+void choose_targets(struct outputs *outputs, duckdb_vector vector, bool is_struct)
+{
+    for (int i = 0; i < outputs->count; i++)
+        outputs->targets[i] = is_struct ? duckdb_struct_vector_get_child(vector, (idx_t)i) : vector;
+}
+
+void aim_outputs(struct outputs *outputs, size_t first)
+{
+    for (int i = 0; i < outputs->count; i++)
+        if (is_number(outputs, i))
+            outputs->vectors[i].data = (char *)duckdb_vector_get_data(outputs->targets[i]) +
+                                       first * (size_t)outputs->vectors[i].stride;
+}
+
+void make_output_null(struct outputs *outputs, int column, size_t row)
+{
+    validity_of(outputs, column)[row / 64] &= ~((uint64_t)1 << row % 64);
+}
+
+bool is_null_row(const struct outputs *outputs, size_t row)
+{
+    for (int i = 0; i < outputs->count; i++)
+        if (is_valid(validity_of(outputs, i), row))
+            return false;
+    return true;
+}
+
+void store_null(duckdb_vector vector, size_t row)
+{
+    duckdb_vector_ensure_validity_writable(vector);
+    duckdb_validity_set_row_invalid(duckdb_vector_get_validity(vector), row);
+}
+
+static void store_list(duckdb_vector target, size_t row, int element, tenon_value array)
+{
+    size_t size = tenon_size_of_kind(element);
+    duckdb_list_entry list = {duckdb_list_vector_get_size(target), (size_t)array.dword / size};
+
+    ((duckdb_list_entry *)duckdb_vector_get_data(target))[row] = list;
+    if (list.length == 0)
+        return;
+    duckdb_list_vector_reserve(target, list.offset + list.length);
+    duckdb_list_vector_set_size(target, list.offset + list.length);
+    memcpy((char *)duckdb_vector_get_data(duckdb_list_vector_get_child(target)) +
+               list.offset * size,
+           array.vword.sptr, (size_t)array.dword);
+}
+
+static const char *store_spans(const struct outputs *outputs, int column, size_t first,
+                               size_t count)
+{
+    const tenon_declared *type = &outputs->types[column];
+    const tenon_value *spans = outputs->vectors[column].data;
+    duckdb_vector target = outputs->targets[column];
+
+    for (size_t row = 0; row < count; row++) {
+        if (!is_valid(validity_of(outputs, column), row))
+            continue;
+
+        tenon_value span = spans[row];
+
+        if (type->kind == TENON_KIND_ARRAY)
+            store_list(target, first + row, type->element, span);
+        else if ((uint64_t)span.dword > UINT32_MAX)
+            return "a result is 4 GB or more, which DuckDB cannot hold";
+        else if (type->kind != TENON_KIND_BYTES && !tenon_is_utf8(span.vword.sptr, span.dword))
+            return "a result is text that is not valid UTF-8";
+        else
+            duckdb_vector_assign_string_element_len(
+                target, first + row, span.dword ? span.vword.sptr : "", (idx_t)span.dword);
+    }
+    return NULL;
+}
+
+/* It leaves every row valid again, for the next batch. */
+static void store_nulls(const struct outputs *outputs, int column, size_t first, size_t count)
+{
+    uint64_t *words = validity_of(outputs, column), *validity = NULL;
+
+    for (size_t word = 0; word * 64 < count; word++)
+        for (; ~words[word]; words[word] |= words[word] + 1) {
+            size_t row = first + word * 64 + (size_t)__builtin_ctzll(~words[word]);
+
+            if (!validity) {
+                duckdb_vector_ensure_validity_writable(outputs->targets[column]);
+                validity = duckdb_vector_get_validity(outputs->targets[column]);
+            }
+            validity[row / 64] &= ~((uint64_t)1 << row % 64);
+        }
+}
+
+const char *store_outputs(struct outputs *outputs, size_t first, size_t count)
+{
+    for (int i = 0; i < outputs->count; i++) {
+        const char *refused = is_number(outputs, i) ? NULL : store_spans(outputs, i, first, count);
+
+        if (refused)
+            return refused;
+        store_nulls(outputs, i, first, count);
+    }
+    return NULL;
+}

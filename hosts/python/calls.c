@@ -237,8 +237,8 @@ PyCFunction caller_of(const struct callee *callee)
                                          call_function_of_3};
     int usual = Py_MIN(tenon_count_named(callee->function), (int)Py_ARRAY_LENGTH(callers) - 1);
 
-    return (PyCFunction)(void (*)(void))(callee->typed ? direct_caller_of(callee->typed)
-                                                       : callers[usual]);
+    return (PyCFunction)(void (*)(void))(
+        !TENON_HAS_HEAP || callee->typed ? direct_caller_of(callee->typed) : callers[usual]);
 }
 
 static TENON_NOINLINE PyObject *call_method_of_1(const struct callee *method, PyObject *const *args,

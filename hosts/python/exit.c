@@ -8,7 +8,7 @@ bool python_is_exiting;
 /* A program may start Python again, but the objects that this module keeps died with the first. */
 static atomic_bool has_finished;
 
-static void note_finish(void)
+static void note_finish(PyObject *Py_UNUSED(capsule))
 {
     has_finished = true;
 }
@@ -18,13 +18,25 @@ bool python_is_running(void)
     return Py_IsInitialized() && !has_finished;
 }
 
-bool watch_for_exit(void)
+bool is_first_python(void)
 {
     if (has_finished)
-        PyErr_SetString(PyExc_ImportError, "tenon cannot be imported again after Py_FinalizeEx()");
-    else if (Py_AtExit(note_finish) != 0)
-        PyErr_SetString(PyExc_ImportError, "tenon needs a Py_AtExit() slot, and none is left");
-    return !PyErr_Occurred();
+        PyErr_Format(PyExc_ImportError, "%s cannot be imported again after Py_FinalizeEx()",
+                     package_name);
+    return !has_finished;
+}
+
+/* The interpreter's dictionary goes as it finishes. Py_AtExit() has too few slots for packages. */
+bool watch_for_exit(void)
+{
+    PyObject *watch = is_first_python() ? PyCapsule_New(&has_finished, NULL, NULL) : NULL;
+    bool is_kept = watch && PyDict_SetItem(PyInterpreterState_GetDict(PyInterpreterState_Get()),
+                                           watch, Py_None) == 0;
+
+    if (is_kept)
+        PyCapsule_SetDestructor(watch, note_finish);
+    Py_XDECREF(watch);
+    return is_kept;
 }
 
 /* Once it has the lock it keeps it, or a thread that is waiting would take it to its grave. */

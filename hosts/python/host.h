@@ -43,6 +43,9 @@ extern const char *package_name;
 
 /* Adds the host's public types to `module`. */
 bool start_host(PyObject *module);
+
+/* Has Python tell the runtime of its collections, forks and exit. Only a heap needs that. */
+bool watch_process(void);
 bool is_main_interpreter(void);
 
 /* The half of the host that is written in Python, which is imported when it is first needed. It is
@@ -66,7 +69,8 @@ bool claim_runtime(void);
  */
 bool python_is_running(void);
 
-/* Fails, with an exception set, in a Python that was started after that one finished. */
+/* These fail, with an exception set, in a Python that was started after that one finished. */
+bool is_first_python(void);
 bool watch_for_exit(void);
 
 /* Whether it is safe to wait for the runtime's lock. If not, an exception is set. */

@@ -124,23 +124,6 @@ static PyObject *collect(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(args))
     return Py_NewRef(Py_None);
 }
 
-static PyObject *note_exit(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(args))
-{
-    python_is_exiting = true;
-    return Py_NewRef(Py_None);
-}
-
-static PyObject *lock(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(args))
-{
-    return enter() ? Py_NewRef(Py_None) : NULL;
-}
-
-static PyObject *unlock(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(args))
-{
-    tenon_leave();
-    return Py_NewRef(Py_None);
-}
-
 PyMODINIT_FUNC PyInit__native(void)
 {
     static PyMethodDef functions[] = {
@@ -150,17 +133,13 @@ PyMODINIT_FUNC PyInit__native(void)
         {"bind_class", bind_class_locked, METH_VARARGS, NULL},
         {"variable", access_variable_locked, METH_VARARGS, NULL},
         {"collect", collect, METH_NOARGS, NULL},
-        {"watch_collection", watch_collection, METH_VARARGS, NULL},
-        {"note_exit", note_exit, METH_NOARGS, NULL},
-        {"lock", lock, METH_NOARGS, NULL},
-        {"unlock", unlock, METH_NOARGS, NULL},
         {0},
     };
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "tenon._native", .m_size = -1,
                                      .m_methods = functions};
     PyObject *module = PyModule_Create(&definition);
 
-    if (module && !(start_host(module) && support() &&
+    if (module && !(start_host(module) && watch_process() &&
                     PyModule_AddStringConstant(module, "version", tenon_version()) == 0))
         Py_CLEAR(module);
     return module;

@@ -41,6 +41,42 @@ static void retake_gil(void *thread)
         results_before_signals = 0; /* The wait may have been long. */
 }
 
+static PyObject *note_exit(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(args))
+{
+    python_is_exiting = true;
+    return Py_NewRef(Py_None);
+}
+
+static PyObject *lock(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(args))
+{
+    return enter() ? Py_NewRef(Py_None) : NULL;
+}
+
+static PyObject *unlock(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(args))
+{
+    tenon_leave();
+    return Py_NewRef(Py_None);
+}
+
+bool watch_process(void)
+{
+    static PyMethodDef hooks[] = {
+        {"note_exit", note_exit, METH_NOARGS, NULL},
+        {"watch_collection", watch_collection, METH_VARARGS, NULL},
+        {"lock", lock, METH_NOARGS, NULL},
+        {"unlock", unlock, METH_NOARGS, NULL},
+    };
+    PyObject *done = support() ? PyObject_CallMethod(support(), "watch_process", "NNNN",
+                                                     PyCFunction_New(&hooks[0], NULL),
+                                                     PyCFunction_New(&hooks[1], NULL),
+                                                     PyCFunction_New(&hooks[2], NULL),
+                                                     PyCFunction_New(&hooks[3], NULL))
+                               : NULL;
+
+    Py_XDECREF(done);
+    return done != NULL;
+}
+
 /* `base` may be NULL. */
 static bool add_type(PyObject *module, PyType_Spec spec, PyTypeObject *base, PyTypeObject **type)
 {

@@ -14,6 +14,13 @@ from tools import Misuse, Refusal, require, run
 
 MARKUP = {".md": "text/markdown", ".rst": "text/x-rst"}
 
+OWN_TYPES = """from . import _native as _tenon
+from ._support import Error as Error
+from ._support import Failure as Failure
+
+__version__: _b.str
+"""
+
 OFFER_TO_SQLITE = '''"""The functions of this package, for Python's sqlite3."""
 import os
 import sqlite3
@@ -61,9 +68,10 @@ def lay_out(plugin: Plugin, flags: list[str], package: Path) -> dict[str, bytes]
     project = plugin.project
     licences = plugin.link("python", flags, f"PyInit_{project.module}",
                            package / "__init__.abi3.so")
-    for helper in plugin.runtime.files("hosts/python/tenon/_[a-z]*.py"):
+    for helper in plugin.runtime.files("hosts/python/tenon/_[a-z]*.py*"):
         shutil.copy(helper, package)
-    (package / "__init__.pyi").write_text(plugin.inspect("--pyi"), encoding="utf-8")
+    stub = plugin.inspect("--pyi").replace("import tenon as _tenon\n", OWN_TYPES, 1)
+    (package / "__init__.pyi").write_text(stub, encoding="utf-8")
     (package / "py.typed").touch()
     if project.is_for_sqlite:
         for_sqlite.link(plugin, for_sqlite.prepare(project), package / "sqlite-extension.so")

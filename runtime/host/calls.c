@@ -205,7 +205,8 @@ static TENON_ALWAYS_INLINE bool stop(tenon_generator *generator)
 
 bool tenon_stop(tenon_generator *generator)
 {
-    enter_runtime(true);
+    if (!enter_runtime(true))
+        return false;
 
     bool cleaned = stop(generator);
 
@@ -217,7 +218,8 @@ bool tenon_close(tenon_generator *generator)
 {
     if (!generator)
         return true;
-    enter_runtime(true);
+    if (!enter_runtime(true))
+        return false;
 
     bool cleaned = stop(generator);
 

@@ -1,8 +1,6 @@
 """Loads Tenon plugins: native functions and generators, written in RTL."""
 from __future__ import annotations
 
-import atexit
-import gc
 import os
 import sys
 from types import ModuleType
@@ -103,12 +101,3 @@ def ufunc(function: Callable[..., Any]) -> Any:
 def collect() -> None:
     """Collects Tenon's garbage now, which closes the handles that nothing refers to."""
     _native.collect()
-
-
-atexit.register(_native.note_exit)
-gc.callbacks.append(_native.watch_collection)
-
-# A child must not be forked while another thread is halfway through changing the heap.
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(before=_native.lock, after_in_parent=_native.unlock,
-                        after_in_child=_native.unlock)

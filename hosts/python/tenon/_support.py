@@ -9,11 +9,13 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+PACKAGE = __name__.rpartition(".")[0]  # "tenon", or what `tenon package` has made.
+
 
 class Error(Exception):
     """A run-time error in a plugin. Where a built-in exception fits, it is one of those too."""
 
-    __module__ = "tenon"
+    __module__ = PACKAGE
     number: int | None = None  # Icon's number for it.
     _kind = 0
 
@@ -24,7 +26,7 @@ class Error(Exception):
 class Failure(Exception):
     """A function failed, and gave a reason. A callback fails by raising this."""
 
-    __module__ = "tenon"
+    __module__ = PACKAGE
 
     @property
     def reason(self) -> str:
@@ -34,12 +36,12 @@ class Failure(Exception):
 class LoadError(ImportError):
     """A plugin could not be loaded."""
 
-    __module__ = "tenon"
+    __module__ = PACKAGE
 
 
 # In the order of tenon_error_kind.
 ERROR_CLASSES: list[type[Error]] = [
-    type(fitting.__name__, (Error, fitting), {"__module__": "tenon", "_kind": kind})
+    type(fitting.__name__, (Error, fitting), {"__module__": PACKAGE, "_kind": kind})
     for kind, fitting in enumerate((
         RuntimeError, TypeError, ValueError, ZeroDivisionError, OverflowError, AttributeError,
         NotImplementedError, RecursionError, MemoryError))]
@@ -61,7 +63,7 @@ def failure(reason: str, errno: int) -> Failure:
     fitting = type(OSError(errno, ""))
     cls = _os_failures.get(fitting) or _os_failures.setdefault(fitting, type(
         fitting.__name__, (fitting, Failure), {
-            "__module__": "tenon", "__str__": Exception.__str__,
+            "__module__": PACKAGE, "__str__": Exception.__str__,
             "__reduce__": lambda self: (failure, (str(self), self.errno))}))
     exception = cls(reason)
     setattr(exception, "errno", errno)
@@ -191,6 +193,9 @@ def as_method(function: Callable[..., Any]) -> object:
 
 
 def reduce_library(path: str) -> tuple[Any, ...]:
+    if path == PACKAGE:
+        from importlib import import_module
+        return import_module, (path,)
     from . import load  # The package imports this module first.
     return load, (path,)
 
@@ -206,3 +211,15 @@ def to_numpy(array: object) -> Any:
     from ._arrays import numpy
 
     return numpy.asarray(array)
+
+
+def watch_process(note_exit: Callable[[], None], watch_collection: Callable[..., None],
+                  lock: Callable[[], None], unlock: Callable[[], None]) -> None:
+    import atexit
+    import gc
+
+    atexit.register(note_exit)
+    gc.callbacks.append(watch_collection)
+    # A child must not be forked while another thread is halfway through changing the heap.
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(before=lock, after_in_parent=unlock, after_in_child=unlock)

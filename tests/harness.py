@@ -24,7 +24,7 @@ def python_host():
 
 def conda(environment):
     """The folder of an environment in scripts/conda.txt, for a test that is marked `newest`."""
-    assert "TENON_NEWEST" in os.environ, "mark this test `newest`"
+    assert {"TENON_NEWEST", "TENON_PACKAGES"} & os.environ.keys(), "mark this test `newest`"
     command = SOURCE / "scripts/conda-environment", environment
     return Path(subprocess.check_output(command, text=True).strip())
 

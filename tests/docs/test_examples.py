@@ -5,13 +5,11 @@ run, and must print the lines below it, where `...` stands for any text. A page'
 folder, in which `build` is the build under test. `tested=FILE` names another test that runs one.
 """
 import re
-import subprocess
 
 import pytest
-from harness import BUILD, PYTHON, SOURCE
+from fences import FENCE, run_examples
+from harness import BUILD, SOURCE
 
-FENCE = re.compile(r"^```(?P<info>[^\n]*)\n(?P<body>.*?)^```$", re.MULTILINE | re.DOTALL)
-COMMAND = re.compile(r"^\$ (?P<line>(?:.*\\\n)*.*)\n(?P<output>(?:(?!\$ ).*\n)*)", re.MULTILINE)
 PAGES = sorted([*SOURCE.glob("*.md"), *SOURCE.glob("docs/*.md"), *SOURCE.glob("plugins/*/*.md")])
 
 
@@ -23,16 +21,7 @@ def named(pages):
         for page in PAGES if "```console" in page.read_text()])
 def test_examples_print_what_the_page_shows(page, work):
     (work.path / "build").symlink_to(BUILD)
-    for fence in FENCE.finditer(page.read_text()):
-        if saved := re.search(r"\bfile=(\S+)", fence["info"]):
-            work.write(saved[1], fence["body"])
-        elif fence["info"] == "console":
-            for command in COMMAND.finditer(fence["body"]):
-                line = command["line"].replace("/usr/bin/python3", str(PYTHON))
-                printed = work.run("bash", "-c", line, stderr=subprocess.STDOUT).stdout
-                pattern = ".*".join(map(re.escape, command["output"].split("...")))
-                if not re.fullmatch(pattern, printed, re.DOTALL):
-                    assert printed == command["output"], command["line"]
+    run_examples(page, work, "console")
 
 
 @named(PAGES)

@@ -7,7 +7,7 @@ const tenon_wording wording = {"nil",        "true",     "false",    "a boolean"
 
 void enter(lua_State *L)
 {
-    if (!tenon_enter())
+    if (TENON_HAS_HEAP && !tenon_enter())
         luaL_error(L, "not enough memory to start Tenon");
 }
 

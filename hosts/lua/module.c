@@ -16,7 +16,12 @@ static void push_lookup(lua_State *L, const tenon_library *library, const char *
 {
     tenon_value function;
 
-    if (!tenon_lookup(library, name, &function))
+    bool is_found = tenon_lookup(library, name, &function);
+
+    if (!is_found && !TENON_HAS_HEAP)
+        luaL_error(L, "Symbol '%s' not found in library %s", name,
+                   tenon_contents_of(library)->path);
+    if (!is_found)
         raise_latest_error(L);
     push_function(L, function);
 }

@@ -13,6 +13,7 @@ TENON_EXPORT int tenon_package_entry(lua_State *L)
 
     if (!library)
         return luaL_error(L, "not enough memory");
-    open_bridge(L);
+    if (TENON_HAS_HEAP)
+        open_bridge(L);
     return run_locked(L, push_package, library, 1);
 }

@@ -113,6 +113,12 @@ static int push_image(lua_State *L)
 
 static int proxy_to_string(lua_State *L)
 {
+    if (!TENON_HAS_HEAP) {
+        luaL_getmetafield(L, 1, "__name");
+        lua_pushfstring(L, "%s: %p", lua_tostring(L, -1), lua_topointer(L, 1));
+        return 1;
+    }
+
     return run_locked(L, push_image, NULL, 1);
 }
 
@@ -120,6 +126,8 @@ int close_proxy(lua_State *L)
 {
     const struct proxy *proxy = to_proxy(L, 1);
 
+    if (!TENON_HAS_HEAP && !(proxy && proxy->counted))
+        return luaL_typeerror(L, 1, "handle");
     if (!proxy || !proxy->counted) {
         lua_pushvalue(L, lua_upvalueindex(1));
         lua_insert(L, 1);

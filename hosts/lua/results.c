@@ -82,6 +82,14 @@ void push_value(lua_State *L, tenon_value value)
 {
     struct copier copier;
 
+    /* With no heap, the only values are functions and their names. */
+    if (!TENON_HAS_HEAP) {
+        if (tenon_is_function(value))
+            push_function(L, value);
+        else
+            lua_pushlstring(L, value.vword.sptr, (size_t)value.dword);
+        return;
+    }
     begin_copy(&copier, L);
     push_part(&copier, value);
     for (const void *table; (table = tenon_next_container(&copier.pairs)); lua_pop(L, 1)) {

@@ -4,7 +4,7 @@
  * serial number. Any that come later work all the same, from their upvalues. */
 #include "hosts/lua/host.h"
 
-/* The runtime's lock guards the making of these, and they never change. */
+/* These never change once made. A package may have no lock, so a flag guards the making. */
 static struct callee callees[SHORTCUTS];
 
 /* clang-format off */
@@ -31,13 +31,19 @@ static int call_by_upvalue(lua_State *L)
 
 lua_CFunction parallel_code_for(const struct callee *callee)
 {
-    for (int i = 0; i < SHORTCUTS; i++) {
+    static atomic_flag is_busy = ATOMIC_FLAG_INIT;
+    lua_CFunction code = call_by_upvalue;
+
+    if (atomic_flag_test_and_set(&is_busy))
+        return code;
+    for (int i = 0; i < SHORTCUTS && code == call_by_upvalue; i++) {
         if (!callees[i].signature)
             callees[i] = *callee;
         if (callees[i].signature == callee->signature)
-            return codes[i];
+            code = codes[i];
     }
-    return call_by_upvalue;
+    atomic_flag_clear(&is_busy);
+    return code;
 }
 
 bool is_parallel_code(lua_CFunction code)

@@ -209,6 +209,9 @@ static TENON_NOINLINE bool read_whole(PyObject *object, tenon_kind kind, tenon_v
 bool read_argument(PyObject *object, const tenon_signature *signature, Py_ssize_t position,
                    tenon_value *out)
 {
+    if (!TENON_HAS_HEAP)
+        return check(false);
+
     tenon_kind kind = tenon_kind_at(signature, position);
 
     if (PyUnicode_CheckExact(object) ? read_text(object, kind, out) : read_whole(object, kind, out))

@@ -29,6 +29,9 @@ PyObject *allocate_iterator(PyTypeObject *type)
 
 PyObject *make_iterator(const struct callee *callee, const tenon_value *args, int argc)
 {
+    if (!TENON_HAS_HEAP)
+        return raise_latest_error();
+
     if (!(callee->function->flags & TENON_OWES_NOTHING))
         collect_if_short();
 

@@ -126,6 +126,9 @@ static TENON_NOINLINE PyObject *make_whole(tenon_value value, tenon_content cont
 /* The usual list has only atoms, so no Python code can see its copy before that is full. */
 PyObject *make_list(tenon_value list, tenon_content content)
 {
+    if (!TENON_HAS_HEAP)
+        return raise_latest_error();
+
     size_t size, count, made = 0;
 
     tenon_list_elements(list, &size);
@@ -168,6 +171,9 @@ static PyObject *make_row(tenon_value value, const tenon_function *function)
 
 PyObject *make_any_result(tenon_value value, const tenon_function *function)
 {
+    if (!TENON_HAS_HEAP)
+        return raise_latest_error();
+
     tenon_content content = function ? function->content : TENON_UNDECLARED;
 
     if (!function || function->n_columns == 0)

@@ -54,7 +54,6 @@ def take_along(binary: Path, folder: Path, env: Mapping[str, str]) -> list[Path]
     while users:
         user, original, search_path = users.pop()
         needed = needed_by(original, env)
-        changes = ["--set-rpath", search_path] if needed else ["--remove-rpath"]
         for name, library in needed.items():
             if not library.is_file():
                 raise Refusal(f"cannot find {name}, which {original.name} needs: name its folder "
@@ -66,8 +65,9 @@ def take_along(binary: Path, folder: Path, env: Mapping[str, str]) -> list[Path]
                 shutil.copyfile(library, copy)
                 originals.append(library)
                 users.append((copy, library, "$ORIGIN"))
-            changes += ["--replace-needed", name, copy.name]
+            run("patchelf", "--replace-needed", name, copy.name, user)
         if user != binary:
             run("patchelf", "--set-soname", user.name, user)
-        run("patchelf", *changes, user)
+        # One change at a time: patchelf 0.14 mixes them up.
+        run("patchelf", *(["--set-rpath", search_path] if needed else ["--remove-rpath"]), user)
     return originals

@@ -72,6 +72,7 @@ class Plugin:
                      "-Wl,--as-needed", "-lm", "-ldl", "-pthread", "-s", "-o", library,
                      f"-Wl,--defsym,{entry}=tenon_package_entry", "-Xlinker",
                      f"--version-script={scratch}/exports",
+                     f"-Wl,-rpath,$ORIGIN/{project.module}_libs",
                      "-Wl,--gc-sections,-z,nodelete,-z,noseparate-code,--trace")
         shared = libraries.take_along(library, library.with_name(f"{project.module}_libs"),
                                       self.search)

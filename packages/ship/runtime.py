@@ -45,6 +45,7 @@ class Runtime:
         self.cc = words_of("CC", "cc")
         version = run(root / "bin/tenon", "--version").split()[-1]
         self.flags = [*FLAGS, f"-DTENON_HAS_HEAP={has_heap:d}", f'-DTENON_VERSION="{version}"',
+                      *([] if has_heap else ["-fno-asynchronous-unwind-tables"]),
                       *sysroot_flags(sysroot), *words_of("CPPFLAGS"), *words_of("CFLAGS")]
 
     def files(self, *patterns: str) -> set[Path]:

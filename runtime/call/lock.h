@@ -123,7 +123,7 @@ static TENON_ALWAYS_INLINE bool leave_quickly(void)
 
 static TENON_ALWAYS_INLINE void leave_runtime(void)
 {
-    if (!leave_quickly())
+    if (TENON_HAS_HEAP && !leave_quickly())
         leave_slowly();
 }
 

@@ -108,7 +108,8 @@ void wait_unlocked(void (*wait)(void *data), void *data)
 
 tenon_parked *tenon_pause(void)
 {
-    tenon_parked *parked = lock_depth() == 0 || keepers ? NULL : copy_stack(sizeof *parked);
+    tenon_parked *parked =
+        !TENON_HAS_HEAP || lock_depth() == 0 || keepers ? NULL : copy_stack(sizeof *parked);
 
     if (parked) {
         set_aside(parked);
@@ -120,7 +121,7 @@ tenon_parked *tenon_pause(void)
 
 void tenon_unpause(tenon_parked *parked)
 {
-    if (parked) {
+    if (TENON_HAS_HEAP && parked) {
         take_back(parked);
         unpark_stack(&parked->stack);
     }

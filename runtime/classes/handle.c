@@ -129,7 +129,7 @@ struct b_class *tenon_new_handle_class(tenon_handle_type *type, word max_methods
 {
     static const tenon_parameter self = {.name = "self"};
     static const tenon_function close = {
-        .call = close_method,
+        .call = TENON_HAS_HEAP ? close_method : NULL,
         .name = "close",
         .doc = "Releases what the handle owns. Closing it again does nothing.",
         .n_parameters = 1,
@@ -142,7 +142,8 @@ struct b_class *tenon_new_handle_class(tenon_handle_type *type, word max_methods
     member.owner = tenon_new_class(name, max_methods + 1, NULL, 0);
     member.owner->handle_type = type;
 
-    tenon_cstr2string(tenon_buffprintf("%s.close", type->name), &name);
+    if (TENON_HAS_HEAP)
+        tenon_cstr2string(tenon_buffprintf("%s.close", type->name), &name);
     member.method = tenon_new_proc(NULL, sizeof(struct b_proc), &close, "method", name);
     member.method->owner = member.owner;
     LitStr("close", &member.name);

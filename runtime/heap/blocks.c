@@ -3,6 +3,8 @@
  * A run's cells count as in use from when it is handed out, and those still unused are returned
  * before marking. So at that point every cell in use is a whole block, and any word that points
  * into one may safely be traced. */
+#include <stdlib.h>
+
 #include "runtime/heap/collector.h"
 
 enum {
@@ -75,8 +77,11 @@ static void *take_large_block(size_t size)
 
 void *tenon_allocate_slowly(const tenon_shape *shape, size_t size)
 {
+    /* With no heap the only blocks are the plugin's procedures and classes, which never die. */
     const tenon_shape **block =
-        allocate_with(size <= TENON_LARGEST_CELL ? take_cell : take_large_block, size);
+        !TENON_HAS_HEAP
+            ? calloc(1, size)
+            : allocate_with(size <= TENON_LARGEST_CELL ? take_cell : take_large_block, size);
 
     MemProtect(block);
     *block = shape;

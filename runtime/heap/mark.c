@@ -283,6 +283,9 @@ static TENON_NOINLINE void mark_in_batches(const struct descrip *values, word co
 
 void tenon_mark_values(const struct descrip *values, word count)
 {
+    if (!TENON_HAS_HEAP)
+        return;
+
     if (count > BATCH)
         mark_in_batches(values, count);
     else

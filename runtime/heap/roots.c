@@ -49,6 +49,9 @@ void tenon_remove_root(dptr d)
 
 void tenon_keep(struct descrip value)
 {
+    if (!TENON_HAS_HEAP)
+        return;
+
     if (n_kept == kept_capacity) {
         size_t capacity = Max(64, 2 * kept_capacity);
 

@@ -62,6 +62,9 @@ static bool cannot_throw(const tenon_copier *copier)
 
 bool tenon_flush(tenon_copier *copier)
 {
+    if (!TENON_HAS_HEAP)
+        return false;
+
     bool added = true;
 
     if (cannot_throw(copier))
@@ -135,6 +138,9 @@ bool tenon_copy_in(tenon_copier *copier, void *container, tenon_type type, size_
 
 void *tenon_copied_out(const tenon_copier *copier, tenon_value structure)
 {
+    if (!TENON_HAS_HEAP)
+        return NULL;
+
     if (copier->outermost && BlkLoc(structure) == BlkLoc(copier->outermost_structure))
         return copier->outermost;
 

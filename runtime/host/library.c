@@ -81,5 +81,17 @@ static void look_up(void *data)
 
 bool tenon_lookup(const tenon_library *library, const char *name, tenon_value *function)
 {
-    return host_run(look_up, &(struct lookup){library, name, function});
+    if (TENON_HAS_HEAP)
+        return host_run(look_up, &(struct lookup){library, name, function});
+
+    /* package.c has made every procedure. */
+    struct descrip key;
+
+    CMakeStr(name, &key);
+
+    const tenon_function *found = tenon_find_function(library, &key);
+
+    if (found)
+        MakeDesc(D_Proc, found->proc, function);
+    return found;
 }

@@ -1,8 +1,9 @@
 /* Opens the one plugin that a package has. Only `tenon package` links this file. */
 #include "platform/thread.h"
 #include "runtime/call/errors.h"
+#include "runtime/call/procs.h"
 #include "runtime/host/entry.h"
-#include "runtime/loader/loader.h"
+#include "runtime/loader/library.h"
 #include "runtime/table.h"
 
 /* These take the place of the plugin's own. The table refers to the whole runtime, and this way the
@@ -14,7 +15,12 @@ static void open_plugin(void *library)
 {
     static const tenon_manifest manifest = {TENON_ABI, &tenon_units, NULL};
 
-    *(tenon_library **)library = tenon_open_linked_library(tenon_package_name, &manifest);
+    tenon_library *opened = tenon_open_linked_library(tenon_package_name, &manifest);
+
+    /* Nothing can be made later, when there is no lock to guard it. */
+    for (size_t i = 0; !TENON_HAS_HEAP && opened && i < opened->contents.n_functions; i++)
+        tenon_proc_for(opened->contents.functions[i]);
+    *(tenon_library **)library = opened;
     host_shut_down_at_exit();
 }
 

@@ -96,6 +96,11 @@ static void describe_error(void *data)
 
 const tenon_error *tenon_last_error(void)
 {
+    static const tenon_error no_heap = {309, "This needs a heap, and the package has none"};
+
+    if (!TENON_HAS_HEAP)
+        return &no_heap;
+
     static const tenon_error no_runtime = {
         .number = 309, .message = "Out of memory", .kind = TENON_NO_MEMORY};
     static tenon_error error;

@@ -165,7 +165,7 @@ const char *manifest_read(tenon_library *library)
     if (problem)
         return problem;
     methods_define_handles(library);
-#ifndef TENON_PACKAGE /* runtime/package.c does it, if the plugin uses the table. */
+#ifndef TENON_PACKAGE /* runtime/host/package.c does it, if the plugin uses the table. */
     *manifest->table = &tenon_the_table;
 #endif
     return NULL;

@@ -87,18 +87,8 @@ static void define_handles(struct arena *scratch, void *data)
 
 void methods_define_handles(const tenon_library *library)
 {
-    const tenon_contents *contents = &library->contents;
-
-    if (TENON_HAS_HEAP && contents->n_handles)
-        loader_with_scratch(define_handles, (void *)contents);
-
-    /* With no heap a handle is never a value, so its class needs no members. */
-    for (size_t i = 0; !TENON_HAS_HEAP && i < contents->n_handles; i++) {
-        tenon_handle_type *type = contents->handles[i];
-
-        type->runtime_class = arena_new(&loader_arena, struct b_class);
-        *type->runtime_class = (struct b_class){.handle_type = type, .is_counted = true};
-    }
+    if (library->contents.n_handles)
+        loader_with_scratch(define_handles, (void *)&library->contents);
 }
 
 tenon_function *tenon_find_native_method(const tenon_library *library,

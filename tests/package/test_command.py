@@ -86,7 +86,7 @@ def test_an_authors_own_libraries_travel_only_with_their_licences(work):
     work.write("lib/inner.c", "int inner(void) { return 42; }")
     work.write("lib/outer.c", "int inner(void); int outer(void) { return inner(); }")
     work.output("cc", "-shared", "-fPIC", "lib/inner.c", "-o", "lib/libinner.so")
-    work.output("cc", "-shared", "-fPIC", "lib/outer.c", "-Llib", "-linner", "-o", "lib/libouter.so")
+    work.output("cc", "-shared", "-fPIC", "lib/outer.c", "-Llib", "-linner", "-olib/libouter.so")
     work.write("glue.c", "#include <imported.h>\nint outer(void);\n"
                "int glue(void) { return outer() + (imported->abi == TENON_ABI); }")
     work.write("one.r", "int glue(void); function one() body { return C_integer glue(); } end")

@@ -96,7 +96,7 @@ static void describe_error(void *data)
 
 const tenon_error *tenon_last_error(void)
 {
-    static const tenon_error no_heap = {309, "This needs a heap, and the package has none"};
+    static const tenon_error no_heap = {309, "This package has no heap", .kind = TENON_NO_MEMORY};
 
     if (!TENON_HAS_HEAP)
         return &no_heap;

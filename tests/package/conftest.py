@@ -12,6 +12,12 @@ HERE = Path(__file__).parent
 collect_ignore_glob = [] if "TENON_PACKAGES" in os.environ else ["*.py"]
 
 
+class Patient(Workspace):
+    def run(self, *argv, timeout=900, **options):
+        """Any `tenon package` may be the one that compiles the runtime."""
+        return super().run(*argv, timeout=timeout, **options)
+
+
 @pytest.fixture(scope="session")
 def author_in(tmp_path_factory):
     """Makes workspaces that have a moved installation, and share the runtimes that it compiles."""
@@ -23,7 +29,7 @@ def author_in(tmp_path_factory):
     (tools / "auditwheel").symlink_to(conda("auditwheel") / "bin/auditwheel")
 
     def author_in(folder):
-        work = Workspace(folder)
+        work = Patient(folder)
         work.env = {"PATH": f"{home.path}/my tenon/bin:{tools}:/usr/bin:/bin", "HOME": home.path,
                     "TENON_CACHE": os.environ.get("TENON_CACHE", home.path / "cache")}
         return work

@@ -23,8 +23,7 @@ def many(author_in, tmp_path_factory):
         if n == INSTALLED:
             return work.output("tenon", "build", source, *flags, "-o", "installed.so")
         work.output("tenon", "package", source, *flags, "--name", f"p{n}", "--version", "1",
-                    "--local", "--for", "python,sqlite,lua" if n < 5 else "python,sqlite",
-                    timeout=600)
+                    "--local", "--for", "python,sqlite,lua" if n < 5 else "python,sqlite")
         work.output(sys.executable, "-m", "zipfile", "-e",
                     *work.path.glob(f"dist/python/p{n}-*.whl"), ".")
 

@@ -190,7 +190,8 @@ void push_function(lua_State *L, tenon_value callable)
         if (callee->n_integers == i && tenon_is_integer_kind(kind) && kind != TENON_KIND_UINT64)
             callee->n_integers++;
     }
-    if (!callee->function || callee->function->proc != tenon_identity_of(callable))
+    if (TENON_HAS_HEAP &&
+        (!callee->function || callee->function->proc != tenon_identity_of(callable)))
         hold_callee(L, callee);
     if (callee->function && callee->function->start) {
         push_iterator_upvalues(L);

@@ -151,7 +151,8 @@ PyObject *make_list(tenon_value list, tenon_content content)
 
 PyObject *make_value(tenon_value value, tenon_content content)
 {
-    return is_atom(value) ? make_atom(value, content) : make_whole(value, content);
+    return !TENON_HAS_HEAP || is_atom(value) ? make_atom(value, content)
+                                             : make_whole(value, content);
 }
 
 static PyObject *make_row(tenon_value value, const tenon_function *function)

@@ -79,13 +79,19 @@ def lay_out(plugin: Plugin, flags: list[str], package: Path) -> dict[str, bytes]
     return licences
 
 
-def tag_truly(wheel: Path, folder: Path) -> None:
-    """Writes it under the oldest manylinux tag that auditwheel finds it fit for."""
+def pack(info: Path, platform: str, folder: Path) -> None:
+    (info / "WHEEL").write_text("Wheel-Version: 1.0\nGenerator: tenon\nRoot-Is-Purelib: false\n"
+                                f"Tag: cp311-abi3-{platform}\n")
+    run("wheel", "pack", "--dest-dir", folder, info.parent)
+
+
+def judge(wheel: Path) -> str:
+    """The oldest manylinux that it is fit for. Its libraries are inside, so it needs no repair."""
     verdict = " ".join(run("auditwheel", "show", wheel).split())
-    tag = re.search(r'following platform tag: "(manylinux\w+)"', verdict)
+    tag = re.search(r'following platform tag: "(manylinux_\w+)"', verdict)
     if not tag:
         raise Refusal(f"auditwheel finds no manylinux tag for the wheel: {verdict}")
-    run("auditwheel", "repair", "--only-plat", "--plat", tag[1], "--wheel-dir", folder, wheel)
+    return tag[1]
 
 
 def make(plugin: Plugin, flags: list[str], folder: Path) -> None:
@@ -95,8 +101,7 @@ def make(plugin: Plugin, flags: list[str], folder: Path) -> None:
     write_files(info / "licenses", licences)
     platform = re.sub(r"\W", "_", sysconfig.get_platform())
     (info / "METADATA").write_text(metadata(project, [*licences]), encoding="utf-8")
-    (info / "WHEEL").write_text("Wheel-Version: 1.0\nGenerator: tenon\nRoot-Is-Purelib: false\n"
-                                f"Tag: cp311-abi3-{platform}\n")
-    run("wheel", "pack", "--dest-dir", folder if project.local else plugin.scratch, tree)
     if not project.local:
-        tag_truly(next(plugin.scratch.glob("*.whl")), folder)
+        pack(info, platform, plugin.scratch)
+        platform = judge(next(plugin.scratch.glob("*.whl")))
+    pack(info, platform, folder)

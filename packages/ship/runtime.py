@@ -13,12 +13,17 @@ from pathlib import Path
 
 from tools import pkg_config, run
 
-FLAGS = """-std=gnu11 -O2 -w -fPIC -fvisibility=hidden -fno-plt -fno-semantic-interposition
+FLAGS = """-std=gnu11 -w -fPIC -fvisibility=hidden -fno-plt -fno-semantic-interposition
     -fno-strict-aliasing -fno-tree-slp-vectorize -ffunction-sections -fdata-sections
     -D_GNU_SOURCE -DTENON_STATIC -DTENON_PACKAGE""".split()
 
 CORE = "runtime/**/*.c", "support/*.c", "platform/*.c", "platform/posix/*.c"
 FOR_OTHER_SYSTEMS = "runtime/forwarder.c", "runtime/loader/pe*.c"
+
+# A package with no heap is compiled for size, but for what each call, step and element goes through.
+HOT = ("*/direct*.c", "direct/calls.c", "direct/batches.c", "direct/arrays.c", "call/record.c",
+       "lua/iterators.c", "lua/shortcuts.c", "sqlite/scalar.c", "sqlite/table.c",
+       "sqlite/aggregate.c", "duckdb/*.c", "node/*.c")
 
 # Without --unique, static functions of one name would share a section, and so a fate.
 JOIN = "-r", "-nostdlib", "-Wl,--unique"
@@ -55,8 +60,9 @@ class Runtime:
         with tempfile.TemporaryDirectory(dir=joined.parent) as scratch:
             def compile_one(number: int, source: Path) -> str:
                 output = f"{scratch}/{number}.o"
-                run(*self.cc, f"-I{self.source}", f"-I{self.headers}", *flags, "-fno-lto", "-c",
-                    source, "-o", output)
+                is_hot = self.has_heap or any(map(source.match, HOT))
+                run(*self.cc, f"-I{self.source}", f"-I{self.headers}", "-O2" if is_hot else "-Os",
+                    *flags, "-fno-lto", "-c", source, "-o", output)
                 return output
 
             with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
@@ -66,7 +72,7 @@ class Runtime:
 
     def cached(self, sources: set[Path], own_flags: list[str]) -> Path:
         flags = self.flags + own_flags
-        digest = hashlib.sha256(repr([run(*self.cc, "--version"), self.cc, flags]).encode())
+        digest = hashlib.sha256(repr([run(*self.cc, "--version"), self.cc, flags, HOT]).encode())
         folders = {source.parent for source in sources}
         for file in (*sorted(self.headers.rglob("*.[hd]*")), *sorted(sources),
                      *sorted(header for folder in folders for header in folder.glob("*.h"))):

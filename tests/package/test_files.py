@@ -103,7 +103,7 @@ def test_sqlite_gets_the_functions_and_no_loader(xxh):
 
 
 def test_conversions_are_the_same_without_a_heap(xxh):
-    xxh.output("tenon", "build", "xxh.r", "-lxxhash")
+    xxh.output("tenon", "build", "xxh.r", "-lxxhash", "-o", "plain.so")
     program = """if True:
         values = [7, -2.5, "12", " 1e3 ", "16rff", "x", "", "9" * 30, 2 ** 63, 1e300, None]
         for value in values:
@@ -114,5 +114,5 @@ def test_conversions_are_the_same_without_a_heap(xxh):
                     print(type(error).__name__)"""
     root = xxh.env["PATH"].partition("/bin:")[0]
     assert python(xxh, f"import xxh\n{program}") == xxh.output(
-        sys.executable, "-c", f"import tenon\nxxh = tenon.load('./xxh.so')\n{program}",
+        sys.executable, "-c", f"import tenon\nxxh = tenon.load('./plain.so')\n{program}",
         env={"PYTHONPATH": f"{root}/lib/python"})

@@ -20,7 +20,7 @@ FLAGS = """-std=gnu11 -w -fPIC -fvisibility=hidden -fno-plt -fno-semantic-interp
 CORE = "runtime/**/*.c", "support/*.c", "platform/*.c", "platform/posix/*.c"
 FOR_OTHER_SYSTEMS = "runtime/forwarder.c", "runtime/loader/pe*.c"
 
-# A package with no heap is compiled for size, but for what each call, step and element goes through.
+# A package with no heap is compiled for size, but for what every call and step goes through.
 HOT = ("*/direct*.c", "direct/calls.c", "direct/batches.c", "direct/arrays.c", "call/record.c",
        "lua/iterators.c", "lua/shortcuts.c", "sqlite/scalar.c", "sqlite/table.c",
        "sqlite/aggregate.c", "duckdb/*.c", "node/*.c")

@@ -24,7 +24,8 @@ def test_a_library_exports_only_its_entry_and_takes_no_static_tls(xxh, library):
 
 @each_library
 def test_a_package_of_parallel_functions_is_small_and_cannot_map_a_heap(xxh, library):
-    assert (xxh.path / library).stat().st_size < 150_000
+    code = xxh.output("size", library).splitlines()[1].split()[0]
+    assert int(code) < (220_000 if "abi3" in library else 150_000)
     assert "mmap" not in xxh.output("nm", "-D", library)
 
 

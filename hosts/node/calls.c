@@ -72,6 +72,20 @@ napi_value give_result(struct call *call, const tenon_value *results)
                              : columns[0];
 }
 
+/* Leaving may run cleanups, and they may call back, which must not change what is on the wire. */
+static void leave(struct realm *realm)
+{
+    if (!has_callbacks(realm)) {
+        tenon_leave();
+        return;
+    }
+
+    struct wire outcome = *realm->wire;
+
+    tenon_leave();
+    *realm->wire = outcome;
+}
+
 TENON_NOINLINE napi_value run_call(struct call *call,
                                    napi_value (*body)(struct call *call, napi_callback_info),
                                    napi_callback_info info)
@@ -84,15 +98,8 @@ TENON_NOINLINE napi_value run_call(struct call *call,
 
     napi_value result = body(call, info);
 
-    if (needs_lock && has_callbacks(realm)) {
-        /* Leaving may run cleanups, and they may call back. */
-        struct wire outcome = *realm->wire;
-
-        tenon_leave();
-        *realm->wire = outcome;
-    } else if (needs_lock) {
-        tenon_leave();
-    }
+    if (needs_lock)
+        leave(realm);
     return result;
 }
 
@@ -177,8 +184,8 @@ static TENON_NOINLINE napi_value finish_holding(const struct held *callee, int s
 
     napi_value made = finish(&call, status & ~TENON_HOLDING, args, argc, result);
 
-    tenon_leave();
-    return made ? paced(callee->realm, made) : give_number(callee->realm->wire, 0, false);
+    leave(callee->realm);
+    return paced(callee->realm, made);
 }
 
 static TENON_NOINLINE napi_value call_old(const struct held *callee, napi_callback_info info)

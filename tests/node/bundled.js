@@ -5,11 +5,11 @@ const { equal, deepEqual, throws, ok } = require('node:assert/strict');
 const nodesZlib = require('node:zlib');
 const { tenon } = require('./plugins.js');
 
-test('zlib agrees with Node\'s own', () => {
+test('zlib agrees with Node\'s own', async () => {
   const zlib = tenon.load('zlib'), data = require('node:crypto').randomBytes(1e5);
-  deepEqual(nodesZlib.gunzipSync(zlib.gzip(data)), data);
+  deepEqual(nodesZlib.gunzipSync(await zlib.gzip.async(data)), data);
   deepEqual(zlib.uncompress(nodesZlib.deflateSync(data)), data);
-  equal(Number(zlib.crc32(Buffer.from('123456789'))), 0xCBF43926);
+  equal(zlib.crc32(Buffer.from('123456789')), 0xCBF43926);
   deepEqual([...zlib.lines('two.gz')], ['one', 'two']);
 });
 

@@ -199,6 +199,10 @@ function sum_after(callable f, bytes b[n]) returns int64_t
     }
 end
 
+function despite_reason(C_integer n)
+    body { LitWhy("but no matter"); return C_integer n; }
+end
+
 static struct descrip kept;
 
 function keep(f)

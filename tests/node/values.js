@@ -131,6 +131,7 @@ test('columns are an array, failure is undefined, and a reason is thrown', () =>
   deepEqual(typed.divide(7, 2), [3, 1]);
   equal(typed.divide(7, -2), undefined);
   equal(old.refuse('plain'), undefined);
+  equal(typed.despite_reason(7), 7);
   throws(() => typed.divide(7, 0), { name: 'RangeError', number: 201 });
   throws(() => old.refuse('reason'), (error) => error instanceof tenon.Failure && !('code' in error));
   throws(() => [...tenon.load('zlib').lines('absent.gz')], { code: 'ENOENT', errno: -2 });

@@ -72,20 +72,22 @@ static tenon_status end_visit(const struct visit *visit, tenon_status status)
     return status;
 }
 
-/* Makes the pending exception the runtime's latest error, or its reason if it is a Failure. */
+/* Makes an exception the runtime's latest error, or its reason if it is a Failure. */
 static tenon_status report(struct realm *realm, napi_value exception)
 {
     tenon_parked *parked = tenon_pause();
-    napi_value words = HELP(realm, keepThrown, exception);
+    napi_value words = HELP(realm, wordsFor, exception);
     bool is_failure = words && !realm->wire->has_thrown;
-    char text[1024] = "The JavaScript function has been collected, or its thread is ending";
+    char text[1024] = "The JavaScript function cannot run: it has been collected, or the stack is "
+                      "full, or its thread is ending";
 
     take_exception(realm->env);
     tenon_unpause(parked);
     if (words)
         napi_get_value_string_utf8(realm->env, words, text, sizeof text, NULL);
-    return is_failure ? tenon_callback_failure(text)
-                      : tenon_callback_error(text, words ? realm : NULL);
+    if (is_failure)
+        return tenon_callback_failure(text);
+    return tenon_callback_error(text, keep_thrown(realm, exception) ? realm : NULL);
 }
 
 static tenon_status read_result(struct realm *realm, const struct argument *argument,

@@ -48,10 +48,24 @@ static napi_value throw_new(struct realm *realm, const char *class, const char *
                             make_number(env, number), make_number(env, tenon_errno_of(message))));
 }
 
+bool keep_thrown(struct realm *realm, napi_value exception)
+{
+    return !napi_set_element(realm->env, referent(realm->env, realm->thrown), 0, exception);
+}
+
+static napi_value take_thrown(struct realm *realm)
+{
+    napi_value exception = NULL;
+
+    napi_get_element(realm->env, referent(realm->env, realm->thrown), 0, &exception);
+    keep_thrown(realm, make_number(realm->env, 0));
+    return exception;
+}
+
 napi_value throw_error(struct realm *realm, const tenon_error *error)
 {
     if (error && error->origin == realm)
-        return throw_value(realm->env, call_helper(realm, HELPER_takeThrown, 0, NULL));
+        return throw_value(realm->env, take_thrown(realm));
     return error ? throw_new(realm, class_for(error->kind), error->message, error->number) : NULL;
 }
 

@@ -60,7 +60,7 @@ struct wire {
 #define EACH_HELPER(X)                                                                           \
     X(put) X(partsOf) X(firstName) X(isWellFormed) X(listOf) X(newCollection) X(append)          \
     X(bigintOf) X(viewOf) X(makeError) X(makeFunction) X(makeHandle) X(nextOf) X(endOf)          \
-    X(keepThrown) X(takeThrown) X(newMirror) X(reflect)
+    X(wordsFor) X(newMirror) X(reflect)
 /* clang-format on */
 
 #define HELPER_NUMBER(name) HELPER_##name,
@@ -70,6 +70,7 @@ struct realm {
     napi_env env; /* NULL once the thread has ended. */
     struct wire *wire;
     napi_ref wire_buffer, helpers[N_HELPERS];
+    napi_ref thrown; /* An array of what a callback last threw. */
     const void *thread;
 
     struct held **buckets;
@@ -137,6 +138,9 @@ napi_value throw_latest(struct realm *realm);
 napi_value throw_failure(struct realm *realm, const char *reason);
 napi_value throw_message(struct realm *realm, tenon_error_kind kind, const char *message);
 napi_value throw_no_memory(struct realm *realm);
+
+/* Has it thrown again for an error whose origin is the realm. It needs no room on the stack. */
+bool keep_thrown(struct realm *realm, napi_value exception);
 
 /* Clears the pending exception and gives it; NULL if there is none. */
 napi_value take_exception(napi_env env);

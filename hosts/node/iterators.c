@@ -47,7 +47,8 @@ struct run *new_run(struct realm *realm)
     open_call(&run->call, callee, room);
     run->call.outlives_arguments = true;
     run->call.buffers =
-        !run->call.needs_lock && signature->function->flags & TENON_OWES_NOTHING ? LEND : COPY;
+        signature && signature->parallel && signature->function->flags & TENON_OWES_NOTHING ? LEND
+                                                                                            : COPY;
     return hold(&run->held) ? run : NULL;
 }
 

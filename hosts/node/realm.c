@@ -57,6 +57,7 @@ static void close_realm(napi_env env, void *data, void *hint)
     for (int i = 0; i < N_HELPERS; i++)
         napi_delete_reference(env, realm->helpers[i]);
     napi_delete_reference(env, realm->wire_buffer);
+    napi_delete_reference(env, realm->thrown);
     realm->env = NULL;
     leave_realm(realm);
 }
@@ -81,7 +82,7 @@ bool open_realm(napi_env env, napi_value exports)
         {"collect", .method = native_collect},
     };
     struct realm *realm = calloc(1, sizeof *realm);
-    napi_value wire;
+    napi_value wire, thrown;
 
     if (!realm || napi_set_instance_data(env, realm, close_realm, NULL) != napi_ok) {
         free(realm);
@@ -93,6 +94,8 @@ bool open_realm(napi_env env, napi_value exports)
     atomic_init(&realm->users, 1);
     return !napi_create_arraybuffer(env, sizeof *realm->wire, (void **)&realm->wire, &wire) &&
            !napi_create_reference(env, wire, 1, &realm->wire_buffer) &&
+           !napi_create_array(env, &thrown) &&
+           !napi_create_reference(env, thrown, 1, &realm->thrown) &&
            !napi_set_named_property(env, exports, "wire", wire) &&
            !napi_define_properties(env, exports, sizeof natives / sizeof *natives, natives);
 }

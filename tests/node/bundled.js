@@ -23,7 +23,7 @@ test('regex finds, splits, and replaces through a callback', () => {
 });
 
 test('vectors takes and gives typed arrays', async () => {
-  const vectors = tenon.load('./vectors.so');
+  const vectors = tenon.load('vectors');
   equal(vectors.distance(Float32Array.of(0, 0), [3, 4]), 5);
   deepEqual(await vectors.normalized.async([3, 4]), Float32Array.of(0.6, 0.8));
   equal(vectors.median(Float64Array.of(9, 1, 2)), 2);

@@ -1,4 +1,4 @@
-"""Every test here is marked `node`."""
+"""What Node's tests share."""
 import os
 
 import pytest
@@ -7,9 +7,10 @@ from harness import SOURCE, Workspace
 
 @pytest.fixture(scope="session")
 def plugins(tmp_path_factory):
-    """A folder with specimen.so and typed.so."""
+    """A folder with specimen.so, vectors.so and typed.so."""
     work = Workspace(tmp_path_factory.mktemp("plugins"))
     work.plugin((SOURCE / "tests/hosts/specimen.r").read_text(), name="specimen")
+    work.plugin((SOURCE / "examples/vectors/vectors.r").read_text(), "-lm", name="vectors")
     return work.plugin((SOURCE / "tests/node/typed.r").read_text(), name="typed").parent
 
 

@@ -24,7 +24,6 @@ def node(request):
 @pytest.mark.parametrize("script", ["values", "lifetimes", "threads", "bundled"])
 def test_script(script, node, work):
     work.write("two.gz", gzip.compress(b"one\ntwo\n"))
-    work.output("tenon", "build", SOURCE / "examples/vectors/vectors.r", "-o", "vectors.so", "-lm")
     printed = work.output(node, "--test-reporter=tap", HERE / f"{script}.js")
     assert "\nok 1 " in printed and "\n# fail 0\n# cancelled 0\n# skipped 0\n" in printed
 

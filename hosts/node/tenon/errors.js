@@ -20,22 +20,12 @@ function makeError(className, message, number, errno) {
   return error;
 }
 
-let thrown;
-
-/** Gives the words for what a callback threw. Unless it is a Failure, keeps it to throw again. */
-function keepThrown(exception) {
-  const isFailure = exception instanceof Failure;
+/** The words for what a callback threw. The wire says that it has thrown, unless it is a Failure. */
+function wordsFor(exception) {
   const words = typeof exception?.message === 'string'
     ? exception.message : require('node:util').inspect(exception);
-  if (!isFailure) thrown = exception;
-  hasThrown[0] = isFailure ? 0 : 1;
+  hasThrown[0] = exception instanceof Failure ? 0 : 1;
   return words;
 }
 
-function takeThrown() {
-  const exception = thrown;
-  thrown = undefined;
-  return exception;
-}
-
-module.exports = { Failure, makeError, keepThrown, takeThrown };
+module.exports = { Failure, makeError, wordsFor };

@@ -3,7 +3,7 @@
 
 const { types } = require('node:util');
 const { count, put } = require('./wire.js');
-const { makeError, keepThrown, takeThrown } = require('./errors.js');
+const { makeError, wordsFor } = require('./errors.js');
 const { makeFunction } = require('./functions.js');
 const { makeHandle } = require('./classes.js');
 
@@ -86,8 +86,8 @@ function reflect(mirror, from, to) {
 }
 
 module.exports = {
-  put, partsOf, firstName, append, viewOf, makeError, makeFunction, makeHandle, nextOf, keepThrown,
-  takeThrown, newMirror, reflect,
+  put, partsOf, firstName, append, viewOf, makeError, makeFunction, makeHandle, nextOf, wordsFor,
+  newMirror, reflect,
   isWellFormed: (string) => string.isWellFormed(),
   listOf: (...parts) => parts,
   newCollection: (isMap) => (isMap ? new Map() : new Set()),

@@ -210,7 +210,7 @@ static TENON_ALWAYS_INLINE tenon_value tenon_float_slot(float x)
         long: sizeof(long) == 8 ? TENON_KIND_INT64 : TENON_KIND_INT32,              \
         unsigned long: sizeof(long) == 8 ? TENON_KIND_UINT64 : TENON_KIND_UINT32,   \
         long long: TENON_KIND_INT64, unsigned long long: TENON_KIND_UINT64,         \
-        float: TENON_KIND_FLOAT, double: TENON_KIND_DOUBLE)
+        float: TENON_KIND_FLOAT, double: TENON_KIND_DOUBLE, default: TENON_KIND_ANY)
 
 #define TENON_SLOT_MAKER(x, of_bool)                                                \
     _Generic((x),                                                                   \
@@ -236,13 +236,45 @@ static TENON_ALWAYS_INLINE tenon_value tenon_float_slot(float x)
 /* clang-format on */
 
 #define TENON_SLOT(x) TENON_SLOT_MAKER(x, tenon_bool_slot)(x)
-#define TENON_ARRAY_SLOT(type, count, elements)                                         \
-    ((void)sizeof(struct {                                                              \
-         _Static_assert(TENON_KIND_OF((type)0) == TENON_KIND_OF(*(elements)),           \
-                        "these elements are not of the type that the header declares"); \
-         char unused;                                                                   \
-     }),                                                                                \
+#define TENON_LITERAL_SLOT(literal) tenon_span_slot(sizeof(literal) - 1, literal)
+
+/* What only the C compiler can check, in words that are about the author's source. */
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): some arguments are types and messages. */
+
+/* Zero, as a constant. */
+#define TENON_REQUIRE(condition, message)    \
+    (0 * sizeof(struct {                     \
+         _Static_assert(condition, message); \
+         char unused;                        \
+     }))
+
+#define TENON_KIND_OF_TYPE(type)                                \
+    (TENON_KIND_OF(*(type *)0) +                                \
+     TENON_REQUIRE(TENON_KIND_OF(*(type *)0) != TENON_KIND_ANY, \
+                   #type " is not a number that hosts have: keep it in a handle"))
+
+/* Elements that have no type, as NULL has none, are taken to have the declared one. */
+#define TENON_TYPED_POINTER(type, p) \
+    _Generic((p), void * : (type *)0, const void * : (type *)0, default : (p))
+#define TENON_ARRAY_SLOT(type, count, elements)                                          \
+    ((void)TENON_REQUIRE(TENON_KIND_OF((type)0) ==                                       \
+                             TENON_KIND_OF(*TENON_TYPED_POINTER(type, elements)),        \
+                         "these elements are not of the type that the header declares"), \
      tenon_span_slot((count) * sizeof(type), elements))
+
+#define TENON_VALUE_OR(advice, x) \
+    ((void)TENON_REQUIRE(_Generic((x), tenon_value : 1, default : 0), advice), tenon_same_slot(x))
+#define TENON_VALUE_SLOT(x)                                                                    \
+    TENON_VALUE_OR("this is a C value: declare its type after returns, or write C_integer e, " \
+                   "C_double e or C_string e",                                                 \
+                   x)
+#define TENON_VALUE_FOR_SPAN(x)                                                                 \
+    TENON_VALUE_OR("write C_string e, string(length, bytes) or array(count, elements), as the " \
+                   "header declares, or nulldesc for a null column",                            \
+                   x)
+
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The rest of rtt's vocabulary for typed functions. It adds `_call` to the names of rtl.h. */
 

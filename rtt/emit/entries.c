@@ -12,9 +12,9 @@ static void emit_declared(rtt_emitter *e, const rtt_type *type, const rtt_node *
     const rtt_symbol *handle = test ? test->handle : type->handle;
 
     if (type->form == RTT_NUMBER_TYPE)
-        rtt_write(&e->w, "{.kind = TENON_KIND_OF((%s)0)", type->c_type);
+        rtt_write(&e->w, "{.kind = TENON_KIND_OF_TYPE(%s)", type->c_type);
     else if (type->form == RTT_ARRAY_TYPE)
-        rtt_write(&e->w, "{.kind = TENON_KIND_ARRAY, .element = TENON_KIND_OF((%s)0)",
+        rtt_write(&e->w, "{.kind = TENON_KIND_ARRAY, .element = TENON_KIND_OF_TYPE(%s)",
                   type->c_type);
     else if (handle)
         rtt_write(&e->w, "{.kind = TENON_KIND_HANDLE, .handle = &%s", handle->member);
@@ -34,7 +34,8 @@ static void emit_declared_parameter(rtt_emitter *e, const rtt_parameter *paramet
     const rtt_node *test = parameter->test;
     const rtt_type *type = &parameter->type;
 
-    rtt_write(&e->w, "\n    ");
+    rtt_start_line(&e->w, rtt_token_at(e->definition, parameter->at));
+    rtt_write(&e->w, "    ");
     emit_declared(
         e, type, test,
         arena_printf(e->definition->arena, "%s%s%s%s",
@@ -61,9 +62,9 @@ void rtt_emit_types(rtt_emitter *e)
     for (size_t i = 0; i < function->parameters.count; i++)
         if (!function->parameters.items[i]->copy_of && !function->parameters.items[i]->counted)
             emit_declared_parameter(e, function->parameters.items[i]);
-    rtt_write(&e->w, "\n}, rtt_typed_%s_gives[] = {", name);
+    rtt_write(&e->w, " }, rtt_typed_%s_gives[] = {", name);
     for (size_t i = 0; i < rtt_count_slots(function); i++) {
-        rtt_write(&e->w, "\n    ");
+        rtt_write(&e->w, " ");
         emit_declared(e, rtt_slot_type(function, i), NULL, "");
         rtt_write(&e->w, ",");
     }

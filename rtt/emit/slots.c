@@ -51,30 +51,52 @@ static void keep_lent(rtt_emitter *e, const rtt_parameter *span)
                   count_lent_before(function, span));
 }
 
-/* A span's default is a C string, or NULL, which need not have the length of the others. */
-static void take_span(rtt_emitter *e, const rtt_parameter *span)
+/* Makes the next statement depend on the span's being there, which a default of NULL is not. */
+static void if_present(rtt_emitter *e, const rtt_parameter *span)
 {
-    const rtt_parameter *first = span->length->counted;
+    if (span->fallback)
+        rtt_write(&e->w, " if (%s || !tenon_is_left_out(_args, _argc, %d))", spelling_of(span),
+                  span->position);
+}
+
+/* The first span that is there sets the length, and any other must have it. */
+static void share_length(rtt_emitter *e, const rtt_parameter *span)
+{
     const char *name = spelling_of(span), *length = spelling_of(span->length);
 
+    if_present(e, span);
+    rtt_write(&e->w, " {");
+    for (rtt_parameter **each = e->definition->parameters.items; *each != span; each++) {
+        if ((*each)->length != span->length)
+            continue;
+        if_present(e, *each);
+        rtt_write(&e->w, " TENON_SAME_COUNT(%d, %s, %d, %s);", span->position, name,
+                  (*each)->position, length);
+        if (!(*each)->fallback)
+            break;
+    }
+    rtt_write(&e->w, " %s = TENON_COUNT(%s); }", length, name);
+}
+
+/* A span's default is a literal, a C string, or NULL. */
+static void take_span(rtt_emitter *e, const rtt_parameter *span)
+{
     rtt_write(&e->w, "{ tenon_value _slot; ");
     if (span->fallback) {
-        rtt_write(&e->w, "if (tenon_is_left_out(_args, _argc, %d)) _slot = tenon_default_span(",
-                  span->position);
+        rtt_write(&e->w, "if (tenon_is_left_out(_args, _argc, %d)) _slot = %s(", span->position,
+                  rtt_is_string_literal(e->definition, span->fallback) ? "TENON_LITERAL_SLOT"
+                                                                       : "tenon_default_span");
         rtt_emit_argument(e, span->fallback);
         rtt_write(&e->w, "); else ");
     }
     rtt_write(&e->w, "_slot = tenon_same_slot(_args[%d]); %s = (void *)_slot.vword.sptr;",
-              span->position, name);
+              span->position, spelling_of(span));
     keep_lent(e, span);
-    if (first == span) {
-        rtt_write(&e->w, " %s = TENON_COUNT(%s); }", length, name);
-        return;
-    }
-    if (span->fallback)
-        rtt_write(&e->w, " if (!tenon_is_left_out(_args, _argc, %d))", span->position);
-    rtt_write(&e->w, " TENON_SAME_COUNT(%d, %s, %d, %s); }", span->position, name, first->position,
-              length);
+    if (span->length->counted == span)
+        rtt_write(&e->w, " %s = TENON_COUNT(%s);", spelling_of(span->length), spelling_of(span));
+    else
+        share_length(e, span);
+    rtt_write(&e->w, " }");
 }
 
 void rtt_emit_take(rtt_emitter *e, const rtt_parameter *parameter)
@@ -130,7 +152,9 @@ static const char *slot_maker(const rtt_emitter *e, const rtt_node *value)
 
     if (kind == &rtt_array_kind)
         return arena_printf(function->arena, "TENON_ARRAY_SLOT(%s, ", declared->c_type);
-    if (meaning == RTT_AS_TEXT || (!kind && is_literal(function, value)))
+    if (!kind && is_literal(function, value))
+        return declared && rtt_is_span(declared) ? "TENON_LITERAL_SLOT(" : "tenon_c_string_slot(";
+    if (meaning == RTT_AS_TEXT)
         return "tenon_c_string_slot(";
     if (meaning == RTT_AS_HANDLE)
         return "tenon_handle_slot(";
@@ -142,7 +166,9 @@ static const char *slot_maker(const rtt_emitter *e, const rtt_node *value)
         return meaning == RTT_AS_WORD ? "TENON_INTEGER_SLOT(" : "tenon_real_slot(";
     if (declared && declared->form == RTT_HANDLE_RESULT)
         return "TENON_SLOT_AS(tenon_handle_slot, ";
-    return rtt_typed_parameter(symbol) ? "TENON_SLOT(" : "tenon_same_slot(";
+    if (rtt_typed_parameter(symbol))
+        return "TENON_SLOT(";
+    return declared && rtt_is_span(declared) ? "TENON_VALUE_FOR_SPAN(" : "TENON_VALUE_SLOT(";
 }
 
 void rtt_emit_slot(rtt_emitter *e, const rtt_node *value)

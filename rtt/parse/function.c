@@ -61,6 +61,10 @@ static void parse_length(rtt_parser *p, rtt_parameter *span)
     if (earlier && earlier->parameter && earlier->parameter->counted) {
         span->length = earlier->parameter;
         p->definition.slots[p->at++].symbol = earlier;
+    } else if (earlier && earlier->parameter && earlier->parameter != span) {
+        rtt_fail(p->unit, peek(p, 0),
+                 "the length of '%s' comes with it: leave out the parameter '%s'",
+                 rtt_text_at(&p->definition, span->at), earlier->name->text);
     } else {
         span->length = declare_parameter(p, "a name for its length");
         span->length->counted = span;
@@ -321,6 +325,7 @@ void rtt_parse_constant(rtt_parser *p)
     p->context = (rtt_context){.code = RTT_IN_C};
     rtt_expect_semicolon(p, "the value");
     declare_constant(p, result->body);
-    if (definition->result.form == RTT_TEXT_TYPE && !result->body->type)
+    if (definition->result.form == RTT_TEXT_TYPE && !result->body->type &&
+        !rtt_is_string_literal(definition, result->body))
         result->body->type = rtt_bind(p, rtt_intern_text(p->unit, "C_string"))->kind;
 }

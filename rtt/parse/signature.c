@@ -1,7 +1,7 @@
 /* The C types in a function's header, and what follows its parameters:
  *
  *     type:     number | text | bytes | number [] | HANDLE
- *     number:   C's words for an arithmetic type, or one name of such a type
+ *     number:   C's words for an arithmetic type, one name of such a type, or enum NAME
  *     promises: any of `returns`, `pure`, `parallel` and a role, each at most once */
 #include "rtt/parse/parser.h"
 #include "support/buffer.h"
@@ -11,18 +11,29 @@ static bool is_handle_type(const rtt_symbol *symbol)
     return symbol && symbol->kind == RTT_HANDLE_TYPE;
 }
 
-/* C decides whether a name's type is a number. RTL's own kinds, such as C_integer, come first. */
-static bool at_number_name(rtt_parser *p, int ahead)
+/* A name that rtt does not know may be the type of a header that only the C compiler reads. */
+static bool at_foreign_type(rtt_parser *p)
 {
-    return peek_identifier(p, ahead) && rtt_peek_type_name(p, ahead) &&
-           !peek_binding(p, ahead)->kind && !is_handle_type(peek_symbol(p, ahead));
+    return p->after_foreign && !peek_symbol(p, 0) && !rtt_at_promise(p, 0) &&
+           peek_kind(p, 1) != '{';
+}
+
+/* C decides whether a name's type is a number. RTL's own kinds, such as C_integer, come first. */
+static bool at_number_name(rtt_parser *p)
+{
+    return peek_identifier(p, 0) && (rtt_peek_type_name(p, 0) || at_foreign_type(p)) &&
+           !peek_binding(p, 0)->kind && !is_handle_type(peek_symbol(p, 0));
 }
 
 static bool parse_number(rtt_parser *p, rtt_type *type)
 {
     struct buffer spelling = {.arena = &p->scratch};
 
-    if (at_number_name(p, 0)) {
+    if (peek_word(p, 0) == WORD_ENUM && peek_identifier(p, 1)) {
+        buffer_puts(&spelling, "enum ");
+        p->at++;
+    }
+    if (spelling.length > 0 || at_number_name(p)) {
         buffer_puts(&spelling, token_at(p, p->at++)->name->text);
     } else {
         while (peek_word(p, 0) == WORD_ARITHMETIC) {
@@ -63,6 +74,8 @@ rtt_type rtt_parse_parameter_type(rtt_parser *p)
 
     if (peek_kind(p, 1) == RTT_IDENTIFIER || peek_kind(p, 1) == '*' || is_const)
         (void)(parse_string_type(p, &type) || parse_number(p, &type));
+    if (type.form != RTT_UNTYPED)
+        is_const |= accept_word(p, WORD_CONST);
     if (type.form != RTT_UNTYPED && peek_kind(p, 0) == '*')
         rtt_fail(p->unit, peek(p, 0),
                  "a parameter cannot be a pointer: write 'text s[n]', 'bytes b[n]', 'const %s "

@@ -66,7 +66,12 @@ rtt_node *rtt_parse_value(rtt_parser *p, unsigned stops)
 
 static rtt_node *parse_slot(rtt_parser *p, const rtt_type *type, unsigned stops)
 {
-    if (type->form != RTT_ARRAY_TYPE || !peek_is(p, 0, "array") || !at_constructor(p))
+    /* Where it can be nothing else, it is taken as the form, for the checks to say what is wrong.
+     */
+    bool is_meant = type->form == RTT_ARRAY_TYPE ||
+                    (p->definition.direct && !p->after_foreign && !peek_symbol(p, 0));
+
+    if (!is_meant || !peek_is(p, 0, "array") || !at_constructor(p))
         return rtt_parse_value(p, stops);
 
     rtt_node *value = begin_node(p, RTT_VALUE);

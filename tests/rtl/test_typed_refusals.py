@@ -16,6 +16,8 @@ static void later(void);
     ("function f(const char *s) body { fail; } end", "write 'text s[n]'"),
     ("function f(long double x) body { fail; } end", "hosts have no such type"),
     ("function f(const int v[n] = table) body { fail; } end", "can only be NULL"),
+    ("function f(size_t n, const int v[n]) body { fail; } end", "leave out the parameter 'n'"),
+    ("function f(int n) body { return array(1, &n); } end", "only if the header declares it"),
     ("function f() pure pure body { fail; } end", "'pure' repeats"),
     ('function f() returns int body { return "one"; } end', "declares int: write a C expression"),
     ("function f(int n) returns text body { return n; } end", "declares text: write string("),
@@ -60,9 +62,34 @@ def test_a_refusal_names_the_line_and_the_remedy(work, source, message):
     assert first.startswith(f"lib.r:{HANDLES.count(chr(10)) + 1}:") and message in first
 
 
-def test_elements_are_never_reinterpreted_in_a_result(work):
-    work.write("lib.r", "function f() returns float[] body { double x; return array(1, &x); } end")
-    assert "not of the type that the header declares" in work.complaint("tenon", "build", "lib.r")
+@pytest.mark.parametrize("source, message", [
+    ("function f() returns float[] body { double x; return array(1, &x); } end",
+     "not of the type that the header declares"),
+    ("function f(int n) returns text body { return strerror(n); } end", "write C_string e"),
+    ("function f(int n) body { return 2 * n; } end", "declare its type after returns"),
+    ("function f(stream s) body { fail; } end", "stream is not a number"),
+])
+def test_what_only_c_can_check_is_refused_in_the_author_s_terms(work, source, message):
+    work.write("lib.r", f"typedef FILE *stream;\n{source}\n")
+    complaint = work.complaint("tenon", "build", "lib.r")
+    assert message in next(line for line in complaint.splitlines() if "error" in line)
+    assert "lib.r:2:" in complaint
+
+
+def test_a_header_s_types_need_no_declaring(work):
+    work.write("digits.h", "typedef unsigned char digit;\ntypedef unsigned long total;\n")
+    work.plugin("""
+        #passthru #include "digits.h"
+        constant digit BASE = 10;
+        function value(const digit digits[n], total start = 0) returns total pure parallel
+            body {
+                for (size_t i = 0; i < n; i++)
+                    start = BASE * start + digits[i];
+                return start;
+            }
+        end
+    """)
+    assert work.output("tenon", "call", "./lib.so", "value", "[3, 4]", "2") == "234\n"
 
 
 def test_the_new_words_are_still_ordinary_names(work):

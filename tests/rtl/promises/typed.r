@@ -105,6 +105,33 @@ function same(bytes b[n] = "none") returns bytes
 end
 //> same("\x00\xff" | &null | "") => "\x00\xff" "none" ""
 
+/* A literal has all its bytes. */
+constant bytes WASM = "\0asm";
+
+function joined(bytes b[n] = "\0") returns (head bytes, tail text) pure parallel
+    body { return row(b, "a\0" "b"); }
+end
+//> joined() | Proc.load("./lib.so", "WASM")() => ["\x00","a\x00b"] "\x00asm"
+
+/* Of the spans that share a length, only a default of NULL need not have it. */
+function shared(const int a[n] = NULL, const int b[n] = NULL, text c[n] = "xy") returns size_t
+    body { return 100 * !!a + 10 * !!b + n; }
+end
+//> shared() | shared(, [1, 2]) | shared(, , "abc") | shared([1], , "a") => 2 12 3 101
+//> shared([1, 2, 3]) => error 205
+//> shared([1], [1, 2], "ab") => error 205
+
+enum side { LEFT = -1, RIGHT = 1 };
+
+function ends(double const v[n], enum side const which = RIGHT) returns (side enum side, at double[])
+    body {
+        if (n == 0)
+            return row(which, array(0, NULL));
+        return row(which, array(1, which == LEFT ? v : v + n - 1));
+    }
+end
+//> ends([1, 2]) | ends([1, 2], -1) | ends([]) => [1,[2.0]] [-1,[1.0]] [1,[]]
+
 /* A result does not change after it is given, whether it came from the stack or a C_string. */
 function rotations(C_string s) returns text parallel
     body {

@@ -57,7 +57,10 @@ void rtt_find_aliased_results(rtt_definition *function)
         rtt_node *jump = function->jumps.items[i];
         bool runs_on = jump->kind == RTT_SUSPEND || (jump->kind == RTT_RETURN && cleanup_has_text);
 
-        if (runs_on && jump->body)
+        /* A slot borrows its bytes, whatever its form. */
+        if (function->direct)
+            jump->copies_text = jump->kind == RTT_SUSPEND || function->cleanup;
+        else if (runs_on && jump->body)
             jump->copies_text = jump->body->type ? jump->body->type->meaning == RTT_AS_DESCRIPTOR &&
                                                        !jump->body->type->tag
                                                  : makes_descriptors;

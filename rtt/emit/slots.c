@@ -196,7 +196,7 @@ static void give_slot(rtt_emitter *e, const rtt_node *exit, const rtt_node *valu
 
     rtt_write(&e->w, "{ ");
     rtt_emit_slot(e, value);
-    if (exit->copies_text)
+    if (exit->copies_text && !is_literal(function, value))
         rtt_write(&e->w, " _slot = tenon_unshared(_call, _slot);");
     rtt_write(&e->w, " TENON_GIVE(rtt_typed_%s_gives, %d, %s, %d); }", definition_name(e), column,
               lent_array(function), is_literal(function, value) ? -1 : rtt_count_lent(function));

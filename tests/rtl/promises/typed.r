@@ -151,6 +151,16 @@ function rotations(C_string s) returns text parallel
 end
 //> (a := [], (every put(a, rotations("abc"))) | a) => ["abc","-","bca","a","cab","b"]
 
+function rewritten(C_string s) returns (whole text, first text) parallel
+    body {
+        suspend row(C_string s, string(1, s));
+        s[0] = '+';
+        return row(s, string(1, s));
+    }
+    cleanup { memset(s, '#', strlen(s)); }
+end
+//> (a := [], (every put(a, rewritten("ab"))) | a) => [["ab","a"],["+b","+"]]
+
 function icons(C_integer n, C_double x = 0.5) parallel
     body { suspend n; suspend x; suspend C_string "c"; suspend nulldesc; return C_integer UINT64_MAX; }
 end

@@ -134,6 +134,7 @@ static void classify_function(const rtt_definition *definition)
 
     raise_need(definition, need_of(definition, body));
     definition->symbol->is_known = true;
+    definition->symbol->calls_own_header = definition->calls_own_header;
     for (int at = body->first; at < body->end && definition->symbol->need < RTT_NEEDS_VALUES;
          at++) {
         rtt_symbol *callee = function_at(definition, at);
@@ -142,6 +143,7 @@ static void classify_function(const rtt_definition *definition)
             continue;
         vector_push(definition->unit->arena, &callee->callers, definition->symbol);
         definition->symbol->is_known &= callee->is_known;
+        definition->symbol->calls_own_header |= callee->calls_own_header;
     }
 }
 

@@ -126,8 +126,19 @@ static void wrap_report(rtt_definition *function, int at)
     respell(function, closer, "))");
 }
 
+static bool may_end_badly(const rtt_definition *function)
+{
+    for (size_t i = 0; i < function->jumps.count; i++)
+        if (function->jumps.items[i]->kind == RTT_FAIL ||
+            function->jumps.items[i]->kind == RTT_RUNERR)
+            return true;
+    return false;
+}
+
 void rtt_check_parallel(rtt_definition *function)
 {
+    bool calls_own_header = function->calls_own_header;
+
     for (size_t i = 0; i < function->parameters.count; i++)
         check_parameter(function, function->parameters.items[i]);
     if (!check_constructs(function))
@@ -154,5 +165,10 @@ void rtt_check_parallel(rtt_definition *function)
             wrap_report(function, at);
         else if (symbol && symbol->kind == RTT_C_FUNCTION && !symbol->is_known)
             function->reports = function->listens = true;
+        calls_own_header |= symbol && symbol->calls_own_header;
     }
+
+    /* What the author's header declares may be in another file of the plugin, and use the API. */
+    if (calls_own_header && may_end_badly(function))
+        function->reports = function->listens = true;
 }

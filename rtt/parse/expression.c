@@ -215,6 +215,7 @@ static void note_call(rtt_parser *p, int at, const rtt_symbol *symbol)
     rtt_definition *definition = &p->definition;
     rtt_word word = rtt_word_at(definition, at);
 
+    definition->calls_own_header |= !symbol && word == WORD_NONE && p->surveyed.entries.count > 0;
     if (p->context.code != RTT_IN_FUNCTION || rtt_is_api(symbol) || rtt_is_reserved_word(word))
         return;
     if (word == WORD_SETJMP) {

@@ -84,6 +84,7 @@ struct rtt_symbol {
      * handle type: what its cleanup needs. */
     rtt_need need;
     bool is_known; /* it is defined above, and so is each function of this file that it names */
+    bool calls_own_header; /* it does, or one of those */
     VECTOR(rtt_symbol *) callers;
     rtt_token *unlocked_call, *parallel_call;
 
@@ -286,6 +287,7 @@ typedef struct rtt_definition {
     rtt_symbols maybe_foreign;
     bool makes_calls;
     bool has_foreign_names; /* any of which may be a macro that uses a local */
+    bool calls_own_header;  /* perhaps: there is one, and rtt does not know some function */
     bool has_ending;        /* some body has a statement that ends the call */
 
     /* Found by the checks. */

@@ -92,6 +92,22 @@ def test_a_header_s_types_need_no_declaring(work):
     assert work.output("tenon", "call", "./lib.so", "value", "[3, 4]", "2") == "234\n"
 
 
+def test_a_parallel_function_has_the_errors_of_a_helper_in_another_file(work):
+    work.write("checks.h", "#include <stdbool.h>\nbool is_digit(int n);\n")
+    work.write("checks.r", """
+        #include "checks.h"
+        bool is_digit(int n) { if (n > 9) errorf("%d is too big", n); return n <= 9; }
+    """)
+    work.plugin("""
+        #include "checks.h"
+        static bool suits(int n) { return is_digit(n); }
+        function near(int n) parallel body { if (!is_digit(n)) runerr(0); return n; } end
+        function far(int n) parallel body { if (!suits(n)) runerr(0); return n; } end
+    """, "checks.r")
+    for name in ("near", "far"):
+        assert "10 is too big" in work.complaint("tenon", "call", "./lib.so", name, "10")
+
+
 def test_the_new_words_are_still_ordinary_names(work):
     work.plugin("""
         typedef int constant, aggregate;

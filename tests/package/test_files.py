@@ -7,6 +7,7 @@ import pytest
 
 LIBRARIES = {"site/xxh/__init__.abi3.so": "PyInit_xxh", "dist/lua/xxh.so": "luaopen_xxh",
              "dist/sqlite/xxh.so": "sqlite3_extension_init"}
+MOST_BYTES = dict(zip(LIBRARIES, (240_000, 175_000, 150_000)))  # The wrapper's own code included.
 each_library = pytest.mark.parametrize("library", LIBRARIES)
 
 
@@ -24,8 +25,7 @@ def test_a_library_exports_only_its_entry_and_takes_no_static_tls(xxh, library):
 
 @each_library
 def test_a_package_of_parallel_functions_is_small_and_cannot_map_a_heap(xxh, library):
-    code = xxh.output("size", library).splitlines()[1].split()[0]
-    assert int(code) < (220_000 if "abi3" in library else 150_000)
+    assert (xxh.path / library).stat().st_size < MOST_BYTES[library]
     assert "mmap" not in xxh.output("nm", "-D", library)
 
 

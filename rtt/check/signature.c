@@ -109,7 +109,34 @@ static void check_spans(const rtt_definition *function, const rtt_node *value)
     }
 }
 
-/* The host takes the memory with the result, so a loop cannot give the same again. */
+/* Where `v = result_space(n); ... suspend ...;` goes straight on to use `v`, or 0. */
+static int find_stale_use(const rtt_definition *function, int call)
+{
+    const rtt_symbol *variable = function->slots[call - 2].symbol;
+    const rtt_node *suspension = rtt_next_suspension(function, call, function->tree);
+    int depth = 0;
+
+    if (rtt_kind_at(function, call - 1) != '=' || !variable || !suspension ||
+        suspension->first < call)
+        return 0;
+    for (int at = call; depth >= 0 && at < function->tree->end; at++) {
+        int before = rtt_kind_at(function, at - 1);
+        bool is_used = function->slots[at].symbol == variable;
+        bool is_renewed = is_used && before != '*' && rtt_kind_at(function, at + 1) == '=';
+        bool is_another_path =
+            depth == 0 && (before == ':' || rtt_word_at(function, at) == WORD_ELSE);
+
+        if (is_renewed || is_another_path ||
+            (at == suspension->first && (depth > 0 || before == ')')))
+            return 0;
+        if (is_used && at >= suspension->end)
+            return at;
+        depth += rtt_depth_change(rtt_kind_at(function, at));
+    }
+    return 0;
+}
+
+/* The host takes the memory with the result, so the same cannot be given again. */
 static void check_space(const rtt_definition *function, int at)
 {
     const rtt_token *token = rtt_token_at(function, at);
@@ -137,6 +164,14 @@ static void check_space(const rtt_definition *function, int at)
             return;
         }
     }
+
+    int stale = find_stale_use(function, at);
+
+    if (stale)
+        rtt_error(function->unit, rtt_token_at(function, stale),
+                  "result_space() lasts only until the next suspend: call it again for '%s', or "
+                  "use memory of your own",
+                  rtt_text_at(function, stale));
 }
 
 void rtt_find_spaces(rtt_definition *definition)

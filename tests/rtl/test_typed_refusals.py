@@ -30,6 +30,8 @@ static void later(void);
     ("function f() returns int body { result_space(1); fail; } end", "result_space() belongs"),
     ("function f() returns bytes body { char *p = result_space(1); for (;;) suspend string(1, p); }"
      " end", "call it inside the loop"),
+    ("function f() returns bytes body { char *p = result_space(1); suspend string(1, p); *p = 0;"
+     " fail; } end", "call it again for 'p'"),
     ("function f(const Plain p) body { p->n++; fail; } end", "leave out 'const'"),
 
     ("function f(x) parallel body { fail; } end", "give it a C type"),

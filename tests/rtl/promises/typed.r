@@ -94,6 +94,23 @@ end
 //> doubled([1, -32768] | []) => [2,-65536] []
 //> *doubled(list(100000, 1)) => 100000
 
+function renewed(bool twice) returns int8_t[] parallel
+    body {
+        int8_t *out = result_space(1);
+
+        *out = 1;
+        if (twice)
+            suspend array(1, out);
+        else
+            return array(1, out);
+        out = result_space(1);
+        *out = 2;
+        suspend array(1, out);
+        fail;
+    }
+end
+//> renewed(&yes | &no) => [1] [2] [1]
+
 function fill(uint8_t v[n]) parallel
     body { memset(v, 1, n); return; }
 end

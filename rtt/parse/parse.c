@@ -76,6 +76,10 @@ static void parse_handle(rtt_parser *p)
 
     if (earlier && earlier->kind == RTT_HANDLE_TYPE)
         rtt_fail(p->unit, peek(p, 1), "handle '%s' is defined twice", earlier->name->text);
+    if (peek_binding(p, 1)->taken_for_c_type)
+        rtt_fail(p->unit, peek(p, 1),
+                 "handle '%s' must be declared above the functions that use it",
+                 peek(p, 1)->name->text);
     definition->kind = RTT_HANDLE;
     definition->name = p->at + 1;
     definition->symbol = rtt_declare(p, RTT_HANDLE_TYPE, definition->name);

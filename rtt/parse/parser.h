@@ -14,7 +14,8 @@ typedef struct rtt_binding {
     const rtt_kind *kind;
     rtt_token *definition; /* of the RTL function with this name */
     bool conditionally_defined;
-    bool passed_define; /* a passed-through #define of it is in force */
+    bool taken_for_c_type; /* by a function's header, though rtt had seen no such type */
+    bool passed_define;    /* a passed-through #define of it is in force */
 
     /* Of an API name, in the C that rtt does not translate. */
     bool declared_by_header, used_by_header, has_macro;

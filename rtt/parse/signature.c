@@ -34,6 +34,8 @@ static bool parse_number(rtt_parser *p, rtt_type *type)
         p->at++;
     }
     if (spelling.length > 0 || at_number_name(p)) {
+        if (spelling.length == 0 && !rtt_peek_type_name(p, 0))
+            rtt_bind(p, peek(p, 0)->name)->taken_for_c_type = true;
         buffer_puts(&spelling, token_at(p, p->at++)->name->text);
     } else {
         while (peek_word(p, 0) == WORD_ARITHMETIC) {

@@ -2,6 +2,7 @@
 import pytest
 
 HANDLES = """
+#passthru #include <errno.h>
 handle Plain { int n; } end
 handle Holder { struct descrip value; } end
 handle Noisy { int n; } cleanup { collect(User); } end
@@ -17,7 +18,7 @@ static void later(void);
     ("function f(long double x) body { fail; } end", "hosts have no such type"),
     ("function f(const int v[n] = table) body { fail; } end", "can only be NULL"),
     ("function f(size_t n, const int v[n]) body { fail; } end", "leave out the parameter 'n'"),
-    ("function f(int n) body { return array(1, &n); } end", "only if the header declares it"),
+    ("function f(Late h) body { fail; } end handle Late { int n; } end", "declared above the"),
     ("function f() pure pure body { fail; } end", "'pure' repeats"),
     ('function f() returns int body { return "one"; } end', "declares int: write a C expression"),
     ("function f(int n) returns text body { return n; } end", "declares text: write string("),
@@ -69,6 +70,7 @@ def test_a_refusal_names_the_line_and_the_remedy(work, source, message):
      "not of the type that the header declares"),
     ("function f(int n) returns text body { return strerror(n); } end", "write C_string e"),
     ("function f(int n) body { return 2 * n; } end", "declare its type after returns"),
+    ("function f(int n) body { return array(1, &n); } end", "only if the header declares it"),
     ("function f(stream s) body { fail; } end", "stream is not a number"),
 ])
 def test_what_only_c_can_check_is_refused_in_the_author_s_terms(work, source, message):

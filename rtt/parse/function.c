@@ -137,7 +137,7 @@ static void parse_parameter(rtt_parser *p)
         rtt_fail(p->unit, peek(p, 0), "a function may have at most %d parameters",
                  RTT_PARAMETER_LIMIT);
 
-    rtt_type type = underef ? (rtt_type){RTT_UNTYPED} : rtt_parse_parameter_type(p);
+    rtt_type type = underef ? (rtt_type){.form = RTT_UNTYPED} : rtt_parse_parameter_type(p);
 
     if (type.form != RTT_UNTYPED) {
         /* It needs no test. */

@@ -70,7 +70,7 @@ static bool parse_string_type(rtt_parser *p, rtt_type *type)
  */
 rtt_type rtt_parse_parameter_type(rtt_parser *p)
 {
-    rtt_type type = {RTT_UNTYPED};
+    rtt_type type = {.form = RTT_UNTYPED};
     int at = p->at;
     bool is_const = accept_word(p, WORD_CONST);
 
@@ -93,7 +93,7 @@ rtt_type rtt_parse_parameter_type(rtt_parser *p)
 /* `text` and `bytes` alone leave a function as it was before there were other types. */
 rtt_type rtt_parse_result_type(rtt_parser *p, const char *what)
 {
-    rtt_type type = {RTT_UNTYPED};
+    rtt_type type = {.form = RTT_UNTYPED};
 
     if (parse_string_type(p, &type))
         return type;

@@ -246,7 +246,7 @@ static bool put_parts(struct copier *copier, napi_value parts)
     struct argument part = {parts, 0, TAG_TYPED_ARRAY};
     struct view numbers = {.size = 0};
     uint32_t count = 0;
-    tenon_value value;
+    tenon_value value = tenon_null();
 
     if (napi_get_array_length(env, parts, &count) != napi_ok)
         read_view(env, &part, &numbers);

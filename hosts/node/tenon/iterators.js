@@ -122,7 +122,7 @@ class Generator {
   // If the stack overflows on the way in, the subject is still the function, and is not a run.
   #start(args) {
     try {
-      return start(...args);
+      return args.length > 3 ? start(...args) : start(args[0], args[1], args[2]);
     } catch (error) {
       if (subject[0] === this.#callee.address) subject[0] = 0;
       throw error;

@@ -26,7 +26,8 @@ def library_folders(project: Project) -> list[str]:
     folders = [word[2:] or following for word, following in zip(words, [*words[1:], ""])
                if word.startswith("-L")]
     folders += [os.path.dirname(word) for word in words if re.match(r"[^-].*\.so\b", word)]
-    return [*map(os.path.abspath, folders), *filter(None, [os.environ.get("LD_LIBRARY_PATH")])]
+    return [*(os.path.abspath(folder) for folder in folders),
+            *filter(None, [os.environ.get("LD_LIBRARY_PATH")])]
 
 
 class Plugin:
@@ -41,14 +42,14 @@ class Plugin:
                for name, words in added.items()}
 
         # An ordinary build explains any mistake, and can be inspected.
-        build = self.tenon, "build", *project.build_arguments
-        run(*build[:2], "-o", self.ordinary, *build[2:], env=env, speaks=True)
+        arguments = project.build_arguments
+        run(self.tenon, "build", "-o", self.ordinary, *arguments, env=env, speaks=True)
         self.search = {"LD_LIBRARY_PATH": os.pathsep.join(library_folders(project))}
         self.report = json.loads(self.inspect("--json"))
         has_heap = not all(function["parallel"] for function in self.report["functions"])
         self.runtime = Runtime(root, has_heap, sysroot)
-        command = run(*build[:2], "--objects", scratch, f"-DTENON_HAS_HEAP={has_heap:d}",
-                      *build[2:], env=env).split("\0")[:-1]
+        command = run(self.tenon, "build", "--objects", scratch, f"-DTENON_HAS_HEAP={has_heap:d}",
+                      *arguments, env=env).split("\0")[:-1]
         self.link_command = [word for word in command if word != "-Wl,-z,defs"]
 
     def inspect(self, option: str) -> str:

@@ -94,7 +94,8 @@ def setting(table: dict[str, Any], key: str, default: Any) -> Any:
     value = table.get(key, default)
     parts = value.values() if type(value) is dict else value if type(value) is list else [value]
     if type(value) is not type(default) or not all(type(part) is str for part in parts):
-        kind = {str: "a string", list: "a list of strings", dict: "a table of strings"}
+        kind: dict[type, str] = {
+            str: "a string", list: "a list of strings", dict: "a table of strings"}
         raise Misuse(f"{PROJECT_FILE}: '{key}' must be {kind[type(default)]}")
     return value
 
@@ -128,8 +129,8 @@ def read_project(words: list[str]) -> Project:
     table = read_project_file()
 
     def text(key: str) -> str:
-        given: str | None = getattr(options, key)
-        return setting(table, key, "") if given is None else given
+        given = getattr(options, key)
+        return str(setting(table, key, "") if given is None else given)
 
     for word in rest:
         if word.startswith("--") and word not in ("--", "--checked", "--verbose"):

@@ -21,6 +21,6 @@ function(tenon_describe_package_file file like)
 endfunction()
 
 tenon_describe_package_file(runtime/host/package.c tenon_core)
-foreach(host lua python sqlite)
+foreach(host lua node python sqlite)
     tenon_describe_package_file(hosts/${host}/package.c tenon_${host})
 endforeach()

@@ -43,7 +43,7 @@ static int read_names(struct realm *realm, napi_value array, const char **names,
 /* Takes a library's address and the names. */
 static TENON_NOINLINE napi_value bind_class(struct realm *realm, const napi_value *arguments)
 {
-    const char *names[1 + MOST_VARIABLES];
+    const char *names[1 + MOST_VARIABLES] = {NULL};
     tenon_value kept[1 + MOST_VARIABLES], class;
     int count = read_names(realm, arguments[1], names, kept);
     double library = 0;

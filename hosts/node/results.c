@@ -241,19 +241,22 @@ static napi_value make_slot(struct call *call, const tenon_declared *type, tenon
 
 bool make_columns(struct call *call, const tenon_value *results, napi_value *out)
 {
-    const tenon_function *function = call->signature ? call->signature->function : NULL;
-    bool has_columns = function && function->n_columns > 0;
+    const tenon_signature *signature = call->signature;
 
-    for (int i = 0; i < width_of(call); i++) {
-        tenon_content content = has_columns ? function->columns[i].content
-                                : function  ? function->content
-                                            : TENON_UNDECLARED;
+    if (!signature)
+        return (*out = make_value(call->realm, *results, TENON_UNDECLARED)) != NULL;
+
+    const tenon_function *function = signature->function;
+    bool has_columns = function->n_columns > 0;
+
+    for (int i = 0; i < tenon_count_results(signature); i++) {
+        tenon_content content = has_columns ? function->columns[i].content : function->content;
         const tenon_value *parts =
             has_columns && !call->is_direct ? tenon_columns_of(function, *results) : results;
 
         out[i] = !parts ? throw_latest(call->realm)
                  : call->is_direct
-                     ? make_slot(call, &tenon_result_types(call->signature)[i], parts[i], content)
+                     ? make_slot(call, &tenon_result_types(signature)[i], parts[i], content)
                      : make_value(call->realm, parts[i], content);
         if (!out[i])
             return false;

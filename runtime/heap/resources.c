@@ -53,7 +53,24 @@ struct memory_gauge {
     int64_t checked_at;
     bool has_collected;
     struct platform_footprint least; /* Since the last collection that it called for. */
+
+    /* What each resource is thought to hold undeclared, and for how many more readings. */
+    size_t weight, weight_lasts;
+    size_t made, resident_at_collection; /* `made` since that was last chosen or forgotten. */
 };
+
+/* malloc() gives a large pile of dropped resources back to the system, and faulting it in again
+ * takes ten times as long as using it. So what a collection has freed is shared out among those
+ * that came before it, for a host to collect the next ones while they are few. The guess soon
+ * lapses, since the program may have moved on. */
+static void weigh_resources(struct memory_gauge *gauge, size_t resident)
+{
+    enum { PILES_SPARED = 64 };
+
+    gauge->weight = (Max(gauge->resident_at_collection, resident) - resident) / gauge->made;
+    gauge->weight_lasts = PILES_SPARED * gauge->made;
+    gauge->made = 0;
+}
 
 static bool has_grown(struct platform_footprint now, struct platform_footprint least, size_t bytes)
 {
@@ -66,6 +83,9 @@ static bool memory_runs_short(struct memory_gauge *gauge)
 {
     enum { LEAST_ALLOWANCE = 32 << 20, MOST_INTERVAL = 32 };
 
+    if (gauge->weight_lasts && --gauge->weight_lasts == 0)
+        gauge->weight = gauge->made = 0;
+    gauge->made++;
     if (++gauge->readings < gauge->interval)
         return false;
 
@@ -90,10 +110,14 @@ static bool memory_runs_short(struct memory_gauge *gauge)
         platform_trim_memory();
         *least = now = platform_footprint();
     }
+    if (gauge->has_collected)
+        weigh_resources(gauge, now.resident);
     least->resident = Min(least->resident, now.resident);
     least->committed = Min(least->committed, now.committed);
-    if ((gauge->has_collected = has_grown(now, *least, allowance)))
+    if ((gauge->has_collected = has_grown(now, *least, allowance))) {
         gauge->interval = 1;
+        gauge->resident_at_collection = now.resident;
+    }
     return gauge->has_collected;
 }
 
@@ -118,6 +142,8 @@ void tenon_expect_resource(void)
     tenon_run_finalizers();
 }
 
+static size_t bytes_suspected;
+
 bool tenon_host_should_collect(void)
 {
     static struct gauge gauge;
@@ -128,18 +154,21 @@ bool tenon_host_should_collect(void)
 
     bool is_short = runs_short(&gauge);
 
+    if (gauge.memory.weight)
+        __atomic_fetch_add(&bytes_suspected, gauge.memory.weight, __ATOMIC_RELAXED);
     __atomic_clear(&is_being_read, __ATOMIC_RELEASE);
     return is_short;
 }
 
 size_t tenon_take_memory_gained(void)
 {
-    if (!tenon_enter())
-        return 0;
+    size_t bytes = __atomic_exchange_n(&bytes_suspected, 0, __ATOMIC_RELAXED);
 
-    size_t bytes = bytes_gained;
-
-    bytes_gained = 0;
-    tenon_leave();
+    /* A parallel call must not wait, and the rest will keep. */
+    if (tenon_try_enter()) {
+        bytes += bytes_gained;
+        bytes_gained = 0;
+        tenon_leave();
+    }
     return bytes;
 }

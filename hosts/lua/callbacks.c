@@ -10,8 +10,8 @@
 #include "hosts/lua/host.h"
 
 struct bridge {
-    lua_State *helper; /* A coroutine that only ever runs C. NULL once the state is closed. */
-    size_t users;      /* The state, and each callback that has not been released. */
+    lua_State *helper;   /* A coroutine that only ever runs C. NULL once the state is closed. */
+    atomic_size_t users; /* The state, and each callback that has not been released. */
     _Atomic(struct callback *)
         released;             /* Its state may see whether it is NULL without the lock. */
     bool has_lent;            /* Some functions are not in the registry, but with cycles.c. */
@@ -57,13 +57,20 @@ static int close_bridge(lua_State *L)
 {
     struct bridge **bridge = lua_touserdata(L, 1);
 
-    if (*bridge && tenon_enter()) {
-        (*bridge)->helper = NULL;
-        (*bridge)->spare = NULL;
-        leave_bridge(*bridge);
-        *bridge = NULL;
+    if (!*bridge)
+        return 0;
+
+    /* Only a callback that a plugin still has can reach it from another thread. */
+    bool is_shared = (*bridge)->users > 1;
+
+    if (is_shared && !tenon_enter())
+        return 0;
+    (*bridge)->helper = NULL;
+    (*bridge)->spare = NULL;
+    leave_bridge(*bridge);
+    *bridge = NULL;
+    if (is_shared)
         tenon_leave();
-    }
     return 0;
 }
 

@@ -53,38 +53,50 @@ static TENON_NOINLINE int finish(lua_State *L, struct direct_outcome *outcome)
     return count < 0 ? lua_error(L) : count;
 }
 
-static TENON_NOINLINE void read_rest(lua_State *L, tenon_direct *call, int read, int count,
-                                     tenon_value *args)
+/* Every plain parallel function opens alike, and saying so leaves only the stores. */
+static TENON_ALWAYS_INLINE void open_plain(tenon_direct *call, const tenon_signature *signature)
 {
-    for (int i = read; i < count; i++)
-        if (i == read || !read_plain_number(L, i + 1, tenon_kind_at(call->signature, i), &args[i]))
-            args[i] = read_other_slot(L, i + 1, call, i);
+    tenon_direct_open(call, sizeof *call,
+                      &(tenon_signature){.parallel = true, .call = signature->call});
+    call->signature = signature;
+}
+
+static TENON_ALWAYS_INLINE int run_plain(lua_State *L, tenon_direct *call, const tenon_value *args,
+                                         int count)
+{
+    tenon_value result;
+    tenon_status status = call->entry(call, args, count, &result).status;
+
+    if (TENON_LIKELY(status == TENON_LAST && !tenon_direct_owns_memory(call) &&
+                     push_scalar(L, result)))
+        return 1;
+    return finish(L, &(struct direct_outcome){call, status, args, count, &result, false});
+}
+
+static TENON_NOINLINE int call_on_any(lua_State *L, const struct callee *callee, int count)
+{
+    tenon_value args[FEW_ARGUMENTS];
+    tenon_direct call;
+
+    if (TENON_UNLIKELY(count > FEW_ARGUMENTS))
+        return call_directly(L);
+    open_plain(&call, callee->signature);
+    for (int i = 0; i < count; i++)
+        if (!read_plain_number(L, i + 1, callee->kinds[i], &args[i]))
+            args[i] = read_other_slot(L, i + 1, &call, i);
+    return run_plain(L, &call, args, count);
 }
 
 int call_parallel(lua_State *L, const struct callee *callee)
 {
     int count = lua_gettop(L);
-    tenon_value args[FEW_ARGUMENTS], result;
+    tenon_value args[FEW_ARGUMENTS];
     tenon_direct call;
 
-    if (TENON_UNLIKELY(count > FEW_ARGUMENTS))
-        return call_directly(L);
-
-    int read = read_plain_numbers(L, callee, count, args);
-    const tenon_signature *signature = callee->signature;
-
-    if (!signature->parallel || signature->frame_size)
-        __builtin_unreachable();
-    tenon_direct_open(&call, sizeof call, signature);
-    if (TENON_UNLIKELY(read < count))
-        read_rest(L, &call, read, count, args);
-
-    tenon_status status = signature->call(&call, args, count, &result).status;
-
-    if (TENON_LIKELY(status == TENON_LAST && !tenon_direct_owns_memory(&call) &&
-                     push_scalar(L, result)))
-        return 1;
-    return finish(L, &(struct direct_outcome){&call, status, args, count, &result, false});
+    if (TENON_UNLIKELY(count > callee->n_integers || !read_integers(L, count, args)))
+        return call_on_any(L, callee, count);
+    open_plain(&call, callee->signature);
+    return run_plain(L, &call, args, count);
 }
 
 tenon_value *read_slots(lua_State *L, tenon_direct *call, const struct arguments *arguments,

@@ -285,24 +285,18 @@ static TENON_ALWAYS_INLINE bool read_plain_number(lua_State *L, int index, int k
     return is_number && __builtin_fabs(x) < (kind == TENON_KIND_FLOAT ? 0x1p24 : 0x1p53);
 }
 
-/* Reads as many of the first `count` arguments as are such numbers, and returns how many that is.
- */
-static TENON_ALWAYS_INLINE int read_plain_numbers(lua_State *L, const struct callee *callee,
-                                                  int count, tenon_value *out)
+/* Whether the first `count` arguments, of at most FEW_ARGUMENTS, are all integers. */
+static TENON_ALWAYS_INLINE bool read_integers(lua_State *L, int count, tenon_value *out)
 {
-    int read = 0, is_integer = true;
-
-    if (TENON_UNLIKELY(count > callee->n_integers)) {
-        while (read < count && read_plain_number(L, read + 1, callee->kinds[read], &out[read]))
-            read++;
-        return read;
-    }
-    for (; read < count; read++) {
-        out[read] = tenon_signed_slot(lua_tointegerx(L, read + 1, &is_integer));
-        if (TENON_UNLIKELY(!is_integer))
+    TENON_UNROLLED
+    for (int i = 0, is_integer; i < FEW_ARGUMENTS; i++) {
+        if (i == count)
             break;
+        out[i] = tenon_signed_slot(lua_tointegerx(L, i + 1, &is_integer));
+        if (TENON_UNLIKELY(!is_integer))
+            return false;
     }
-    return read;
+    return true;
 }
 
 /* Any other. A string is borrowed, and what has to be converted belongs to the record. */
@@ -355,7 +349,7 @@ struct stream {
     tenon_direct call; /* Its frame follows. */
 };
 
-/* A closed stream, in that many bytes of any alignment. */
+/* A closed stream of a parallel function, in that many bytes of any alignment. */
 size_t size_of_stream(const tenon_signature *signature);
 struct stream *place_stream(void *memory, const tenon_signature *signature);
 
@@ -368,14 +362,17 @@ int finish_step(lua_State *L, struct iterator *iterator, tenon_status status,
                 const tenon_value *results);
 
 /* It never raises, and gives what tenon_direct_close() does. */
-bool close_stream(struct stream *stream);
+bool close_stream(struct iterator *iterator);
+
+/* The same for a function that is not parallel, with no wait for the lock. */
+void drop_stream(struct iterator *iterator);
 
 /* iterators.c */
 
 struct iterator {
     const void *signature;
     tenon_generator *generator; /* NULL once it is closed. */
-    struct stream *stream;      /* In place of that, for a direct call; otherwise NULL. */
+    struct stream *stream;      /* In place of that, for a direct call; or NULL. */
     const tenon_function *function;
     lua_Integer serial; /* Which of its loops a reusable one is serving; otherwise 0. */
     struct lane *lane;  /* Or NULL. */

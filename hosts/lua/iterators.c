@@ -56,24 +56,28 @@ void retire_iterator(struct iterator *iterator)
         note_closing(iterator, true);
 }
 
-/* Even a finaliser waits for the lock here, since the call cannot outlast its record. */
-static int end_stream(lua_State *L, struct iterator *iterator)
+static int end_stream(lua_State *L, struct iterator *iterator, bool (*take_lock)(void))
 {
     struct stream *stream = iterator->stream;
 
-    if (stream->state == STREAM_BUSY)
-        return 0;
-    note_closing(iterator, stream->state != STREAM_CLOSED);
-    if (stream->state == STREAM_CLOSED)
-        return 0;
-    if (stream->call.signature->parallel) {
-        close_stream(stream);
+    /* Its finaliser must come again, if this is it. */
+    if (stream->state == STREAM_BUSY) {
+        lua_getmetatable(L, 1);
+        lua_setmetatable(L, 1);
         return 0;
     }
-    enter(L);
-    if (!close_stream(stream))
+    note_closing(iterator, stream->state != STREAM_CLOSED);
+    if (stream->call.signature->parallel) {
+        close_stream(iterator);
+        return 0;
+    }
+    stream->state = STREAM_BUSY;
+    if (!take_lock())
+        drop_stream(iterator);
+    else if (close_stream(iterator))
+        tenon_leave();
+    else
         return finish_holding(L, TENON_HOLDING | TENON_ERROR, NULL, NULL);
-    tenon_leave();
     forget_released(L);
     return 0;
 }
@@ -83,7 +87,7 @@ static int end_iteration(lua_State *L, bool (*take_lock)(void))
     struct iterator *iterator = check_iterator(L);
 
     if (iterator->stream)
-        return end_stream(L, iterator);
+        return end_stream(L, iterator, take_lock);
     if (!iterator->generator)
         return 0;
     if (!take_lock())
@@ -123,14 +127,12 @@ static int step_closed(lua_State *L, const struct iterator *iterator)
 static TENON_ALWAYS_INLINE int finish_parallel_step(lua_State *L, struct iterator *iterator,
                                                     tenon_status status, const tenon_value *result)
 {
-    const tenon_direct *call = &iterator->stream->call;
-
     if (TENON_UNLIKELY(status != TENON_RESULT))
         return finish_step(L, iterator, status, result);
     if (TENON_LIKELY(result->dword == TENON_INTEGER))
         lua_pushinteger(L, tenon_integer_of(*result));
     else if (result->dword == TENON_NULL || result->dword < TENON_REAL ||
-             call->signature->result.element)
+             iterator->stream->call.signature->result.element)
         return finish_step(L, iterator, status, result);
     else
         push_atom(L, *result);
@@ -255,15 +257,14 @@ static bool is_quick(const struct callee *callee)
 
 static struct iterator *new_iterator(lua_State *L, const struct callee *callee)
 {
-    struct iterator *iterator =
-        callee->is_direct
-            ? lua_newuserdatauv(L, sizeof *iterator + size_of_stream(callee->signature),
-                                callee->function->n_parameters)
-            : lua_newuserdatauv(L, sizeof *iterator, 0);
+    bool has_stream = callee->is_direct && callee->signature->parallel;
+    struct iterator *iterator = lua_newuserdatauv(
+        L, sizeof *iterator + (has_stream ? size_of_stream(callee->signature) : 0),
+        callee->is_direct ? callee->function->n_parameters : 0);
 
     *iterator = (struct iterator){
         .signature = &signature,
-        .stream = callee->is_direct ? place_stream(iterator + 1, callee->signature) : NULL,
+        .stream = has_stream ? place_stream(iterator + 1, callee->signature) : NULL,
         .function = callee->function,
         .has_columns = callee->has_columns,
         .is_quick = is_quick(callee)};

@@ -78,11 +78,12 @@ static tenon_value read_array(lua_State *L, int index, tenon_direct *call, int p
 {
     int kind = call->signature->parameters[position].element, top = lua_gettop(L);
     lua_Integer count = length_of(L, index), misfit;
+    size_t size;
 
-    if (!ends_at(L, index, count))
+    /* A table with holes may have any length. */
+    if (!ends_at(L, index, count) || __builtin_mul_overflow(count, tenon_size_of_kind(kind), &size))
         return tenon_unfit_slot("a table that is not a sequence");
 
-    size_t size = (size_t)count * tenon_size_of_kind(kind);
     char *elements = tenon_direct_allocate(call, size);
 
     if (!elements)

@@ -1,13 +1,22 @@
-/* Generators that run through their direct entry. The record is part of the iterator's userdata, so
- * an error in Lua loses nothing, and the strings that it borrows are that userdata's user values.
- */
+/* Generators that run through their direct entry. The strings that one borrows are the user values
+ * of its iterator's userdata.
+ *
+ * A parallel one's record is part of that userdata. Any other is closed under the lock, which a
+ * finaliser cannot wait for, so it may outlast its iterator and even its Lua state. It has memory
+ * of its own while it is open, and copies of its strings if a cleanup could read them. */
 #include <stdalign.h>
+#include <stdlib.h>
 
 #include "hosts/lua/host.h"
 
+static size_t aligned_size(const tenon_signature *signature)
+{
+    return offsetof(struct stream, call) + tenon_direct_size(signature);
+}
+
 size_t size_of_stream(const tenon_signature *signature)
 {
-    return alignof(struct stream) + offsetof(struct stream, call) + tenon_direct_size(signature);
+    return alignof(struct stream) + aligned_size(signature);
 }
 
 struct stream *place_stream(void *memory, const tenon_signature *signature)
@@ -37,6 +46,25 @@ static bool keep_values(lua_State *L, struct stream *stream, const struct argume
             return false;
     }
     return list.dword == TENON_NULL || (stream->values = tenon_ref_new(list));
+}
+
+static bool copy_strings(lua_State *L, struct stream *stream)
+{
+    for (int i = 0; i < stream->argc; i++) {
+        tenon_value *slot = &stream->args[i];
+
+        if (slot->dword < 0 || lua_type(L, i + 1) != LUA_TSTRING ||
+            !is_slot(L, i + 1, stream->call.signature, i))
+            continue;
+
+        size_t size = (size_t)slot->dword + 1; /* With its NUL. */
+        char *copy = tenon_direct_allocate(&stream->call, size);
+
+        if (!copy)
+            return false;
+        slot->vword.sptr = memcpy(copy, slot->vword.sptr, size);
+    }
+    return true;
 }
 
 /* A proxy may be finalised while an iterator that a finaliser made is still using its handle. */
@@ -83,39 +111,86 @@ static TENON_NOINLINE void read_any_arguments(lua_State *L, const struct callee 
 
     if (needs_lock)
         tenon_leave();
-    if (is_read) {
-        borrow_arguments(L, stream, iterator->serial != 0);
+    if (!needs_lock || callee->function->flags & TENON_OWES_NOTHING) {
+        if (is_read)
+            borrow_arguments(L, stream, iterator->serial != 0);
     } else {
-        close_stream(stream);
-        luaL_error(L, "not enough memory");
+        is_read = is_read && copy_strings(L, stream);
     }
+    if (!is_read)
+        luaL_error(L, "not enough memory");
+}
+
+static TENON_NOINLINE struct stream *new_stream(lua_State *L, const tenon_signature *signature)
+{
+    _Static_assert(alignof(struct stream) <= alignof(max_align_t), "malloc() must align it");
+
+    void *memory = malloc(aligned_size(signature));
+
+    if (!memory)
+        luaL_error(L, "not enough memory");
+    return place_stream(memory, signature);
+}
+
+static TENON_ALWAYS_INLINE bool read_numbers(lua_State *L, const struct callee *callee, int count,
+                                             tenon_value *out)
+{
+    if (TENON_LIKELY(count <= callee->n_integers))
+        return read_integers(L, count, out);
+    for (int i = 0; i < count; i++)
+        if (!read_plain_number(L, i + 1, callee->kinds[i], &out[i]))
+            return false;
+    return true;
 }
 
 void open_stream(lua_State *L, const struct callee *callee, int count, struct iterator *iterator)
 {
+    if (TENON_UNLIKELY(!iterator->stream))
+        iterator->stream = new_stream(L, callee->signature);
+
     struct stream *stream = iterator->stream;
 
     stream->args = stream->few;
     stream->argc = count;
-    if (TENON_UNLIKELY(count > STREAM_ARGUMENTS ||
-                       read_plain_numbers(L, callee, count, stream->few) < count))
+    if (TENON_UNLIKELY(count > STREAM_ARGUMENTS || !read_numbers(L, callee, count, stream->few)))
         read_any_arguments(L, callee, iterator);
     stream->state = STREAM_READY;
 }
 
-bool close_stream(struct stream *stream)
+static void free_stream(tenon_direct *call)
 {
+    struct stream *stream = (void *)((char *)call - offsetof(struct stream, call));
+
+    if (stream->values)
+        tenon_ref_drop(stream->values);
+    free(stream);
+}
+
+void drop_stream(struct iterator *iterator)
+{
+    struct stream *stream = iterator->stream;
+
+    iterator->stream = NULL;
+    tenon_direct_drop(&stream->call, free_stream);
+}
+
+bool close_stream(struct iterator *iterator)
+{
+    struct stream *stream = iterator->stream;
+
     /* A cleanup may call back into Lua. */
     stream->state = STREAM_BUSY;
 
     bool is_clean = tenon_direct_close(&stream->call);
 
+    if (TENON_UNLIKELY(!stream->call.signature->parallel)) {
+        iterator->stream = NULL;
+        free_stream(&stream->call);
+        return is_clean;
+    }
     for (int i = 0; TENON_UNLIKELY(stream->has_handles) && i < stream->argc; i++)
         if (stream->args[i].dword == TENON_HANDLE)
             tenon_counted_release(tenon_body_of(stream->args[i]));
-    if (stream->values)
-        tenon_ref_drop(stream->values);
-    stream->values = NULL;
     stream->has_handles = false;
     stream->state = STREAM_CLOSED;
     return is_clean;
@@ -139,7 +214,7 @@ int finish_step(lua_State *L, struct iterator *iterator, tenon_status status,
         stream->state = STREAM_BEGUN;
     }
     if (status > TENON_LAST) {
-        close_stream(stream);
+        close_stream(iterator);
         retire_iterator(iterator);
     }
     if (!signature->parallel) {
@@ -160,8 +235,8 @@ int step_stream(lua_State *L, struct iterator *iterator)
     if (stream->state == STREAM_BUSY)
         return luaL_error(L, "cannot step an iterator that is running");
     if (!signature->parallel) {
+        stream->state = STREAM_BUSY; /* First, since entering may run cleanups that call back. */
         enter(L);
-        stream->state = STREAM_BUSY;
     }
 
     tenon_status status =

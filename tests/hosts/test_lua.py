@@ -71,6 +71,63 @@ def test_nothing_is_lost_when_lua_runs_out_of_memory(typed, work):
     assert work.output("lua5.4", "-e", script, env=ENV) == "true\t0\n"
 
 
+def test_nothing_that_is_dropped_waits_for_the_lock(typed, work):
+    """Another thread has the lock until the state that made the iterators has been closed."""
+    work.write("hog.c", r"""
+        #include <lauxlib.h>
+        #include <lualib.h>
+        #include <pthread.h>
+        #include <tenon.h>
+        static pthread_barrier_t turn;
+        static pthread_t thread;
+        static void *hold(void *unused) {
+            tenon_enter();
+            pthread_barrier_wait(&turn);
+            pthread_barrier_wait(&turn);
+            tenon_leave();
+            return unused;
+        }
+        static int take_lock(lua_State *L) {
+            pthread_barrier_init(&turn, NULL, 2);
+            pthread_create(&thread, NULL, hold, L);
+            pthread_barrier_wait(&turn);
+            return 0;
+        }
+        int run(lua_State *L) {
+            lua_State *inner = luaL_newstate();
+            luaL_openlibs(inner);
+            lua_register(inner, "take_lock", take_lock);
+            if (luaL_dostring(inner, lua_tostring(L, 1)))
+                return luaL_error(L, "%s", lua_tostring(inner, -1));
+            lua_close(inner);
+            pthread_barrier_wait(&turn);
+            return pthread_join(thread, NULL);
+        }""")
+    work.output("cc", "-shared", "-fPIC", "-pthread", f"-I{BUILD}/include", "hog.c",
+                *work.output("pkg-config", "--cflags", "lua5.4").split(),
+                f"-L{BUILD}/lib", "-ltenon", "-o", "hog.so")
+    script = f"""local tenon = require("tenon")
+    local lib = tenon.load("{typed}")
+    package.loadlib("./hog.so", "run")([[
+        local lib = require("tenon").load("{typed}")
+        local function begun(f)
+            local step, state = f(("w"):rep(100), {{}})
+            step(state)
+            return {{ step, state }}
+        end
+        kept, dropped = begun(lib.watchful), {{ begun(lib.watchful), begun(lib.careless) }}
+        unbegun = {{ lib.watchful("", {{}}) }}
+        lib.squares(1):close()
+        take_lock()
+        dropped = nil
+        lib.squares(1)
+        collectgarbage()
+        print(lib.unfinished())]])
+    tenon.collect()
+    print(lib.unfinished())"""
+    assert work.output("lua5.4", "-e", script, env=ENV | {"MALLOC_PERTURB_": "1"}) == "2\n0\n"
+
+
 def test_an_error_in_closing_a_callback_is_a_warning(specimen, work):
     script = f"""for _ in require("tenon").load("{specimen}").results_of(function()
         local _ <close> = setmetatable({{}}, {{ __close = function() error("stuck") end }})

@@ -199,5 +199,24 @@ function promise.large_dropped_handles_do_not_pile_up()
   end
 end
 
+-- A pile of them goes back to the system each time, and has to be faulted in again.
+function promise.undeclared_memory_is_soon_collected_as_it_is_dropped()
+  local waiting = 0
+  for _ = 1, 1000 do
+    lib.from_malloc()
+    waiting = waiting + lib.unfinished()
+  end
+  assert(waiting < 8 * 1000, waiting)
+end
+
+function promise.a_generator_that_is_not_parallel_serves_loop_after_loop()
+  for _ = 1, 3 do
+    equal(joined(lib.careless("a-b", {})), "97 98")
+    raises("careless", function() return joined(lib.careless({}, 1)) end)
+    for _ in lib.careless("a", 1) do break end
+    collectgarbage()
+  end
+end
+
 promise[arg[2]]()
 print("kept")

@@ -125,6 +125,16 @@ function mapped(callable f, text s[n], rest[count]) returns (result, same text)
     cleanup { live--; }
 end
 
+/* Its cleanup reads its argument. */
+function watchful(text s[n], other) returns int
+    body { live++; suspend 1; fail; }
+    cleanup { live -= n == 100 && s[0] == 'w' && s[n - 1] == 'w'; }
+end
+
+function careless(text s[n], other) returns int
+    body { suspend s[0]; suspend s[n - 1]; fail; }
+end
+
 aggregate mean(double x, double weight = 1) returns double pure parallel
     declare { double sum, total; }
     step { sum += weight * x; total += weight; }

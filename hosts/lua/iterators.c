@@ -67,7 +67,7 @@ static int end_stream(lua_State *L, struct iterator *iterator, bool (*take_lock)
         return 0;
     }
     note_closing(iterator, stream->state != STREAM_CLOSED);
-    if (stream->call.signature->parallel) {
+    if (!TENON_HAS_HEAP || stream->call.signature->parallel) {
         close_stream(iterator);
         return 0;
     }

@@ -111,14 +111,13 @@ static TENON_NOINLINE void read_any_arguments(lua_State *L, const struct callee 
 
     if (needs_lock)
         tenon_leave();
-    if (!needs_lock || callee->function->flags & TENON_OWES_NOTHING) {
-        if (is_read)
-            borrow_arguments(L, stream, iterator->serial != 0);
-    } else {
-        is_read = is_read && copy_strings(L, stream);
-    }
-    if (!is_read)
+
+    bool borrows = !needs_lock || callee->function->flags & TENON_OWES_NOTHING;
+
+    if (!is_read || (!borrows && !copy_strings(L, stream)))
         luaL_error(L, "not enough memory");
+    if (borrows)
+        borrow_arguments(L, stream, iterator->serial != 0);
 }
 
 static TENON_NOINLINE struct stream *new_stream(lua_State *L, const tenon_signature *signature)
@@ -183,7 +182,7 @@ bool close_stream(struct iterator *iterator)
 
     bool is_clean = tenon_direct_close(&stream->call);
 
-    if (TENON_UNLIKELY(!stream->call.signature->parallel)) {
+    if (TENON_UNLIKELY(TENON_HAS_HEAP && !stream->call.signature->parallel)) {
         iterator->stream = NULL;
         free_stream(&stream->call);
         return is_clean;

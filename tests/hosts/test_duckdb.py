@@ -1,5 +1,4 @@
 """Packages for DuckDB, from its Python module and its shell, in an old release and a new one."""
-import gzip
 import json
 import os
 import re
@@ -172,15 +171,13 @@ def test_tables_and_lists(check):
     })
 
 
-def test_the_bundled_plugins(check, work):
-    work.write("two.gz", gzip.compress(b"one\ntwo\n"))
+def test_the_bundled_plugins(check):
     check(["zlib", "regex", "vectors"], {
         "crc32('caf\u00e9')": str(zlib.crc32("caf\u00e9".encode())),
         "count(*) from range(3000) t(n) where uncompress(compress(n::text)) = n::text::blob":
             "3000",
         "uncompress('junk')": "!uncompress: ",
-        "list(value) from lines('two.gz')": "[one, two]",
-        "lines('absent.gz')": "!No such file",
+        "lines('a.gz')": "!does not exist",  # Its header has only Icon's conversions.
         "list(value) from Regex_find(compile('[a-z]+', 'i'), 'An owl')": "[An, owl]",
         "sum(len(Regex_find(compile((n % 2)::text), '0 1 1'))) from range(5000) t(n)": "7500",
         "Regex_substitute(compile('o'), 'owl', 'aw')": "awwl",

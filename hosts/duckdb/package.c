@@ -75,7 +75,8 @@ static bool define_all(duckdb_connection connection, const tenon_contents *conte
 {
     for (size_t i = 0; i < 2 * contents->n_functions; i++) {
         bool is_long = i < contents->n_functions;
-        const tenon_function *function = contents->functions[i % contents->n_functions];
+        const tenon_function *function =
+            contents->functions[is_long ? i : i - contents->n_functions];
         const tenon_signature *signature = tenon_signature_of(function);
         char name[LONGEST_NAME];
 

@@ -235,7 +235,7 @@ static int next_in_parallel(sqlite3_vtab_cursor *base)
 static int step_locked(struct cursor *cursor, const tenon_value *args, int argc)
 {
     tenon_direct *call = &cursor->record.call;
-    tenon_value row[cursor->n_slots];
+    tenon_value row[tenon_count_results(call->signature)];
     tenon_status status =
         args ? tenon_direct_call(call, args, argc, row) : tenon_direct_next(call, row);
 

@@ -5,9 +5,9 @@ from harness import BUILD
 
 
 def public_names():
-    headers = "".join((BUILD / "include" / name).read_text()
-                      for name in ("tenon.h", "tenon/arguments.h", "tenon/copier.h",
-                                   "tenon/direct.h", "tenon/host_handles.h"))
+    front = (BUILD / "include/tenon.h").read_text()
+    headers = front + "".join((BUILD / "include" / name).read_text()
+                              for name in re.findall(r"#include <(tenon/.*)>", front))
     hosts = re.sub(r"/\*.*?\*/", "", headers, flags=re.DOTALL)
     plugins = re.findall(r"^TENON_(?:FUNCTION|VARIABLE|SUPPORT\w*)\((\w+)",
                          (BUILD / "include/tenon/api.def").read_text(), re.MULTILINE)

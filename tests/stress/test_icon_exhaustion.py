@@ -2,14 +2,13 @@
 written a part of its right output and run every cleanup."""
 import itertools
 
-from harness import SOURCE
-from loader.making import by_hand
+from harness import BUILD, SOURCE
 
-# It links directly, to reach a function of the runtime that plugins are not offered.
+# The runtime does not export this function, so the plugin finds it from one that it does.
 SABOTEUR = """
-#passthru size_t tenon_fail_allocation(size_t n);
-
-function fail_allocation(C_integer n) body { return C_integer tenon_fail_allocation(n); } end
+function fail_allocation(C_integer n)
+    body { return C_integer ((size_t (*)(size_t))((uintptr_t)collect + DISTANCE))(n); }
+end
 """
 
 PROGRAM = r"""
@@ -46,7 +45,10 @@ def test_any_allocation_of_a_program_may_fail(work):
     owner = (SOURCE / "tests/unit/stress/owner.r").read_text()
     work.plugin(owner + '__attribute__((destructor)) static void report(void)\n'
                 '{ printf("owed %d", (int)owned); }\n', name="owner")
-    by_hand(work, "saboteur", SABOTEUR)
+    symbols = [line.split() for line in work.output("nm", BUILD / "bin/oix").splitlines()]
+    address = {words[2]: int(words[0], 16) for words in symbols if len(words) == 3}
+    distance = address["tenon_fail_allocation"] - address["tenon_collect"]
+    work.plugin(SABOTEUR, f"-DDISTANCE={distance}", name="saboteur")
     work.write("prog.icn", PROGRAM)
     work.output("oit", "-s", "prog.icn")
 

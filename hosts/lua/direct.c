@@ -159,12 +159,13 @@ static int refuse_columns(lua_State *L, const tenon_function *function, const ch
         L, &(tenon_error){.message = lua_pushfstring(L, "%s: %s", function->name, problem)});
 }
 
-static lua_Integer count_rows(lua_State *L, const tenon_function *function, bool *is_table)
+static lua_Integer count_rows(lua_State *L, const tenon_function *function, int count,
+                              bool *is_table)
 {
     lua_Integer rows = -1;
 
-    for (int index = FIRST_COLUMN; index <= lua_gettop(L); index++) {
-        if (!(*is_table++ = lua_istable(L, index)))
+    for (int i = 0, index = FIRST_COLUMN; i < count; i++, index++) {
+        if (!(is_table[i] = lua_istable(L, index)))
             continue;
 
         lua_Integer length = length_of(L, index);
@@ -195,7 +196,7 @@ static int aggregate_rows(lua_State *L)
     luaL_checkstack(L, LUA_MINSTACK + 1, NULL);
 
     bool is_table[count + 1];
-    lua_Integer rows = count_rows(L, signature->function, is_table);
+    lua_Integer rows = count_rows(L, signature->function, count, is_table);
     tenon_value args[count + 1], results[count_results(signature)];
     tenon_status status = tenon_direct_call(call, NULL, 0, results);
 

@@ -114,10 +114,10 @@ static TENON_NOINLINE void read_any_arguments(lua_State *L, const struct callee 
 
     bool borrows = !needs_lock || callee->function->flags & TENON_OWES_NOTHING;
 
-    if (!is_read || (!borrows && !copy_strings(L, stream)))
-        luaL_error(L, "not enough memory");
-    if (borrows)
+    if (is_read && borrows)
         borrow_arguments(L, stream, iterator->serial != 0);
+    else if (!is_read || !copy_strings(L, stream))
+        luaL_error(L, "not enough memory");
 }
 
 static TENON_NOINLINE struct stream *new_stream(lua_State *L, const tenon_signature *signature)
@@ -126,8 +126,10 @@ static TENON_NOINLINE struct stream *new_stream(lua_State *L, const tenon_signat
 
     void *memory = malloc(aligned_size(signature));
 
-    if (!memory)
+    if (!memory) {
         luaL_error(L, "not enough memory");
+        __builtin_unreachable();
+    }
     return place_stream(memory, signature);
 }
 

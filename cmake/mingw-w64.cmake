@@ -1,7 +1,7 @@
 # A toolchain file that builds Tenon for 64-bit Windows from Linux. docs/windows.md has the steps.
 #
 #   TENON_NATIVE_BUILD        a finished Linux build, whose rtt and library packer this one runs
-#   TENON_WINDOWS_LIBRARIES   where libffi and libtommath for Windows are, with their .pc files
+#   TENON_WINDOWS_LIBRARIES   where the libraries for Windows are, with their .pc files
 
 set(CMAKE_SYSTEM_NAME Windows)
 set(CMAKE_SYSTEM_PROCESSOR AMD64)
@@ -20,6 +20,7 @@ list(TRANSFORM CMAKE_FIND_ROOT_PATH APPEND /lib/pkgconfig OUTPUT_VARIABLE pkg_co
 list(JOIN pkg_config_folders : pkg_config_folders)
 set(ENV{PKG_CONFIG_LIBDIR} ${pkg_config_folders})
 set(ENV{PKG_CONFIG_PATH} "")
+set(ENV{PKG_CONFIG_SYSTEM_INCLUDE_PATH} /usr/x86_64-w64-mingw32/include)
 
 find_program(TENON_WINE wine)
 if(TENON_WINE)

@@ -43,7 +43,10 @@ if(WIN32)
     add_library(tenon_core_dll SHARED $<TARGET_OBJECTS:tenon_core>)
     set_target_properties(tenon_core_dll PROPERTIES PREFIX "" OUTPUT_NAME tenon_core)
     target_link_libraries(tenon_core_dll PUBLIC tenon_headers PRIVATE tenon_core)
-    target_link_options(tenon_core_dll PRIVATE LINKER:--export-all-symbols,--exclude-libs,ALL)
+
+    # By name, since under Make the DLL's own objects come in an archive too.
+    target_link_options(tenon_core_dll PRIVATE LINKER:--export-all-symbols
+        LINKER:--exclude-libs,libtenon_platform.a:libtenon_support.a:libwinpthread.a)
     target_link_libraries(tenon_internals INTERFACE tenon_core_dll tenon_support m)
 
     list(TRANSFORM functions REPLACE ".+" "\\0 = tenon_core.\\0\n")

@@ -31,6 +31,10 @@ void check_strings(const char *found, const char *expected, const char *file, in
 #define cmocka_unit_test_setup(test, setup) cmocka_unit_test_setup_teardown(test, setup, NULL)
 #define cmocka_unit_test_teardown(test, teardown) \
     cmocka_unit_test_setup_teardown(test, NULL, teardown)
+#define cmocka_unit_test_prestate(test, state) \
+    {                                          \
+#test, test, NULL, NULL, state         \
+    }
 #define cmocka_unit_test(test) cmocka_unit_test_setup_teardown(test, NULL, NULL)
 #define cmocka_run_group_tests(tests, setup, teardown) \
     run_tests(tests, sizeof(tests) / sizeof *(tests), setup, teardown)

@@ -12,7 +12,9 @@ string(PREPEND CMAKE_C_STANDARD_LIBRARIES "-l:libwinpthread.a ")
 
 # Windows looks for a program's DLLs beside it.
 if(TENON_WINDOWS_LIBRARIES)
-    file(GLOB needed_dlls ${TENON_WINDOWS_LIBRARIES}/bin/*.dll)
+    set(needed_dlls ffi-*.dll tommath.dll pcre2-8.dll sqlite3.dll)
+    list(TRANSFORM needed_dlls PREPEND ${TENON_WINDOWS_LIBRARIES}/bin/)
+    file(GLOB needed_dlls ${needed_dlls})
     find_file(TENON_ZLIB_DLL zlib1.dll PATHS /bin /lib)
     if(TENON_ZLIB_DLL)
         list(APPEND needed_dlls ${TENON_ZLIB_DLL})

@@ -40,6 +40,13 @@ target_include_directories(tenon_python SYSTEM PRIVATE ${PYTHON_HOST_INCLUDE_DIR
 tenon_make_host_module(tenon_python python/tenon _native.abi3)
 target_link_libraries(tenon_python PRIVATE m)
 
+# A DLL names the source of each import. python3.dll forwards to whichever Python is running.
+if(WIN32)
+    set_target_properties(tenon_python PROPERTIES OUTPUT_NAME _native SUFFIX .pyd)
+    target_compile_options(tenon_python PRIVATE ${PYTHON_HOST_CFLAGS_OTHER})
+    target_link_libraries(tenon_python PRIVATE ${PYTHON_HOST_LDFLAGS})
+endif()
+
 # A free-threaded one has no stable ABI. It prefers a module with its own tag to the one above.
 set(TENON_FREE_THREADED_PYTHON "" CACHE FILEPATH "A free-threaded Python to build the host for too")
 if(TENON_FREE_THREADED_PYTHON)

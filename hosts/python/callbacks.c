@@ -14,7 +14,20 @@ bool has_gil(void)
 }
 #else
 /* Before 3.12 the current thread state is the process's, and only this gives it safely. */
+#ifdef _WIN32
+#include <libloaderapi.h>
+
+static PyThreadState *_PyThreadState_UncheckedGet(void)
+{
+    static void *_Atomic found; /* The stable ABI's DLL does not forward it. */
+
+    if (!found)
+        found = (void *)GetProcAddress(GetModuleHandleW(L"python311.dll"), __func__);
+    return ((PyThreadState * (*)(void)) found)();
+}
+#else
 __attribute__((weak, visibility("default"))) PyThreadState *_PyThreadState_UncheckedGet(void);
+#endif
 
 bool has_gil(void)
 {

@@ -12,6 +12,10 @@ if "free-threading" in sys.version:
         raise ImportError("tenon needs a build for this free-threaded Python: configure it with "
                           f"-DTENON_FREE_THREADED_PYTHON={sys.executable}")
 
+# Python does not look for a module's DLLs on PATH.
+if sys.platform == "win32":
+    os.add_dll_directory(os.path.abspath(f"{__file__}/../../../../bin"))
+
 from . import _native
 from ._native import Array, Generator, Proxy
 from ._support import Error, Failure, LoadError

@@ -1,6 +1,9 @@
 """Caps on what a command may use. Each is a `preexec_fn` for Workspace.run()."""
-import resource
 import signal
+import sys
+
+if sys.platform != "win32":
+    import resource
 
 
 def cap(kind, most):

@@ -1,5 +1,7 @@
 """The fixtures that all end-to-end tests share."""
+import inspect
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -9,7 +11,10 @@ pytest.register_assert_rewrite("harness")
 collect_ignore = ["releases"]  # They need what scripts/test --releases builds, which names them.
 
 if "TENON_WINDOWS_BUILD" in os.environ:
+    import harness
     from windows.wine import Workspace
+    if sys.platform == "win32":
+        harness.Workspace = Workspace  # For the fixtures that make their own.
 else:
     from harness import Workspace
     collect_ignore.append("windows")
@@ -24,6 +29,8 @@ def pytest_collection_modifyitems(config, items):
     run, it adds those that depend most on other people's libraries. Node's tests run in
     scripts/test --node, and no others do."""
     def is_wanted(item):
+        if sys.platform == "win32" and "import numpy" in inspect.getsource(item.function):
+            return False  # The Python that runs under Wine has none.
         if IS_NODE_SUITE or item.get_closest_marker("node"):
             return IS_NODE_SUITE and item.get_closest_marker("node")
         if item.get_closest_marker("newest"):

@@ -61,7 +61,7 @@ def test_a_container_that_changes_while_it_is_read_does_no_harm(lib):
 def test_a_collection_cannot_free_a_large_integer_while_it_is_read(specimen, work):
     script = f"""if True:
         import gc, tenon
-        same = tenon.load("{specimen}").same
+        same = tenon.load({str(specimen)!r}).same
         items = [int("9" * 40)]
         try:
             raise ValueError  # While one exception is handled, making another may collect.
@@ -80,9 +80,9 @@ def test_a_subclass_is_read_in_its_own_order(lib):
 
 
 def test_other_types_pass_as_what_they_stand_for(lib):
-    sent = [(1,), range(2), frozenset([3]), collections.UserDict(a=1), pathlib.PurePath("a/b"),
-            fractions.Fraction(1, 2), bytearray(b"x"), decimal.Decimal("0.10"),
-            collections.UserString("ab")]
+    sent = [(1,), range(2), frozenset([3]), collections.UserDict(a=1),
+            pathlib.PurePosixPath("a/b"), fractions.Fraction(1, 2), bytearray(b"x"),
+            decimal.Decimal("0.10"), collections.UserString("ab")]
     assert lib.same(sent) == [[1], [0, 1], {3}, {"a": 1}, "a/b", 0.5, b"x", "0.10", "ab"]
     assert lib.plus(True, False) == 1
     with pytest.raises(TypeError, match="same: argument 'x': cannot pass an object of type object"):
@@ -162,6 +162,7 @@ def test_a_name_is_not_cut_short_at_a_zero_byte(lib):
 
 
 @pytest.mark.unsanitized("Python does not free all of its memory at exit")
+@pytest.mark.posix
 def test_a_restarted_python_is_refused_cleanly(specimen, work):
     work.write("twice.c", """#include <Python.h>
         int main(int argc, char **argv) {
@@ -272,6 +273,7 @@ def test_a_finished_generator_keeps_nothing_alive(lib):
 
 
 @pytest.mark.unsanitized("Python does not free all of its memory at exit")
+@pytest.mark.posix
 def test_handles_in_reference_cycles_do_not_use_up_descriptors(specimen, work):
     script = f"""if True:
         import resource, tenon
@@ -395,6 +397,7 @@ def test_callbacks_are_released(lib):
     assert len(alive) < 10
 
 
+@pytest.mark.posix
 def test_a_signal_stops_a_long_iteration(lib):
     previous = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
     signal.setitimer(signal.ITIMER_VIRTUAL, 0.02)
@@ -403,13 +406,14 @@ def test_a_signal_stops_a_long_iteration(lib):
     signal.signal(signal.SIGVTALRM, previous)
 
 
-@pytest.mark.parametrize("start", ["fork", "spawn"])
+@pytest.mark.parametrize("start", [pytest.param("fork", marks=pytest.mark.posix), "spawn"])
 def test_functions_run_under_multiprocessing(lib, start):
     assert pickle.loads(pickle.dumps(lib.plus)) is lib.plus
     with multiprocessing.get_context(start).Pool(2) as pool:
         assert pool.map(lib.plus, range(4)) == [1, 2, 3, 4]
 
 
+@pytest.mark.posix
 def test_stubs_let_a_type_checker_find_a_wrong_argument(specimen, work):
     work.write("specimen.pyi", work.output("tenon", "inspect", "--pyi", specimen))
     work.write("user.py", "import specimen\n"

@@ -130,6 +130,7 @@ def test_bytes_may_be_shorter_than_their_room(lib, room, size):
 
 @pytest.mark.unsanitized("it holds freed memory back")
 @pytest.mark.parametrize("call", ["filled(2 * 10 ** 8, 10 ** 8)", "ramp(10 ** 8 // 8)"])
+@pytest.mark.posix
 def test_a_large_result_is_held_once(borrowing, work, call):
     grown = work.output(sys.executable, "-c", f"""if True:
         import re, tenon
@@ -245,6 +246,7 @@ def test_help_shows_the_types(lib, types):
     assert lib.Squares.last.__doc__ == "int: The greatest."
 
 
+@pytest.mark.posix
 def test_a_call_that_blocks_after_many_quick_ones_lets_other_threads_run(lib):
     reading, writing = os.pipe()
     os.write(writing, b"a" * 1000)

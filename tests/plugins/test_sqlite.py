@@ -7,7 +7,6 @@ import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 
-import numpy
 import pytest
 from harness import BUILD, SOURCE, python_host
 
@@ -55,6 +54,7 @@ def test_bytes_are_blobs(db, other, data):
 
 @pytest.mark.filterwarnings("error")
 def test_the_class_opens_a_database_and_takes_a_numpy_boolean():
+    import numpy
     with tenon.load("sqlite").Database(":memory:", numpy.False_) as db:
         assert db.execute("create table t(x)") == 0
 
@@ -290,6 +290,7 @@ def test_a_transaction_that_suspends_in_icon_is_not_committed_half_way(work):
     assert (done.stdout, done.stderr) == ("0\n100\n", "")
 
 
+@pytest.mark.posix
 def test_a_transaction_that_yields_in_lua_is_not_committed_half_way(work):
     work.write("move.lua", """
         local db = require("tenon").load("sqlite").open(":memory:")

@@ -81,6 +81,7 @@ def test_zeros_may_pad_a_member_and_nothing_after_one_is_dropped(lib, work, zero
             next(lines)
 
 
+@pytest.mark.posix
 def test_a_pipe_gives_each_line_as_it_comes(lib, tmp_path):
     os.mkfifo(tmp_path / "pipe")
     packer, lines = zlib.compressobj(wbits=31), lib.lines(tmp_path / "pipe")
@@ -92,11 +93,13 @@ def test_a_pipe_gives_each_line_as_it_comes(lib, tmp_path):
     assert list(lines) == []
 
 
+@pytest.mark.posix
 def test_a_folder_is_not_an_empty_file(lib, tmp_path):
     with pytest.raises(tenon.Error, match="Is a directory"):
         list(lib.lines(tmp_path))
 
 
+@pytest.mark.posix
 def test_taking_one_line_at_a_time_does_not_use_up_descriptors(work):
     work.write("a.gz", gzip.compress(b"one\ntwo\n"))
     done = work.icon("""

@@ -58,7 +58,11 @@ def strict_flags(source):
 
 
 def each_source():
-    return pytest.mark.parametrize("source", SOURCES, ids=lambda source: source.stem)
+    """Windows lacks a header that header_macros.r includes."""
+    return pytest.mark.parametrize("source", [
+        pytest.param(source, id=source.stem,
+                     marks=[pytest.mark.posix] if source.stem == "header_macros" else [])
+        for source in SOURCES])
 
 
 @each_source()
@@ -76,6 +80,7 @@ def test_functions_give_the_results_written_beside_them(work, source):
         assert list(zip(expressions, map(str.strip, printed), strict=True)) == promises
 
 
+@pytest.mark.posix
 @each_source()
 def test_clang_finds_nothing_to_warn_of_in_a_checked_build(work, source):
     assert work.run("rtt", "-o", "lib.c", source).stderr == ""

@@ -395,7 +395,8 @@ static void emit_run(rtt_emitter *e)
 }
 
 /* The author's cleanup may still use the handles, and what the iterators run may still use what the
- * author's cleanup frees. */
+ * author's cleanup frees. If the author's throws, the runtime runs the one that it left in the
+ * frame, so the handles are still unpinned. */
 static void emit_cleanup(rtt_emitter *e)
 {
     const rtt_definition *function = e->definition;
@@ -404,18 +405,25 @@ static void emit_cleanup(rtt_emitter *e)
     int at = function->cleanup ? function->cleanup->first : function->end - 1;
 
     start_line(e, at, "");
+    if (pins)
+        rtt_write(&e->w,
+                  "static void rtt_unpin_%s(tenon_frame *_header) { TENON_FRAME(rtt_frame_%s); "
+                  "_header->cleanup = NULL; tenon_unpin_all(_frame->_pins, %d); } ",
+                  name, name, function->pin_count);
     rtt_write(&e->w,
               "static void rtt_cleanup_%s(tenon_frame *_header) { TENON_FRAME(rtt_frame_%s);", name,
               name);
     if (function->iterator_count > 0)
         rtt_write(&e->w, " tenon_end_iterations(_frame->_iterators, %d);",
                   function->iterator_count);
+    if (pins)
+        rtt_write(&e->w, " _header->cleanup = rtt_unpin_%s;", name);
     if (function->cleanup && pins)
         rtt_write(&e->w, " tenon_hold_pins(_frame->_pins, %d);", function->pin_count);
     if (function->cleanup)
         rtt_emit(e, function->cleanup);
     if (pins)
-        rtt_write(&e->w, " tenon_unpin_all(_frame->_pins, %d);", function->pin_count);
+        rtt_write(&e->w, " if (_header->cleanup) rtt_unpin_%s(_header);", name);
     rtt_write(&e->w, " }");
 }
 

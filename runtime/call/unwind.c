@@ -56,8 +56,11 @@ int tenon_close_frame(tenon_frame *frame)
     tenon_pending_error error = tenon_pending;
     struct descrip reason = tenon_reason;
 
-    if (!tenon_protect(run_cleanup, frame))
+    if (!tenon_protect(run_cleanup, frame)) {
+        /* A cleanup that may throw first names another, for what has to be done regardless. */
+        tenon_close_frame(frame);
         return 0;
+    }
     tenon_pending = error;
     tenon_reason = reason;
     return 1;

@@ -35,10 +35,17 @@ static TENON_ALWAYS_INLINE icon_frame *icon_enter_code(icon_frame *frame, icon_o
     return icon_vm.frame = callee;
 }
 
+/* Once a native call is over, text that it gave errorf() explains no later error. */
+static inline void icon_forget_draft(void)
+{
+    tenon_pending.is_draft = false;
+}
+
 /* Where to go on after a native function, called for `op`, has ended as `status` says. */
 static inline icon_op *icon_after_native(icon_frame *frame, icon_op *op, tenon_status status,
                                          dptr result, icon_op *next)
 {
+    icon_forget_draft();
     if (status == TENON_FAILED)
         return op->fail;
     if (status == TENON_ERROR)

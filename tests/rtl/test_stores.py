@@ -20,6 +20,7 @@ function lasting() body { struct descrip l, s; nulls(&l, 2);
     cstr2string("heap", get_element(&l, 2)); return l; } end
 function numbered() body { errorf("corrupt frame at byte %d", 7); runerr(205, onedesc); } end
 function unraised() body { errorf("never raised"); return C_integer 1; } end
+function unraised_twice() body { suspend nulldesc; errorf("never raised"); fail; } end
 function plain(x) body { runerr(205); } end
 """
 
@@ -48,3 +49,15 @@ def test_the_text_of_errorf_goes_with_the_number_of_its_own_error_only(work):
         assert "Invalid value" in message and "corrupt frame at byte 7" in message
     assert "never" not in work.complaint(BUILD / "tests/example_embed", plugin, "unraised/0",
                                          "plain/1")
+    for calls in "unraised() & plain()", "every unraised_twice()", "every 1 to 9 do unraised()":
+        work.write("main.icn", f"""import lang
+            procedure main()
+                local unraised, unraised_twice, plain
+                unraised := Proc.load("{plugin}", "unraised")
+                unraised_twice := Proc.load("{plugin}", "unraised_twice")
+                plain := Proc.load("{plugin}", "plain")
+                {calls}
+                return 1 + []
+            end""")
+        message = work.complaint("tenon", "run", "main.icn")
+        assert "Run-time error" in message and "never" not in message

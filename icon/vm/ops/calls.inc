@@ -18,6 +18,7 @@
 
 /* After a native function has set `status`, and perhaps its result. */
 #define AFTER_NATIVE(target)                                                  \
+    icon_forget_draft();                                                      \
     if (TENON_UNLIKELY(status > TENON_LAST))                                  \
         goto no_result;                                                       \
     if (TENON_UNLIKELY(IsVariable(*A)) && !(pc->flags & ICON_KEEPS_VARIABLE)) \
@@ -120,6 +121,7 @@ HANDLER(RESUME)
     status = callee->native->resume(callee->native, A).status;
     if (TENON_UNLIKELY(status != TENON_RESULT)) {
         icon_unlink_child(fp, fp->child);
+        icon_forget_draft();
         if (status == TENON_FAILED)
             FAIL;
     }

@@ -70,7 +70,7 @@ function each(args[n])
 end
 
 "Counts the calls that have been made to it."
-function ticket()
+function serial()
     body {
         static word issued;
         return C_integer ++issued;

@@ -37,6 +37,31 @@ print(waiter.await_flag())
 """) == "True\n"
 
 
+def test_a_fatal_error_in_a_cleanup_still_lets_go_of_the_handles(work, python):
+    work.plugin("""
+        static int cleaned;
+        handle Log { int lines; } cleanup { cleaned++; } end
+        function new_log() returns Log parallel body { Log it = new Log; return handle(it); } end
+        function Log_add(Log self) returns int parallel body { return ++self->lines; } end
+        function Log_flush(Log self) body { fail; } cleanup { ffatalerr("disk full"); } end
+        function Log_tail(Log self) body { suspend onedesc; fail; }
+            cleanup { ffatalerr("disk full"); }
+        end
+        function cleanups() returns int body { return cleaned; } end
+    """, name="logs")
+    assert python("""
+from concurrent.futures import ThreadPoolExecutor
+logs = tenon.load("./logs.so")
+with logs.new_log() as log, ThreadPoolExecutor(1) as pool:
+    for use in log.flush, lambda: list(log.tail()):
+        try:
+            use()
+        except tenon.Error as error:
+            print("disk full" in str(error), pool.submit(log.add).result())
+print(logs.cleanups())
+""") == "True 1\nTrue 2\n1\n"
+
+
 def test_threads_share_plugins_and_handles_with_the_sqlite_host(python, specimen):
     assert python(f"""
 import sqlite3, time
@@ -54,11 +79,11 @@ def work(_):
     db.execute("select tenon_load(?, 't_')", [lib.__file__])
     for _ in range(200):
         tally.add(lib.apply(slow_one, "x" * 5000))
-        db.execute("select t_ticket() from t_span(1, 2)").fetchall()
+        db.execute("select t_serial() from t_span(1, 2)").fetchall()
 
 with ThreadPoolExecutor(8) as pool:
     list(pool.map(work, range(8)))
-print(tally.add(0), lib.ticket())
+print(tally.add(0), lib.serial())
 """) == "1600 3201\n"
 
 
@@ -238,3 +263,18 @@ def test_a_seeded_mixture_of_everything(work, specimen, seed):
     assert work.output(PYTHON, Path(__file__).with_name("mixture.py"), specimen,
                        BUILD / "lib/tenon_sqlite", str(seed), timeout=300,
                        env={"PYTHONPATH": str(BUILD / "lib/python")}) == "all cleaned up\n"
+
+
+def test_a_deep_argument_is_refused_on_a_small_stack(python):
+    assert python("""
+import contextlib, threading
+deep = []
+for _ in range(990):
+    deep = [deep]
+def refuse():
+    with contextlib.suppress(RecursionError, TypeError):
+        tenon.load("zlib").crc32(deep)
+    print("survived")
+threading.stack_size(80 << 10)
+threading.Thread(target=refuse).start()
+""") == "survived\n"

@@ -64,7 +64,7 @@ def test_an_error_ends_the_statement_and_nothing_else(db, how, text):
 
 
 def test_a_function_that_is_not_pure_runs_for_every_row(db):
-    assert len(set(rows(db, "select t_ticket() from t_span(1, 5)"))) == 5
+    assert len(set(rows(db, "select t_serial() from t_span(1, 5)"))) == 5
 
 
 def test_arguments_are_hidden_columns(db):
@@ -212,7 +212,7 @@ def test_queries_agree_with_a_real_table_of_every_call(db):
         assert rows(db, query.replace("@", "t_span")) == expected, query
 
 
-@pytest.mark.parametrize("call", ["t_ticket()", '"T_TICKET"/**/ ()', "tenon_load('./absent.so')"])
+@pytest.mark.parametrize("call", ["t_serial()", '"T_SERIAL"/**/ ()', "tenon_load('./absent.so')"])
 @pytest.mark.parametrize("schema, use", [
     ("create view v as select {}", "select * from v"),
     ("create table t(x); create trigger g after insert on t begin select {}; end",
@@ -226,12 +226,12 @@ def test_queries_agree_with_a_real_table_of_every_call(db):
      "select * from pragma_quick_check"),
 ])
 def test_a_schema_cannot_call_what_is_not_pure(db, schema, use, call):
-    before = value(db, "t_ticket()")
+    before = value(db, "t_serial()")
     # A pragma that is read as a table passes on its error's code, but not its text.
     with pytest.raises(sqlite3.Error, match="unsafe use" + "|logic error" * ("pragma_" in use)):
         db.executescript(schema.format(call))
         rows(db, use)
-    assert value(db, "t_ticket()") == before + 1
+    assert value(db, "t_serial()") == before + 1
 
 
 @pytest.mark.parametrize("schema", ["create table t(x, y as ({}))",
@@ -246,10 +246,10 @@ def test_a_schema_may_use_what_is_pure(db):
         pragma trusted_schema = 0;
         create view v as select t_plus(value) from t_span(3);
         create view w as select * from t_each(1);
-        create table t(x check (t_plus(x) > 0), t_ticket)""")
+        create table t(x check (t_plus(x) > 0), t_serial)""")
     assert rows(db, "select * from v") == [(4,)]
     assert "unsafe use" in error(db, "select * from w")
-    assert len(rows(db, "insert into t values (1, t_ticket()) returning x")) == 1
+    assert len(rows(db, "insert into t values (1, t_serial()) returning x")) == 1
 
 
 def test_an_existing_function_is_never_replaced(specimen):

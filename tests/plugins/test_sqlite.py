@@ -307,6 +307,17 @@ def test_a_transaction_that_yields_in_lua_is_not_committed_half_way(work):
     assert work.output("lua5.4", "move.lua", env={"LUA_CPATH": f"{BUILD}/lib/lua/?.so"}) == "100\n"
 
 
+def test_false_in_lua_is_0_as_a_parameter_and_as_a_result(work):
+    work.write("flags.lua", """
+        local db = require("tenon").load("sqlite").open(":memory:")
+        db:define("odd", function(x) return x % 2 == 1 end)
+        for row in db:rows("select quote(?), quote(odd(2)), quote(odd(3))", false) do
+          print(table.concat(row, " "))
+        end""")
+    env = {"LUA_CPATH": f"{BUILD}/lib/lua/?.so"}
+    assert work.output("lua5.4", "flags.lua", env=env) == "0 0 1\n"
+
+
 def test_an_sql_function_that_generates_is_finished_and_has_one_result(db):
     finished = []
 

@@ -97,10 +97,16 @@ static TENON_ALWAYS_INLINE void *tenon_body_of(tenon_value handle)
 
 /* Numbers. Where the kind is a constant, each of these folds to a comparison or to nothing. */
 
+static TENON_ALWAYS_INLINE uint64_t tenon_greatest_of(int integer_kind)
+{
+    return UINT64_MAX >>
+           (64 - 8 * tenon_size_of_kind(integer_kind) + (integer_kind <= TENON_KIND_INT64)) % 64;
+}
+
 static TENON_ALWAYS_INLINE bool tenon_fit_integer(int kind, tenon_value *slot)
 {
     bool is_signed = kind <= TENON_KIND_INT64;
-    uint64_t most = UINT64_MAX >> (64 - 8 * tenon_size_of_kind(kind) + is_signed);
+    uint64_t most = tenon_greatest_of(kind);
 
     if (TENON_UNLIKELY(slot->dword == TENON_REAL)) {
         double x = slot->vword.real;

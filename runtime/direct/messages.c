@@ -48,7 +48,7 @@ static bool is_number(tenon_value slot)
 static const char *describe_range(tenon_direct *call, const char *integer, int kind)
 {
     bool is_signed = kind <= TENON_KIND_INT64;
-    uint64_t most = UINT64_MAX >> (64 - 8 * tenon_size_of_kind(kind) + is_signed);
+    uint64_t most = tenon_greatest_of(kind);
 
     return WORDS("%s from %" PRId64 " to %" PRIu64, integer, is_signed ? -(int64_t)most - 1 : 0,
                  most);

@@ -64,7 +64,8 @@ def test_a_word_is_a_number_only_if_nothing_is_lost(call):
     (["doubled", "[1, 2.5]"], "[2.0,5.0]"), (["doubled", "[]"], "[]"),
     (["words", "a é"], "0\ta\tfalse\n2\té\ttrue"),
     (["words", "0.3333333333333333"], "0\t0.3333333333333333\ttrue"),
-    (["tally"], "handle Tally#1"), (["mean", "[1, 2, 6]"], "3.0"), (["mean", "[1, 4]", "[2, 1]"], "2.0")])
+    (["tally"], "handle Tally#1"), (["mean", "[1, 2, 6]"], "3.0"),
+    (["mean", "[1, 4]", "[2, 1]"], "2.0")])
 def test_typed_arguments_and_results(call, words, printed):
     assert call(*words) == (0, printed + "\n", "")
 

@@ -25,8 +25,9 @@ HOT = ("*/direct*.c", "direct/calls.c", "direct/batches.c", "direct/arrays.c", "
        "lua/iterators.c", "lua/shortcuts.c", "sqlite/scalar.c", "sqlite/table.c",
        "sqlite/aggregate.c", "duckdb/*.c", "node/*.c")
 
-# Without --unique, static functions of one name would share a section, and so a fate.
-JOIN = "-r", "-nostdlib", "-Wl,--unique"
+# Without --unique, static functions of one name would share a section, and so a fate. So would
+# all of libtommath, unless its sections are named too.
+JOIN = "-r", "-nostdlib", "-Wl,--unique,--unique=.text,--unique=.rodata*"
 
 
 def words_of(variable: str, default: str = "") -> list[str]:

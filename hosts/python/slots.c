@@ -337,7 +337,10 @@ static bool read_convertible(struct direct_call *call, PyObject *object, int kin
         return read_span(call, object, kind, slot);
     if (!read_number(call, object, kind, slot))
         return false;
-    return slot->dword != TENON_UNFIT || read_span(call, object, kind, slot);
+    if (slot->dword != TENON_UNFIT ||
+        (slot->vword.sptr == too_large && kind != TENON_KIND_C_STRING))
+        return true;
+    return read_span(call, object, kind, slot);
 }
 
 bool read_slot(struct direct_call *call, int position, PyObject *object)

@@ -182,6 +182,11 @@ static bool make_room(struct drain *drain, size_t rows)
     size_t room = (drain->count + rows) * (drain->count < 1 << 24 ? 16 : 2);
     char *data = realloc(drain->data, room * drain->size);
 
+    /* A limit on address space counts even the room that is never touched. */
+    if (!data) {
+        room = drain->count + rows;
+        data = realloc(drain->data, room * drain->size);
+    }
     if (!data)
         return PyErr_NoMemory();
     drain->data = data;

@@ -105,6 +105,11 @@ def test_asarray_drains_a_generator(lib, name):
     assert drained.flags.writeable and lib.line(getattr(lib, name)(2)).tolist() == [0, 2]
 
 
+def test_an_int_too_large_for_a_c_integer_is_an_overflow(lib):
+    with pytest.raises(OverflowError, match="not one too large"):
+        lib.inverse(2 ** 80)
+
+
 @pytest.mark.parametrize("name", TWINS)
 def test_draining_raises_what_iterating_would(lib, name):
     lib.take_cleanups()
@@ -120,3 +125,16 @@ def test_only_declared_numbers_are_drained(lib):
     assert not hasattr(lib.gaps(), "__array__")
     assert not hasattr(lib.each(), "__array__") and hasattr(lib.each(), "__arrow_c_stream__")
     assert not hasattr(lib.undeclared(), "__arrow_c_stream__")
+
+
+@pytest.mark.unsanitized("it limits the address space")
+def test_draining_needs_little_more_address_space_than_the_array(columns, work):
+    script = f"""if True:
+        import numpy, resource, tenon
+        lib = tenon.load('{columns}')
+        with open("/proc/self/statm") as sizes:
+            most = int(sizes.read().split()[0]) * resource.getpagesize() + (300 << 20)
+        resource.setrlimit(resource.RLIMIT_AS, (most, most))
+        print(numpy.asarray(lib.count_parallel(10 ** 7))[-1])"""
+    assert work.output(sys.executable, "-c", script,
+                       env={"PYTHONPATH": str(BUILD / "lib/python")}) == "9999999\n"

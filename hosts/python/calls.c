@@ -200,7 +200,7 @@ TENON_NOINLINE PyObject *call_callee(const struct callee *callee, PyObject *self
         return wants_ufunc(callee, args, n_positional, keywords)
                    ? call_ufunc(callee, args, n_positional, keywords)
                    : call_with_keywords(callee, self, args, n_positional, keywords);
-    if (callee->typed)
+    if (!TENON_HAS_HEAP || callee->typed)
         return call_typed(callee, self, args, n_positional);
     if (!may_wait() || (self && !hold_as_value((struct proxy *)self)))
         return NULL;
@@ -253,7 +253,7 @@ PyObject *call_method(PyObject *self, PyObject *const *args, Py_ssize_t n_positi
 {
     if (method->typed && !keywords)
         return call_typed(method, self, args, n_positional);
-    if (TENON_UNLIKELY(((struct proxy *)self)->is_by_count))
+    if (TENON_UNLIKELY(!TENON_HAS_HEAP || ((struct proxy *)self)->is_by_count))
         return call_callee(method, self, args, n_positional, keywords);
     if (n_positional > 0)
         return call_method_of_1(method, args, n_positional, keywords, self);

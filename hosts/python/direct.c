@@ -11,7 +11,8 @@ static bool gives_bytes(const struct typed *typed)
 static struct typed *describe(const tenon_signature *signature)
 {
     const tenon_function *function = signature->function;
-    struct typed *typed = calloc(1, sizeof *typed + sizeof(double) * function->n_parameters);
+    struct typed *typed =
+        calloc(1, sizeof *typed + sizeof *typed->quick_sizes * function->n_parameters);
 
     if (!typed)
         return NULL;
@@ -20,6 +21,8 @@ static struct typed *describe(const tenon_signature *signature)
     typed->n_parameters = function->n_parameters;
     typed->n_columns = function->n_columns;
     typed->results = function->n_columns > 0 ? signature->columns : &signature->result;
+    typed->is_plain =
+        signature->parallel && !signature->aggregate && typed->n_columns <= FEW_ARGUMENTS;
     typed->is_elementwise = tenon_is_elementwise(signature);
     typed->allocator = gives_bytes(typed) ? &bytes_allocator : NULL;
     typed->gives_number = typed->n_columns == 0 && tenon_is_number_kind(signature->result.kind);
@@ -194,33 +197,20 @@ static TENON_ALWAYS_INLINE void end_quick_call(struct typed *typed)
     typed->is_record_busy = false;
 }
 
-/* A plain parallel function that is given a few arguments, none of which needs a loan. */
-static TENON_ALWAYS_INLINE PyObject *call_plainly(int usual, const struct callee *callee,
-                                                  PyObject *self, PyObject *const *args)
+/* No argument is larger than in the calls that were quick. */
+static TENON_ALWAYS_INLINE PyObject *call_familiar(const struct callee *callee,
+                                                   const tenon_value *slots, int argc)
 {
     struct typed *typed = callee->typed;
-    int first = self != NULL, argc = first + usual;
-    tenon_value slots[USUAL_ARGUMENTS + 1], results[FEW_ARGUMENTS];
-    bool is_small = true;
+    tenon_value results[FEW_ARGUMENTS];
 
-    if (self)
-        tenon_copy(slots, &((struct proxy *)self)->value);
-    else if (usual == 0)
-        *slots = tenon_null(); /* Never read, but compilers cannot tell. */
-#pragma GCC unroll 4
-    for (int i = first; i < argc; i++) {
-        if (TENON_UNLIKELY(!read_scalar(args[i - first], &slots[i]) &&
-                           !read_plain(args[i - first], typed->parameters[i].kind, &slots[i])))
-            return call_directly(callee, self, args, usual);
-        if (TENON_UNLIKELY(size_of_slot(slots[i]) > typed->quick_sizes[i]))
-            is_small = false;
-    }
-    if (TENON_UNLIKELY(!is_small || typed->is_record_busy || !is_quick(typed, NULL, 0)))
+    if (TENON_UNLIKELY(typed->is_record_busy || !is_quick(typed, NULL, 0)))
         return call_paced(callee, slots, argc);
     typed->is_record_busy = true;
 
     tenon_status status = typed->record.entry(&typed->record, slots, argc, results).status;
-    bool is_number = status == TENON_LAST && typed->gives_number && !typed->record.owned;
+    bool is_number = TENON_LIKELY(status == TENON_LAST) && TENON_LIKELY(typed->gives_number) &&
+                     TENON_LIKELY(!typed->record.owned);
 
     if (TENON_LIKELY(is_number && results->dword == TENON_INTEGER))
         return end_quick_call(typed), make_integer(tenon_integer_of(*results));
@@ -231,6 +221,86 @@ static TENON_ALWAYS_INLINE PyObject *call_plainly(int usual, const struct callee
 
     end_quick_call(typed);
     return object;
+}
+
+/* After read_scalar(): reads what needs nothing borrowed but the object itself, or returns false.
+ * It runs no Python code. The entry refuses a slot of the wrong type. */
+static bool read_plain(PyObject *object, int kind, tenon_value *slot)
+{
+    if (kind == TENON_KIND_HANDLE && is_proxy(object))
+        return tenon_copy(slot, &((struct proxy *)object)->value), true;
+    if (kind == TENON_KIND_BOOL && PyBool_Check(object))
+        return *slot = tenon_bool_slot(object == Py_True), true;
+    if (kind != TENON_KIND_TEXT && kind != TENON_KIND_BYTES && kind != TENON_KIND_C_STRING)
+        return false;
+
+    Py_ssize_t size;
+    char *bytes = NULL;
+
+    if (PyUnicode_CheckExact(object) && !(bytes = (char *)PyUnicode_AsUTF8AndSize(object, &size)))
+        PyErr_Clear();
+    else if (PyBytes_CheckExact(object) && kind != TENON_KIND_TEXT)
+        PyBytes_AsStringAndSize(object, &bytes, &size);
+    if (bytes)
+        *slot = tenon_slot(size, (intptr_t)bytes);
+    return bytes != NULL;
+}
+
+/* Goes on with call_plainly(), from the first argument that is not a familiar number. */
+static TENON_NOINLINE PyObject *call_with_rest(const struct callee *callee, PyObject *self,
+                                               PyObject *const *args, tenon_value *slots,
+                                               int n_read, int argc)
+{
+    struct typed *typed = callee->typed;
+    int first = self != NULL;
+
+    for (int i = n_read; i < argc; i++) {
+        PyObject *object = args[i - first];
+
+        if (!read_scalar(object, &slots[i]) &&
+            !read_plain(object, typed->parameters[i].kind, &slots[i]))
+            return call_directly(callee, self, args, argc - first);
+    }
+    return is_familiar(typed, slots, argc) ? call_familiar(callee, slots, argc)
+                                           : call_paced(callee, slots, argc);
+}
+
+/* read_scalar() for a number that is no larger than `size`. Each type has its own comparison. */
+static TENON_ALWAYS_INLINE bool read_familiar(PyObject *object, const struct quick_size *size,
+                                              tenon_value *slot)
+{
+    if (TENON_LIKELY(PyLong_CheckExact(object))) {
+        intptr_t n;
+
+        if (TENON_UNLIKELY(!read_word(object, &n)) || TENON_UNLIKELY(magnitude_of(n) > size->whole))
+            return false;
+        slot->dword = TENON_INTEGER;
+        slot->vword.integer = n;
+        return true;
+    }
+    if (TENON_UNLIKELY(!PyFloat_CheckExact(object)))
+        return false;
+    *slot = tenon_from_real(PyFloat_AsDouble(object));
+    return TENON_LIKELY(!exceeds(*slot, size));
+}
+
+/* A plain parallel function that is given a few arguments, none of which needs a loan. */
+static TENON_ALWAYS_INLINE PyObject *call_plainly(int usual, const struct callee *callee,
+                                                  PyObject *self, PyObject *const *args)
+{
+    struct typed *typed = callee->typed;
+    int first = self != NULL, argc = first + usual;
+    tenon_value slots[USUAL_ARGUMENTS + 1];
+
+    if (self)
+        tenon_copy(slots, &((struct proxy *)self)->value);
+    else if (usual == 0)
+        *slots = tenon_null(); /* Never read, but compilers cannot tell. */
+#pragma GCC unroll 4
+    for (int i = first; i < argc; i++)
+        if (TENON_UNLIKELY(!read_familiar(args[i - first], &typed->quick_sizes[i], &slots[i])))
+            return call_with_rest(callee, self, args, slots, i, argc);
+    return call_familiar(callee, slots, argc);
 }
 
 static TENON_ALWAYS_INLINE PyObject *start_plainly(int usual, const struct callee *callee,
@@ -249,60 +319,52 @@ static TENON_ALWAYS_INLINE PyObject *start_plainly(int usual, const struct calle
     return make_direct_iterator(call);
 }
 
-/* The loop over the arguments is most of what a call costs, so each number of them has its code. */
-static TENON_ALWAYS_INLINE PyObject *call_expecting(int usual, PyObject *bound,
-                                                    PyObject *const *args, Py_ssize_t count,
-                                                    PyObject *keywords)
+static const struct callee *callee_behind(PyObject *bound)
 {
-    const struct callee *callee = &((struct bound_callee *)bound)->callee;
-
-    if (TENON_UNLIKELY(count != usual || keywords))
-        return call_callee(callee, NULL, args, count, keywords);
-    return callee->generates ? start_plainly(usual, callee, args)
-                             : call_plainly(usual, callee, NULL, args);
-}
-
-#define FUNCTION_OF(usual)                                                            \
-    static PyObject *call_function_of_##usual(PyObject *bound, PyObject *const *args, \
-                                              Py_ssize_t count, PyObject *keywords)   \
-    {                                                                                 \
-        return call_expecting(usual, bound, args, count, keywords);                   \
-    }
-
-FUNCTION_OF(0)
-FUNCTION_OF(1)
-FUNCTION_OF(2)
-FUNCTION_OF(3)
-FUNCTION_OF(4)
-
-static bool is_plain(const struct typed *typed, Py_ssize_t argc)
-{
-    return typed->signature->parallel && !typed->signature->aggregate &&
-           argc <= typed->n_parameters && typed->n_columns <= FEW_ARGUMENTS;
+    return &((struct bound_callee *)bound)->callee;
 }
 
 static PyObject *call_function(PyObject *bound, PyObject *const *args, Py_ssize_t count,
                                PyObject *keywords)
 {
-    return call_callee(&((struct bound_callee *)bound)->callee, NULL, args, count, keywords);
+    return call_callee(callee_behind(bound), NULL, args, count, keywords);
 }
+
+/* The loop over the arguments is most of what a call costs, so each number of them has its code. */
+#define CALLER(name, usual, quickly)                                                \
+    static PyObject *name(PyObject *bound, PyObject *const *args, Py_ssize_t count, \
+                          PyObject *keywords)                                       \
+    {                                                                               \
+        if (TENON_UNLIKELY(count != (usual) || keywords))                           \
+            return call_function(bound, args, count, keywords);                     \
+        return quickly;                                                             \
+    }
+#define CALLERS_OF(usual)                                                                 \
+    CALLER(call_of_##usual, usual, call_plainly(usual, callee_behind(bound), NULL, args)) \
+    CALLER(start_of_##usual, usual, start_plainly(usual, callee_behind(bound), args))
+
+CALLERS_OF(0)
+CALLERS_OF(1)
+CALLERS_OF(2)
+CALLERS_OF(3)
+CALLERS_OF(4)
 
 fast_call *direct_caller_of(const struct typed *typed)
 {
-    static fast_call *const callers[USUAL_ARGUMENTS + 1] = {call_function_of_0, call_function_of_1,
-                                                            call_function_of_2, call_function_of_3,
-                                                            call_function_of_4};
+    static fast_call *const callers[][USUAL_ARGUMENTS + 1] = {
+        {call_of_0, call_of_1, call_of_2, call_of_3, call_of_4},
+        {start_of_0, start_of_1, start_of_2, start_of_3, start_of_4}};
 
-    return is_plain(typed, 0) && typed->n_parameters <= USUAL_ARGUMENTS
-               ? callers[typed->n_parameters]
+    return typed->is_plain && typed->n_parameters <= USUAL_ARGUMENTS
+               ? callers[typed->signature->function->start != NULL][typed->n_parameters]
                : call_function;
 }
 
 PyObject *call_typed(const struct callee *callee, PyObject *self, PyObject *const *args,
                      Py_ssize_t n_args)
 {
-    if (n_args > USUAL_ARGUMENTS || callee->generates ||
-        !is_plain(callee->typed, n_args + (self != NULL)))
+    if (n_args > USUAL_ARGUMENTS || callee->generates || !callee->typed->is_plain ||
+        n_args + (self != NULL) > callee->typed->n_parameters)
         return call_directly(callee, self, args, n_args);
     if (self && n_args <= 1)
         return n_args ? call_plainly(1, callee, self, args) : call_plainly(0, callee, self, args);

@@ -7,7 +7,15 @@
 
 #include "hosts/python/host.h"
 
+#include <math.h>
+
 #pragma GCC visibility push(hidden)
+
+/* The largest magnitude that an argument may have in a quick call. A span's is its size. */
+struct quick_size {
+    uint64_t whole;
+    double real;
+};
 
 /* What is known and learnt about a function that has a direct entry. It is never freed. */
 struct typed {
@@ -15,6 +23,7 @@ struct typed {
     const tenon_declared *parameters, *results;
     int n_parameters, n_columns;
     bool is_elementwise;
+    bool is_plain; /* Parallel, not an aggregate, and with few columns. */
     const tenon_allocator *allocator;
     struct direct_call *spare;
     bool gives_number;
@@ -25,8 +34,9 @@ struct typed {
 
     /* pace.c's. */
     bool may_block;
-    int untimed, streak;
-    double quick_sizes[];
+    int streak;
+    int64_t untimed; /* How many more calls just run. It goes on down, too slowly to wrap. */
+    struct quick_size quick_sizes[];
 };
 
 /* A call that may outlast its C caller, with all that it has borrowed. */
@@ -63,29 +73,6 @@ PyObject *raise_outcome(tenon_direct *record, tenon_status status, const tenon_v
                         int argc);
 
 /* slots.c */
-
-/* After read_scalar(): reads what needs nothing borrowed but the object itself, or returns false.
- * It runs no Python code. The entry refuses a slot of the wrong type. */
-static TENON_ALWAYS_INLINE bool read_plain(PyObject *object, int kind, tenon_value *slot)
-{
-    if (kind == TENON_KIND_HANDLE && is_proxy(object))
-        return tenon_copy(slot, &((struct proxy *)object)->value), true;
-    if (kind == TENON_KIND_BOOL && PyBool_Check(object))
-        return *slot = tenon_bool_slot(object == Py_True), true;
-    if (kind != TENON_KIND_TEXT && kind != TENON_KIND_BYTES && kind != TENON_KIND_C_STRING)
-        return false;
-
-    Py_ssize_t size;
-    char *bytes = NULL;
-
-    if (PyUnicode_CheckExact(object) && !(bytes = (char *)PyUnicode_AsUTF8AndSize(object, &size)))
-        PyErr_Clear();
-    else if (PyBytes_CheckExact(object) && kind != TENON_KIND_TEXT)
-        PyBytes_AsStringAndSize(object, &bytes, &size);
-    if (bytes)
-        *slot = tenon_slot(size, (intptr_t)bytes);
-    return bytes != NULL;
-}
 
 /* Reads any argument into its slot, and keeps whatever that points into. What does not fit the
  * parameter is left for the entry to refuse. */
@@ -130,12 +117,23 @@ PyObject *make_array(tenon_kind element, void *data, size_t size);
 void forget_pace(struct typed *typed);
 bool is_only_thread(void);
 
-static TENON_ALWAYS_INLINE double size_of_slot(tenon_value slot)
+/* It is one short for a negative number, which saves a branch. */
+static TENON_ALWAYS_INLINE uint64_t magnitude_of(intptr_t n)
 {
-    return slot.dword == TENON_INTEGER    ? (double)slot.vword.integer
-           : slot.dword == TENON_REAL     ? slot.vword.real
-           : slot.dword == TENON_UNSIGNED ? (double)(uint64_t)slot.vword.integer
-                                          : (double)slot.dword;
+    return (uint64_t)(n ^ -(intptr_t)(n < 0));
+}
+
+static TENON_ALWAYS_INLINE uint64_t whole_size_of(tenon_value slot)
+{
+    return slot.dword == TENON_INTEGER    ? magnitude_of(slot.vword.integer)
+           : slot.dword == TENON_UNSIGNED ? (uint64_t)slot.vword.integer
+                                          : (uint64_t)Py_MAX(slot.dword, 0);
+}
+
+static TENON_ALWAYS_INLINE bool exceeds(tenon_value slot, const struct quick_size *size)
+{
+    return slot.dword == TENON_REAL ? fabs(slot.vword.real) > size->real
+                                    : whole_size_of(slot) > size->whole;
 }
 
 /* Whether no argument is larger than in calls that were quick. */
@@ -144,7 +142,7 @@ static TENON_ALWAYS_INLINE bool is_familiar(const struct typed *typed, const ten
 {
 #pragma GCC unroll 4
     for (int i = 0; i < argc; i++)
-        if (TENON_UNLIKELY(size_of_slot(args[i]) > typed->quick_sizes[i]))
+        if (TENON_UNLIKELY(exceeds(args[i], &typed->quick_sizes[i])))
             return false;
     return true;
 }
@@ -152,10 +150,9 @@ static TENON_ALWAYS_INLINE bool is_familiar(const struct typed *typed, const ten
 /* If this is true, the call or step just runs. Otherwise it goes through run_paced(). */
 static TENON_ALWAYS_INLINE bool is_quick(struct typed *typed, const tenon_value *args, int argc)
 {
-    return HAS_GIL &&
-           TENON_LIKELY(typed->untimed > 0 && is_familiar(typed, args, argc) &&
-                        (!typed->may_block || is_only_thread())) &&
-           typed->untimed--;
+    return HAS_GIL && TENON_LIKELY(is_familiar(typed, args, argc)) &&
+           TENON_LIKELY(--typed->untimed >= 0) &&
+           (TENON_LIKELY(!typed->may_block) || is_only_thread());
 }
 
 /* Makes a call, or with no `args` its next step. It releases the GIL if that may gain. */

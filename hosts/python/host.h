@@ -218,15 +218,32 @@ static inline bool read_proxy(PyObject *object, tenon_value *out)
 bool read_argument(PyObject *object, const tenon_signature *signature, Py_ssize_t position,
                    tenon_value *out);
 
+/* The ints that Python keeps one of, to be had without a call. */
+enum { LEAST_SHARED_INTEGER = -5, SHARED_INTEGERS = 262 };
+extern PyObject *shared_integers[SHARED_INTEGERS];
+bool share_integers(void);
+
+/* Returns false for an int that does not fit. Python keeps the shared ones in an array, so an
+ * address tells which one it is. If that ever changes, this finds fewer, but never the wrong one.
+ */
+static TENON_ALWAYS_INLINE bool read_word(PyObject *integer, intptr_t *out)
+{
+    size_t index = ((uintptr_t)integer - (uintptr_t)shared_integers[0]) / (4 * sizeof(void *));
+    int overflow;
+
+    if (index < SHARED_INTEGERS && TENON_LIKELY(shared_integers[index] == integer))
+        return *out = (intptr_t)index + LEAST_SHARED_INTEGER, true;
+    *out = PyLong_AsLongAndOverflow(integer, &overflow);
+    return TENON_LIKELY(*out != -1) || !overflow;
+}
+
 /* Converts an int that fits, a float or None, and returns false for anything else. It needs no
  * lock, and runs no Python code, so `object` may be borrowed. */
 static TENON_ALWAYS_INLINE bool read_scalar(PyObject *object, tenon_value *out)
 {
     if (TENON_LIKELY(PyLong_CheckExact(object))) {
-        int overflow;
-
-        *out = tenon_from_integer(PyLong_AsLongAndOverflow(object, &overflow));
-        return TENON_LIKELY(tenon_integer_of(*out) != -1) || !overflow;
+        *out = tenon_from_integer(0);
+        return read_word(object, &out->vword.integer);
     }
     if (TENON_LIKELY(PyFloat_CheckExact(object)))
         *out = tenon_from_real(PyFloat_AsDouble(object));
@@ -246,11 +263,6 @@ static inline bool read_value(PyObject *object, tenon_value *out)
 PyObject *make_any_result(tenon_value value, const tenon_function *function);
 PyObject *make_value(tenon_value value, tenon_content content);
 PyObject *make_list(tenon_value list, tenon_content content);
-
-/* The ints that Python keeps one of, to be had without a call. */
-enum { LEAST_SHARED_INTEGER = -5, SHARED_INTEGERS = 262 };
-extern PyObject *shared_integers[SHARED_INTEGERS];
-bool share_integers(void);
 
 static TENON_ALWAYS_INLINE PyObject *make_integer(intptr_t n)
 {

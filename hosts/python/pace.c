@@ -39,14 +39,24 @@ void forget_pace(struct typed *typed)
 {
     typed->untimed = typed->streak = 0;
     for (int i = 0; i < typed->n_parameters; i++)
-        typed->quick_sizes[i] = 0;
+        typed->quick_sizes[i] = (struct quick_size){0};
+}
+
+static void allow(tenon_value slot, struct quick_size *size)
+{
+    uint64_t whole = whole_size_of(slot);
+
+    if (slot.dword == TENON_REAL)
+        size->real = 1.5 * fabs(slot.vword.real);
+    else
+        size->whole = whole + Py_MIN(whole / 2, UINT64_MAX - whole);
 }
 
 static void learn_quick(struct typed *typed, const tenon_value *args, int argc)
 {
     for (int i = 0; i < argc; i++)
-        if (size_of_slot(args[i]) > typed->quick_sizes[i])
-            typed->quick_sizes[i] = 1.5 * size_of_slot(args[i]);
+        if (exceeds(args[i], &typed->quick_sizes[i]))
+            allow(args[i], &typed->quick_sizes[i]);
     if (typed->streak < STREAK)
         typed->streak++;
     else

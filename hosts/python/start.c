@@ -97,7 +97,7 @@ bool start_host(PyObject *module)
         !add_type(module, iterator_spec, NULL, &iterator_type) ||
         !add_type(NULL, direct_iterator_spec, iterator_type, &direct_iterator_type) ||
         !add_type(module, array_spec, NULL, &array_type) ||
-        !add_type(NULL, mirror_spec, NULL, &mirror_type) ||
+        (TENON_HAS_HEAP && !add_type(NULL, mirror_spec, NULL, &mirror_type)) ||
         !add_type(NULL, binding_spec, NULL, &binding_type) ||
         !add_type(module, proxy_spec, NULL, &proxy_type))
         return false;

@@ -62,6 +62,7 @@ end
 /* It claims to be pure, so only its argument and its history say that it takes long. */
 function await_flag(const uint8_t flag[n], int64_t tries) returns bool pure parallel
     body {
+        tries = tries < 0 ? -tries : tries;
         while (tries-- > 0 && !__atomic_load_n(flag, __ATOMIC_RELAXED))
             usleep(1000);
         return __atomic_load_n(flag, __ATOMIC_RELAXED);

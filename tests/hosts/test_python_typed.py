@@ -43,6 +43,11 @@ def test_results_have_pythons_types(types, lib):
     assert list(types.words(shortest=2, s="a bc")) == ["bc"]
 
 
+def test_quick_calls_give_every_integer_back(types):
+    numbers = [*range(-300, 300), 2 ** 30, 2 ** 63 - 1, -2 ** 63] * 3
+    assert [types.i64(n) for n in numbers] == numbers
+
+
 def test_a_number_of_another_type_is_taken_only_if_it_is_exact(types):
     assert types.f64(2 ** 70) == 2.0 ** 70 and types.i8(True) == 1
     assert types.i8(decimal.Decimal(3)) == 3 and types.f64(fractions.Fraction(1, 4)) == 0.25
@@ -255,11 +260,12 @@ def test_a_call_that_blocks_after_many_quick_ones_lets_other_threads_run(lib):
     os.close(reading), os.close(writing)
 
 
-def test_a_pure_call_that_is_larger_than_the_quick_ones_releases_the_gil(lib):
+@pytest.mark.parametrize("tries", [60_000, -60_000])
+def test_a_pure_call_that_is_larger_than_the_quick_ones_releases_the_gil(lib, tries):
     flag = bytearray(1)
     assert not any(lib.await_flag(flag, 0) for _ in range(1000))
     threading.Timer(0.05, flag.__setitem__, (0, 1)).start()
-    assert lib.await_flag(flag, 60_000)
+    assert lib.await_flag(flag, tries)
 
 
 def test_threads_that_share_an_iterator_get_each_result_once(lib):

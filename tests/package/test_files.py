@@ -7,7 +7,7 @@ import pytest
 
 LIBRARIES = {"site/xxh/__init__.abi3.so": "PyInit_xxh", "dist/lua/xxh.so": "luaopen_xxh",
              "dist/sqlite/xxh.so": "sqlite3_extension_init"}
-MOST_BYTES = dict(zip(LIBRARIES, (240_000, 175_000, 150_000)))  # The wrapper's own code included.
+MOST_BYTES = dict(zip(LIBRARIES, (175_000, 130_000, 110_000)))  # The wrapper's own code included.
 each_library = pytest.mark.parametrize("library", LIBRARIES)
 
 
@@ -27,6 +27,26 @@ def test_a_library_exports_only_its_entry_and_takes_no_static_tls(xxh, library):
 def test_a_package_of_parallel_functions_is_small_and_cannot_map_a_heap(xxh, library):
     assert (xxh.path / library).stat().st_size < MOST_BYTES[library]
     assert "mmap" not in xxh.output("nm", "-D", library)
+
+
+def test_a_package_of_three_parallel_functions_is_under_150_kb(work):
+    work.write("three.r", """
+        function add(int64_t a, int64_t b) returns int64_t pure parallel
+            body { return a + b; }
+        end
+        function size(bytes data[n]) returns int64_t pure parallel
+            body { return n; }
+        end
+        function upto(int64_t n) returns int64_t pure parallel
+            body { for (int64_t i = 0; i < n; i++) suspend i; fail; }
+        end""")
+    work.output("tenon", "package", "three.r", "--name", "three", "--version", "1")
+    wheel, = work.path.glob("dist/python/*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(work.path / "site")
+    assert python(work, "from three import *; print(add(size('ab'), sum(upto(4))))") == "8\n"
+    for library in LIBRARIES:
+        assert (work.path / library.replace("xxh", "three")).stat().st_size < 150_000
 
 
 def test_every_package_has_the_licences(xxh):

@@ -224,8 +224,7 @@ extern PyObject *shared_integers[SHARED_INTEGERS];
 bool share_integers(void);
 
 /* Returns false for an int that does not fit. Python keeps the shared ones in an array, so an
- * address tells which one it is. If that ever changes, this finds fewer, but never the wrong one.
- */
+ * address tells which one it is. Were that to change, this would find fewer, but no wrong one. */
 static TENON_ALWAYS_INLINE bool read_word(PyObject *integer, intptr_t *out)
 {
     size_t index = ((uintptr_t)integer - (uintptr_t)shared_integers[0]) / (4 * sizeof(void *));

@@ -126,15 +126,17 @@ const struct class *class_of(tenon_value runtime_class)
     struct class *class = recall(tenon_identity_of(runtime_class));
     PyType_Slot slots[2];
 
-    if (class || PyErr_Occurred() || !(class = new_class()))
+    if (class || PyErr_Occurred())
         return class;
 
     PyObject *name = make_result(tenon_class_name(runtime_class), NULL);
-    bool is_made = name &&
+    bool is_made = name && (class = new_class()) &&
                    make_type(class, PyUnicode_FromFormat("%s.%U", package_name, name), slots, 0) &&
                    add_runtime_methods(class, runtime_class, NULL);
 
     Py_XDECREF(name);
+
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): make_type() says why the record is not freed. */
     return is_made ? remember(tenon_identity_of(runtime_class), class) : NULL;
 }
 

@@ -57,7 +57,7 @@ static void raise_once(struct sweep *sweep, tenon_status status, const tenon_val
 static bool call_singly(struct sweep *sweep, size_t row)
 {
     const tenon_declared *types = tenon_result_types(sweep->call.signature);
-    tenon_value args[sweep->n_in], results[sweep->n_out];
+    tenon_value args[Py_MAX(sweep->n_in, 1)], results[Py_MAX(sweep->n_out, 1)];
 
     for (int i = 0; i < sweep->n_in; i++)
         args[i] = sweep->kinds[i] ? tenon_unpack(sweep->kinds[i], element_of(sweep->in[i], row))
@@ -79,7 +79,7 @@ static bool call_singly(struct sweep *sweep, size_t row)
 /* Gives how many of the elements from `first` on it has done. */
 static size_t call_in_batch(struct sweep *sweep, size_t first, size_t count)
 {
-    tenon_vector in[sweep->n_in], out[sweep->n_out];
+    tenon_vector in[Py_MAX(sweep->n_in, 1)], out[Py_MAX(sweep->n_out, 1)];
     size_t done = 0;
 
     tenon_direct_close(&sweep->call);
@@ -160,8 +160,12 @@ static PyObject *make_ufunc(PyObject *binding, PyObject *args)
     if (!PyArg_ParseTuple(args, "Osy#y#", &capsule, &name, &kinds, &n_kinds, &types, &n_types))
         return NULL;
 
+    size_t count = function->n_parameters > 0 ? (size_t)(n_kinds / function->n_parameters) : 0;
+
+    if (count == 0)
+        return PyErr_Format(PyExc_TypeError, "a ufunc needs at least one parameter");
+
     ufunc_maker **table = PyCapsule_GetPointer(capsule, NULL);
-    size_t count = (size_t)(n_kinds / function->n_parameters);
     size_t name_size = strlen(name) + 1, text_size = (size_t)(n_kinds + n_types) + name_size;
     struct loop *loops =
         table ? malloc(count * (sizeof *loops + 2 * sizeof(void *)) + text_size) : NULL;

@@ -45,7 +45,7 @@ void trace_marked_adopted(void);
 void note_unreachable_adopted(void);
 void sweep_adopted(void);
 
-static inline bool is_within(struct tenon_extent extent, const void *address)
+static TENON_ALWAYS_INLINE bool is_within(struct tenon_extent extent, const void *address)
 {
     return (uword)address - extent.start < extent.size;
 }

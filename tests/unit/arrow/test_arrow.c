@@ -42,7 +42,8 @@ static struct ArrowArrayStream stream_of(struct lent *lent, const char *name, in
                                      .argc = 1, .release = count_release},
                           .argument = tenon_from_integer(argument)};
     tenon_direct_open(&lent->call, sizeof lent->call, signature);
-    assert_true(tenon_is_streamable(signature) && tenon_make_stream(&lent->source, &stream));
+    assert_true(tenon_is_streamable(signature));
+    assert_true(tenon_make_stream(&lent->source, &stream));
     return stream;
 }
 

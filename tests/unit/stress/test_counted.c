@@ -188,7 +188,8 @@ static void a_suspended_generator_lets_others_in(void **state)
     tenon_value stepping, account, result;
 
     (void)state;
-    assert_true(look_up("stepping", &stepping) && tenon_from_counted(first, &account));
+    assert_true(look_up("stepping", &stepping));
+    assert_true(tenon_from_counted(first, &account));
 
     tenon_generator *steps = tenon_start(stepping, &account, 1);
 

@@ -87,7 +87,7 @@ static inline bool tenon_is_span_kind(int kind)
 static inline size_t tenon_size_of_kind(int kind)
 {
     if (tenon_is_integer_kind(kind))
-        return (size_t)1 << (kind - TENON_KIND_INT8) % 4;
+        return (size_t)1 << (unsigned)(kind - TENON_KIND_INT8) % 4;
     return kind == TENON_KIND_BOOL     ? sizeof(bool)
            : kind == TENON_KIND_FLOAT  ? sizeof(float)
            : kind == TENON_KIND_DOUBLE ? sizeof(double)

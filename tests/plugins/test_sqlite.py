@@ -307,6 +307,7 @@ def test_a_transaction_that_yields_in_lua_is_not_committed_half_way(work):
     assert work.output("lua5.4", "move.lua", env={"LUA_CPATH": f"{BUILD}/lib/lua/?.so"}) == "100\n"
 
 
+@pytest.mark.posix
 def test_false_in_lua_is_0_as_a_parameter_and_as_a_result(work):
     work.write("flags.lua", """
         local db = require("tenon").load("sqlite").open(":memory:")

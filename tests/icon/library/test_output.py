@@ -22,7 +22,7 @@ function stall()
     body {
         fclose(fopen("ready", "w"));
         while (getpid())
-            pause();
+            sleep(60);
         fail;
     }
 end

@@ -65,6 +65,7 @@ def expression(chooser, depth):
 
 
 @pytest.mark.posix
+@pytest.mark.unsanitized("some of the expressions overflow, on purpose")
 def test_constants_have_the_values_that_the_compiler_gives_them(work):
     chooser = random.Random(1)
     types = [f"char[(uint64_t)({expression(chooser, 3)}) % 1000003 + 1]" for _ in range(300)]

@@ -23,7 +23,12 @@ def test_lua(name, specimen, work):
     assert work.output("lua5.4", HERE / "promises.lua", specimen, name, env=ENV) == "kept\n"
 
 
-@pytest.mark.parametrize("name", promises_in("typed_promises.lua"))
+MEASURES_MEMORY = pytest.mark.unsanitized("its allocator holds on to what is freed")
+
+
+@pytest.mark.parametrize("name", [
+    pytest.param(name, marks=[MEASURES_MEMORY] if name.startswith("undeclared_memory") else [])
+    for name in promises_in("typed_promises.lua")])
 def test_typed_functions(name, typed, work):
     assert work.output("lua5.4", HERE / "typed_promises.lua", typed, name, env=ENV) == "kept\n"
 

@@ -211,6 +211,7 @@ print(lib.unfinished())
 """) == "0\n"
 
 
+@pytest.mark.unsanitized("greenlet copies stacks, with their red zones")
 def test_greenlets_switch_inside_callbacks(python):
     assert python("""
 import greenlet

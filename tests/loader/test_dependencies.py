@@ -60,6 +60,7 @@ def test_a_symbol_of_the_hosts_does_not_replace_a_dependencys(work, search):
                             f"print({', '.join(loads)})", **env) == "7 7\n"
 
 
+@pytest.mark.unsanitized("its preload would replace the sanitizer's")
 def test_the_c_library_is_still_the_hosts_and_a_preload_still_wins(work):
     library(work, "libown.so", """#include <stdlib.h>
         extern char **environ;

@@ -151,7 +151,7 @@ def test_python_code_never_sees_a_list_with_missing_items(lib):
     finally:
         gc.set_threshold(*thresholds)
         gc.callbacks.remove(look)
-    assert seen
+    assert seen or sys.version_info >= (3, 12)  # From then on, only Python's own code collects.
 
 
 def test_a_name_is_not_cut_short_at_a_zero_byte(lib):

@@ -10,7 +10,7 @@ pytestmark = pytest.mark.newest
 
 
 @pytest.mark.parametrize("plugin, library", [
-    ("regex", "libpcre2-8"), ("sqlite", "libsqlite3"), ("zlib", "libz"), ("zlib", "libffi")])
+    ("regex", "libpcre2-8"), ("sqlite", "libsqlite3"), ("zlib", "libz"), ("ffi", "libffi")])
 def test_a_command_loads_the_newer_library(plugin, library, work):
     done = work.run(BUILD / "bin/tenon", "inspect", plugin, env={"LD_DEBUG": "libs"})
     loaded = re.findall(rf"calling init: (.*)/{library}\.so", done.stderr)

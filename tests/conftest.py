@@ -23,14 +23,18 @@ IS_NEWEST_SUITE = "TENON_NEWEST" in os.environ
 IS_NODE_SUITE = "TENON_NODE_TOOLS" in os.environ
 ALSO_IN_NEWEST_SUITE = [Path(__file__).parent / part for part in ("ffi", "hosts", "plugins")]
 
+# Packages that the Python under Wine lacks, and that are not built for the next Python yet.
+NOT_TO_BE_HAD = (["numpy"] if sys.platform == "win32" else
+                 ["numpy", "greenlet"] if sys.version_info >= (3, 15) else [])
+
 
 def pytest_collection_modifyitems(config, items):
     """Only scripts/test --newest runs the tests that are marked for it. Unless it is told which to
     run, it adds those that depend most on other people's libraries. Node's tests run in
     scripts/test --node, and no others do."""
     def is_wanted(item):
-        if sys.platform == "win32" and "import numpy" in inspect.getsource(item.function):
-            return False  # The Python that runs under Wine has none.
+        if any(f"import {name}" in inspect.getsource(item.function) for name in NOT_TO_BE_HAD):
+            return False
         if IS_NODE_SUITE or item.get_closest_marker("node"):
             return IS_NODE_SUITE and item.get_closest_marker("node")
         if item.get_closest_marker("newest"):

@@ -185,7 +185,7 @@ static void *add_once(void *account)
 
 static void a_suspended_generator_lets_others_in(void **state)
 {
-    tenon_value stepping, account, result;
+    tenon_value stepping = tenon_null(), account = tenon_null(), result;
 
     (void)state;
     assert_true(look_up("stepping", &stepping));

@@ -34,9 +34,9 @@ class Setup:
         return max(1, round(usual * self.scale))
 
     def folder(self, *sources: str) -> Path:
-        """A new folder that holds copies of these files, which are named relative to bench/."""
+        """A new folder that holds copies of these files of bench/, and of what plugins include."""
         folder = Path(tempfile.mkdtemp(dir=self.scratch))
-        for source in sources:
+        for source in (*sources, "kernels.r"):
             shutil.copy(SOURCES / source, folder)
         return folder
 

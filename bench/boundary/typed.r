@@ -1,25 +1,6 @@
 /* The workloads of lib.r with typed headers, and one that takes an array. */
 
-function add(int64_t a, int64_t b) returns int64_t pure parallel
-    body { return a + b; }
-end
-
-function count_to(int64_t n) returns int64_t pure parallel
-    body {
-        for (int64_t i = 1; i <= n; ++i)
-            suspend i;
-        fail;
-    }
-end
-
-function ones(int64_t v) returns int pure parallel
-    body {
-        for (int position = 1; v != 0; v >>= 1, ++position)
-            if (v & 1)
-                suspend position;
-        fail;
-    }
-end
+#include "kernels.r"
 
 function words(bytes s[n]) returns bytes pure parallel
     body {

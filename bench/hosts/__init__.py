@@ -70,7 +70,7 @@ def c_and_sqlite(setup: Setup, folder: Path, steps: int) -> Table:
 
 
 def direct_entries(setup: Setup, folder: Path, steps: int) -> Iterator[Table]:
-    Command([setup.tenon / "bin/tenon", "build", "direct.r"], folder).run()
+    Command([setup.tenon / "bin/tenon", "build", "kernels.r"], folder).run()
     drive = build_c_host(setup, folder, "drive_direct")
     table = Table("From C, by the direct entry: elapsed nanoseconds for each step")
     for workload in ("call", "yield"):
@@ -86,7 +86,7 @@ def direct_entries(setup: Setup, folder: Path, steps: int) -> Iterator[Table]:
 
 
 def run(setup: Setup) -> Iterator[Table]:
-    folder = build_c_drivers(setup, "boundary/drive.py", "hosts/drive_cffi.py", "hosts/direct.r",
+    folder = build_c_drivers(setup, "boundary/drive.py", "hosts/drive_cffi.py",
                              "hosts/drive_direct.c")
     steps = setup.size(STEPS // 1000) * 1000
     yield from lua_and_python(setup, folder, steps)

@@ -69,7 +69,7 @@ static void *work(void *data)
 
 static const tenon_signature *find(const char *name)
 {
-    const tenon_library *library = tenon_load("./direct.so");
+    const tenon_library *library = tenon_load("./kernels.so");
     tenon_value function;
 
     return library && tenon_lookup(library, name, &function)

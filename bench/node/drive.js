@@ -40,8 +40,8 @@ const workloads = {
     for (let i = 0; i < 1000; i++) sum += lib.squares(8).length;
     return sum;
   },
-  step: (sum) => sum + total(lib.count_to(1000)),
-  'pure step': (sum) => sum + total(lib.pure_count_to(1000)),
+  step: (sum) => sum + total(lib.impure_count_to(1000)),
+  'pure step': (sum) => sum + total(lib.count_to(1000)),
   'text step'(sum) {
     for (const word of lib.words(text)) sum += word.length;
     return sum;

@@ -1,47 +1,19 @@
 /* The workloads of drive.js. peer.c does the same work. */
 
-function add(int64_t a, int64_t b) returns int64_t pure parallel
-    body { return a + b; }
-end
+#include "kernels.r"
 
 function old_add(C_integer a, C_integer b)
     body { return C_integer a + b; }
-end
-
-function spaces(text s[n]) returns int pure parallel
-    body {
-        int count = 0;
-        for (size_t i = 0; i < n; i++)
-            count += s[i] == ' ';
-        return count;
-    }
 end
 
 function last_byte(bytes b[n]) returns int pure parallel
     body { return n ? b[n - 1] : 0; }
 end
 
-function count_to(int64_t n) returns int64_t parallel
+function impure_count_to(int64_t n) returns int64_t parallel
     body {
         for (int64_t i = 1; i <= n; i++)
             suspend i;
-        fail;
-    }
-end
-
-function pure_count_to(int64_t n) returns int64_t pure parallel
-    body {
-        for (int64_t i = 1; i <= n; i++)
-            suspend i;
-        fail;
-    }
-end
-
-function ones(uint32_t v) returns int pure parallel
-    body {
-        for (int position = 1; v != 0; v >>= 1, position++)
-            if (v & 1)
-                suspend position;
         fail;
     }
 end

@@ -225,7 +225,7 @@ NAPI_MODULE_INIT()
         {"last_byte", .method = last_byte},
         {"squares", .method = squares},
         {"count_to", .method = iterate, .data = &classes[COUNT]},
-        {"pure_count_to", .method = iterate, .data = &classes[COUNT]},
+        {"impure_count_to", .method = iterate, .data = &classes[COUNT]},
         {"ones", .method = iterate, .data = &classes[ONES]},
         {"words", .method = iterate, .data = &classes[WORDS]},
         {"Counter", .value = class},

@@ -1,17 +1,7 @@
-function add(int64_t a, int64_t b) returns int64_t pure parallel
-    body { return a + b; }
-end
+#include "kernels.r"
 
 function hypotenuse(double a, double b) returns double pure parallel
     body { return __builtin_sqrt(a * a + b * b); }
-end
-
-function count_to(int64_t n) returns int64_t pure parallel
-    body {
-        for (int64_t i = 1; i <= n; i++)
-            suspend i;
-        fail;
-    }
 end
 
 function dot(const float a[n], const float b[n]) returns double pure parallel

@@ -163,6 +163,10 @@ TENON_API const char *tenon_direct_reason(const tenon_direct *call);
  * span's own address, for free(). Gives NULL for any other span, which the caller has to copy. */
 TENON_API void *tenon_direct_take(tenon_direct *call, tenon_value span, bool *is_allocators);
 
+/* Gives the caller a reference to a counted handle that is among the results, which is quicker than
+ * tenon_counted_retain(). If it returns true, the handle is new, and nobody else has one. */
+TENON_API bool tenon_direct_keep(tenon_direct *call, void *body);
+
 /* Batches. Each works on the rows from `*row` to `end`, and moves `*row` past those that it has
  * done, whose results last until the record is cleared or closed. Every function with a direct
  * entry has them; a parallel one runs in a loop that was compiled round its body.

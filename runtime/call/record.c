@@ -7,6 +7,7 @@
 #include <tenon/direct.h>
 
 #include "runtime/call/errors.h"
+#include "runtime/classes/counted.h"
 
 /* Smaller allocations than LARGE share chunks. A larger one is by itself, so a host can take it. */
 enum { LARGE = 1024, CHUNK = 16 * LARGE };
@@ -36,7 +37,7 @@ static struct tenon_owned *add_node(tenon_direct *call, size_t size)
 
     if (!node)
         return lack_memory(call);
-    *node = (struct tenon_owned){call->owned, OWNS_ITSELF, node->own_bytes, size, NULL};
+    *node = (struct tenon_owned){call->owned, OWNS_ITSELF, false, node->own_bytes, size, NULL};
     return call->owned = node;
 }
 
@@ -194,13 +195,33 @@ void *tenon_direct_new(tenon_direct *call, const tenon_handle_type *type)
     if (record_is_boxed(call))
         return from_heap(call, 0, type);
 
-    struct tenon_owned *node = add_node(call, 0);
+    /* A generator's handle may outlast the step that made it, and the room does not. */
+    struct tenon_owned *node =
+        call->entry ? (void *)tenon_direct_bump(call, sizeof *node, 16) : NULL;
 
+    if (node) {
+        *node = (struct tenon_owned){.next = call->owned, .is_in_room = true};
+        call->owned = node;
+    } else {
+        node = add_node(call, 0);
+    }
     if (!node || !(node->bytes = tenon_new_counted(type)))
         return lack_memory(call);
     node->kind = OWNS_HANDLE;
     node->size = type->size;
     return node->bytes;
+}
+
+bool tenon_direct_keep(tenon_direct *call, void *body)
+{
+    struct tenon_owned *node = call->owned;
+
+    if (node == call->lasting || !node->is_in_room || node->bytes != body) {
+        tenon_retain(body);
+        return false;
+    }
+    call->owned = node->next;
+    return counted_of(body)->references == 1;
 }
 
 static bool points_into(const tenon_direct_frame *frame, size_t size,
@@ -230,7 +251,8 @@ void record_release(tenon_direct *call, struct tenon_owned *last, const tenon_di
             call->allocator->release(call, node->object);
         else if (node->kind == OWNS_HANDLE)
             tenon_release(node->bytes);
-        free(node);
+        if (!node->is_in_room)
+            free(node);
     }
     call->owned_size = 0;
     call->report = NULL;

@@ -17,6 +17,7 @@ struct tenon_owned {
         OWNS_OBJECT, /* Of the host's allocator. */
         OWNS_HANDLE  /* A reference to the counted handle whose body is `bytes`. */
     } kind;
+    bool is_in_room; /* The node itself is among the record's small allocations. */
     char *bytes;
     size_t size;
     void *object;

@@ -3,7 +3,10 @@
  * Whoever touches one has a reference, so its memory outlasts every use, pin and queued cleanup.
  * One that has never been a value holds nothing of the runtime's: any thread cleans it up and frees
  * it, with no lock. Once the heap has adopted it, the cleanup runs under the runtime's lock, and
- * only the collector frees it, since a finalizer may yet reach a value that points at it. */
+ * only the collector frees it, since a finalizer may yet reach a value that points at it.
+ *
+ * Most are made, used by one owner and dropped. That enters the monitor twice, and needs no other
+ * atomic operation: a count of 1 is never lowered, and only changes if its owner shares it. */
 #include "runtime/classes/counted.h"
 
 #include <stdlib.h>
@@ -15,15 +18,21 @@
 /* The end of a list of them all, for exit and fork(). */
 static struct counted *newest;
 
+/* A type's size is a multiple of its alignment, and more than malloc()'s own is slow to get. */
+static size_t alignment_for(size_t size)
+{
+    return Min(Max(size & -size, _Alignof(struct b_handle)), TENON_HANDLE_ALIGNMENT);
+}
+
 void *tenon_new_counted(const tenon_handle_type *type)
 {
-    size_t size = sizeof(struct counted) + sizeof(struct b_handle) + type->size;
-    struct counted *counted = platform_allocate_aligned(size, TENON_HANDLE_ALIGNMENT);
+    struct counted *counted = platform_allocate_aligned(
+        sizeof *counted + sizeof(struct b_handle) + type->size, alignment_for(type->size));
     struct b_class *class = type->runtime_class;
 
     if (!counted)
         return NULL;
-    memset(counted, 0, size);
+    memset(counted, 0, sizeof *counted + sizeof(struct b_handle) + type->size);
     atomic_init(&counted->references, 1);
     platform_enter_monitor();
     *handle_after(counted) = (struct b_handle){&adopted_shape, ++class->instances, class, 0, -1};
@@ -34,18 +43,35 @@ void *tenon_new_counted(const tenon_handle_type *type)
     return handle_after(counted)->body;
 }
 
-static void unlist(struct counted *counted)
+/* Gives up a reference; or else finds that it is the last, takes the handle off the list, and gives
+ * true. That one then stands until the handle is freed, so a cleanup may pin its own handle. */
+static bool is_left_alone(struct counted *counted)
 {
-    platform_enter_monitor();
-    *(counted->newer ? &counted->newer->older : &newest) = counted->older;
-    if (counted->older)
-        counted->older->newer = counted->newer;
-    platform_leave_monitor();
+    for (;;) {
+        for (size_t seen = counted->references; seen > 1;)
+            if (atomic_compare_exchange_weak(&counted->references, &seen, seen - 1))
+                return false;
+
+        /* Until now close_all_counted() could take another. */
+        platform_enter_monitor();
+
+        bool is_last = counted->references == 1;
+
+        if (is_last) {
+            *(counted->newer ? &counted->newer->older : &newest) = counted->older;
+            if (counted->older)
+                counted->older->newer = counted->newer;
+        }
+        platform_leave_monitor();
+        if (is_last)
+            return true;
+    }
 }
 
 void free_counted(struct counted *counted)
 {
-    free(counted->stripes);
+    if (counted->stripes)
+        free(counted->stripes);
     platform_free_aligned(counted);
 }
 
@@ -90,38 +116,26 @@ void tenon_retain(void *body)
 
 void tenon_release(void *body)
 {
-    if (!body || atomic_fetch_sub(&counted_of(body)->references, 1) > 1)
+    struct counted *counted = body ? counted_of(body) : NULL;
+
+    if (!counted || !is_left_alone(counted))
         return;
-
-    struct counted *counted = counted_of(body);
-
-    /* The cleanup may pin its own handle, so the count must not reach 0 again. */
-    unlist(counted);
-    counted->references += 2;
-    close_counted(counted, false);
-    if (counted->is_adopted) {
+    if (counted->is_adopted)
+        close_counted(counted, false);
+    else if (close_unshared(counted))
+        clean_counted(counted, false);
+    if (counted->is_adopted)
         counted->is_abandoned = true;
-        counted->references--;
-    } else {
+    else
         free_counted(counted);
-    }
-}
-
-/* The first handle from `counted` back that is not dying already, with a new reference. */
-static struct counted *retain_from(struct counted *counted)
-{
-    for (; counted; counted = counted->older)
-        for (size_t seen = counted->references; seen > 0;)
-            if (atomic_compare_exchange_weak(&counted->references, &seen, seen + 1))
-                return counted;
-    return NULL;
 }
 
 void close_all_counted(void)
 {
     for (struct counted *closed = NULL, *next;; closed = next) {
         platform_enter_monitor();
-        next = retain_from(closed ? closed->older : newest);
+        if ((next = closed ? closed->older : newest))
+            next->references++;
         platform_leave_monitor();
         if (closed)
             tenon_release(handle_after(closed)->body);

@@ -24,8 +24,8 @@ struct counted {
     int heap_references; /* That one, and those whose finalizers are due. */
     int depth;           /* Of the holder's calls. */
 
-    /* Each is set once. An abandoned handle has lost its last reference, and been given another
-     * that stands until the collector frees it. */
+    /* Each is set once. An abandoned handle's last reference has been released, and stands only
+     * until the collector frees it. */
     atomic_bool is_adopted, is_abandoned;
 
     /* Every use reads these, so they share a cache line with the handle and not with the counts. */
@@ -68,6 +68,9 @@ void close_all_counted(void);
 
 /* Closes the handle, and cleans it up unless that must be left to a user or a pin. */
 bool close_counted(struct counted *counted, bool may_wait);
+
+/* Closes one that nobody else can reach, and says whether that has claimed its cleanup. */
+bool close_unshared(struct counted *counted);
 
 /* In the child of a fork, for the uses of threads that it does not have. */
 void forget_lost_uses(struct counted *counted);

@@ -64,6 +64,15 @@ bool close_counted(struct counted *counted, bool may_wait)
     return change_lock(counted, 0, CLOSED, may_wait);
 }
 
+bool close_unshared(struct counted *counted)
+{
+    bool is_due = !(counted->lock & CLEANED);
+
+    __atomic_store_n(&handle_after(counted)->closed, 1, __ATOMIC_RELAXED);
+    atomic_store_explicit(&counted->lock, CLOSED | CLEANED, memory_order_relaxed);
+    return is_due;
+}
+
 static tenon_use enter_stripe(struct counted *counted)
 {
     unsigned stripe = platform_processor() % STRIPES;

@@ -162,7 +162,10 @@ bool tenon_host_should_collect(void)
 
 size_t tenon_take_memory_gained(void)
 {
-    size_t bytes = __atomic_exchange_n(&bytes_suspected, 0, __ATOMIC_RELAXED);
+    size_t bytes = __atomic_load_n(&bytes_suspected, __ATOMIC_RELAXED);
+
+    if (bytes)
+        bytes = __atomic_exchange_n(&bytes_suspected, 0, __ATOMIC_RELAXED);
 
     /* A parallel call must not wait, and the rest will keep. */
     if (tenon_try_enter()) {

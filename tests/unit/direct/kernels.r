@@ -98,3 +98,7 @@ end
 function Counter_add(Counter self) returns int64_t parallel
     body { return ++self->count; }
 end
+
+function counter(Counter old = NULL) returns Counter parallel
+    body { Counter made = new Counter; return handle(old ? old : made); }
+end

@@ -302,6 +302,27 @@ static void a_handle_lasts_as_long_as_a_frame_or_a_host_holds_it(void **state)
     assert_int_equal(take_cleanups(), 1);
 }
 
+static void a_host_keeps_a_handle_and_learns_whether_it_is_new(void **state)
+{
+    tenon_direct call;
+    tenon_value made, again;
+
+    (void)state;
+    take_cleanups();
+    open_call(&call, "counter", "");
+    assert_int_equal(tenon_direct_call(&call, NULL, 0, &made), TENON_LAST);
+    assert_true(tenon_direct_keep(&call, tenon_body_of(made)));
+    assert_false(tenon_direct_owns_memory(&call));
+    tenon_direct_close(&call);
+    assert_int_equal(call_with(&call, made, &again), TENON_LAST);
+    assert_false(tenon_direct_keep(&call, tenon_body_of(again)));
+    tenon_direct_close(&call);
+    tenon_counted_release(tenon_body_of(made));
+    assert_int_equal(take_cleanups(), 1); /* Of the one that the second call did not give. */
+    tenon_counted_release(tenon_body_of(again));
+    assert_int_equal(take_cleanups(), 1);
+}
+
 #define BOTH_WAYS(test) \
     cmocka_unit_test_prestate(test, "_parallel"), cmocka_unit_test_prestate(test, "_locked")
 
@@ -318,6 +339,7 @@ int main(void)
         cmocka_unit_test(an_array_of_another_form_is_converted_unless_it_is_written),
         cmocka_unit_test(batches_and_single_steps_may_alternate),
         cmocka_unit_test(a_handle_lasts_as_long_as_a_frame_or_a_host_holds_it),
+        cmocka_unit_test(a_host_keeps_a_handle_and_learns_whether_it_is_new),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

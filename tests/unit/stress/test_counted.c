@@ -91,7 +91,7 @@ static void the_last_release_cleans_up_at_once(void **state)
     struct account *account = new_account();
 
     (void)state;
-    assert_int_equal((uword)account % 64, 0);
+    assert_int_equal((uword)account % sizeof *account, 0);
     assert_true(tenon_type_is_counted(tenon_counted_type(account)));
     tenon_counted_retain(account);
     tenon_counted_release(account);

@@ -79,6 +79,18 @@ static void supply_main(icon_program *program)
     icon_add_text(program, text + 1);
 }
 
+static void list_files(const icon_sources *sources)
+{
+    for (size_t i = 0; i < sources->loaded.count; i++) {
+        const icon_loaded_file *file = &sources->loaded.items[i];
+
+        if (file->unit->origin == ICON_BORROWED)
+            fprintf(stderr, "%s, for %s\n", file->path, file->unit->globals.items[0]->full_name);
+        else
+            fprintf(stderr, "%s\n", file->path);
+    }
+}
+
 static void link_program(struct job *job)
 {
     icon_program *program = job->sources.program;
@@ -91,8 +103,8 @@ static void link_program(struct job *job)
         supply_main(program);
     icon_require_main(program);
     stop_unless_clean(job);
-    for (size_t i = 0; job->options.list_files && i < job->sources.loaded.count; i++)
-        fprintf(stderr, "%s\n", job->sources.loaded.items[i].path);
+    if (job->options.list_files)
+        list_files(&job->sources);
 
     const char *path = output_for(job, job->options.files.items[0], PLATFORM_PROGRAM_SUFFIX);
     if (!*platform_extension(path) && strcmp(path, PLATFORM_NULL_FILE) != 0)

@@ -133,12 +133,20 @@ static bool same_stem(const char *first, const char *second)
     return platform_extension(other) == other + length && strncmp(name, other, length) == 0;
 }
 
-/* Of one package's files with the same name, whatever their folder or suffix, the first counts. */
 static bool is_loaded(const icon_sources *sources, const icon_name *package, const char *path)
 {
     for (size_t i = 0; i < sources->loaded.count; i++)
         if (sources->loaded.items[i].unit->package == package &&
+            sources->loaded.items[i].unit->origin != ICON_BORROWED &&
             same_stem(sources->loaded.items[i].path, path))
+            return true;
+    return false;
+}
+
+static bool is_among(const string_vector *paths, const char *path)
+{
+    for (size_t i = 0; i < paths->count; i++)
+        if (same_stem(paths->items[i], path))
             return true;
     return false;
 }
@@ -157,41 +165,57 @@ static const char *freshest(struct arena *arena, const char *path)
                : path;
 }
 
-static void load_matches(icon_sources *sources, const icon_name *package,
-                         struct candidate *candidates, size_t count)
+/* Of one package's files with the same name, whatever their folder or suffix, the first counts. */
+static void add_matches(icon_sources *sources, const icon_name *package,
+                        struct candidate *candidates, size_t count, string_vector *paths)
 {
+    struct arena *arena = &sources->program->context.arena;
+
     for (size_t i = 0; i < count; i++)
         if (strcmp(package_of(sources->program, &candidates[i]), package->text) == 0 &&
-            !is_loaded(sources, package, candidates[i].path))
-            icon_load_file(sources, freshest(&sources->program->context.arena, candidates[i].path),
-                           ICON_FROM_SEARCH);
+            !is_loaded(sources, package, candidates[i].path) &&
+            !is_among(paths, candidates[i].path))
+            vector_push(arena, paths, freshest(arena, candidates[i].path));
 }
 
-/* To a package that Tenon or the command line supplies, only the current folder's .u files are
- * added. So a stray copy of a named file does no harm, nor does Object Icon's library on OI_PATH,
- * and `import io` reads no source file at all. */
-static void load_package(icon_sources *sources, const icon_name *package)
+static string_vector find_files(icon_sources *sources, const icon_name *package,
+                                bool only_units_here)
 {
-    bool supplied = icon_has_package(sources->program, package);
+    string_vector paths = {0};
 
-    for (size_t i = 0; i < sources->sought.count; i++)
-        if (sources->sought.items[i] == package)
-            return;
-    vector_push(&sources->program->context.arena, &sources->sought, package);
     if (sources->folders.count == 0)
         choose_folders(sources);
-
-    for (size_t i = 0; i < (supplied ? 1 : sources->folders.count); i++) {
+    for (size_t i = 0; i < (only_units_here ? 1 : sources->folders.count); i++) {
         struct icon_folder *folder = &sources->folders.items[i];
 
         if (!folder->listed)
             platform_list_directory(folder->path, visit,
                                     &(struct listing){sources->program, folder, NULL});
         folder->listed = true;
-        load_matches(sources, package, folder->units.items, folder->units.count);
-        if (!supplied)
-            load_matches(sources, package, folder->sources.items, folder->sources.count);
+        add_matches(sources, package, folder->units.items, folder->units.count, &paths);
+        if (!only_units_here)
+            add_matches(sources, package, folder->sources.items, folder->sources.count, &paths);
     }
+    return paths;
+}
+
+string_vector icon_files_of(icon_sources *sources, const icon_name *package)
+{
+    return find_files(sources, package, false);
+}
+
+/* To a package that Tenon or the command line supplies, only the current folder's .u files are
+ * added. So a stray copy of a named file does no harm, and `import io` reads no source file. */
+static void load_package(icon_sources *sources, const icon_name *package)
+{
+    for (size_t i = 0; i < sources->sought.count; i++)
+        if (sources->sought.items[i] == package)
+            return;
+    vector_push(&sources->program->context.arena, &sources->sought, package);
+
+    string_vector paths = find_files(sources, package, icon_has_package(sources->program, package));
+    for (size_t i = 0; i < paths.count; i++)
+        icon_load_file(sources, paths.items[i], ICON_FROM_SEARCH);
 }
 
 static void refuse_import(icon_sources *sources, const icon_import *import)
@@ -205,6 +229,9 @@ static void refuse_import(icon_sources *sources, const icon_import *import)
     icon_note(context, ICON_NOWHERE,
               "no .icn or .u file in %s starts with 'package %s'; add its folder to OI_PATH",
               buffer_text(&folders), import->package->text);
+    icon_note(context, ICON_NOWHERE,
+              "for Object Icon's library, run '. paths.sh' in its folder, or put its lib/main, "
+              "lib/ipl, lib/xml and lib/parser on OI_PATH");
 }
 
 void icon_load_imports(icon_sources *sources, const icon_unit *unit)

@@ -132,7 +132,7 @@ static void add_entry(icon_program *program, void *data)
             declare_targets(program, entry, body, body->statements[i]);
     }
     icon_add_unit(program, entry);
-    icon_check_unit(program, entry);
+    icon_check_files(&session->sources, session->sources.loaded.count, entry);
     if (context->diagnostics.errors > 0)
         return;
     if (!session->has_statements && redeclares(entry))
@@ -146,8 +146,8 @@ icon_entry_outcome icon_enter(icon_session *session, const struct source *text,
     icon_program *program = session->sources.program;
     icon_context *context = &program->context;
 
-    /* The last statements have run, and nothing can name them. */
-    if (session->has_statements)
+    /* The last statements have run, and nothing can name them. What they borrowed must stay. */
+    if (session->has_statements && vector_last(&program->units) == session->latest)
         icon_withdraw_units(program, program->units.count - 1);
     session->has_statements = false;
 

@@ -66,6 +66,18 @@ void icon_load_file(icon_sources *sources, const char *path, icon_origin origin)
     vector_push(&sources->program->context.arena, &sources->loaded, file);
 }
 
+void icon_check_files(icon_sources *sources, size_t first, icon_unit *extra)
+{
+    icon_program *program = sources->program;
+
+    program->lender = (icon_lender){icon_lend, sources};
+    if (extra)
+        icon_check_unit(program, extra);
+    for (size_t i = first; i < sources->loaded.count; i++)
+        icon_check_unit(program, sources->loaded.items[i].unit);
+    program->lender = (icon_lender){0};
+}
+
 void icon_link_files(icon_sources *sources, size_t first)
 {
     struct diagnostics *diagnostics = &sources->program->context.diagnostics;
@@ -76,8 +88,7 @@ void icon_link_files(icon_sources *sources, size_t first)
     /* A missing package, say, would only show again as each name that it should supply. */
     if (diagnostics->errors > 0)
         diag_stop(diagnostics);
-    for (size_t i = first; i < sources->loaded.count; i++)
-        icon_check_unit(sources->program, sources->loaded.items[i].unit);
+    icon_check_files(sources, first, NULL);
 }
 
 void icon_forget_files(icon_sources *sources, size_t first)
@@ -85,4 +96,6 @@ void icon_forget_files(icon_sources *sources, size_t first)
     sources->loaded.count = first;
     sources->folders.count = 0;
     sources->sought.count = 0;
+    sources->copies.count = 0;
+    sources->program->lender = (icon_lender){0};
 }

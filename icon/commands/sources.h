@@ -18,6 +18,7 @@ typedef struct icon_sources {
     VECTOR(icon_loaded_file) loaded;
     VECTOR(struct icon_folder) folders; /* search.c's */
     VECTOR(const icon_name *) sought;
+    VECTOR(struct icon_copy *) copies; /* borrow.c's */
 } icon_sources;
 
 /* The folders in an environment variable such as OI_PATH. */
@@ -34,11 +35,21 @@ icon_unit *icon_parse_file(const icon_sources *sources, const char *path, icon_o
 /* Parses a file, and adds it to the program. */
 void icon_load_file(icon_sources *sources, const char *path, icon_origin origin);
 
+/* Checks `extra`, unless it is NULL, and the files from number `first` on, borrowing the
+ * declarations that they need. */
+void icon_check_files(icon_sources *sources, size_t first, icon_unit *extra);
+
 /* Loads what the files from number `first` on import, and then checks all of them. */
 void icon_link_files(icon_sources *sources, size_t first);
 
 /* search.c: loads the packages that a unit imports, and the rest of its own. */
 void icon_load_imports(icon_sources *sources, const icon_unit *unit);
+
+/* search.c: the paths of a package's files that are not in the program. */
+string_vector icon_files_of(icon_sources *sources, const icon_name *package);
+
+/* borrow.c: an icon_lender's function, whose data is an icon_sources. */
+bool icon_lend(void *sources, const icon_name *package, const icon_name *name);
 
 /* For files from number `first` on that have been withdrawn, so that they can be found again. */
 void icon_forget_files(icon_sources *sources, size_t first);

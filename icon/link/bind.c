@@ -8,6 +8,7 @@ struct binder {
     icon_procedure *procedure;
     icon_body *body;
     const icon_class *type; /* NULL outside a method */
+    bool put_off;           /* a name is missing, which matters only if the body is ever called */
 };
 
 const char *icon_describe_procedure(icon_program *program, const icon_procedure *procedure)
@@ -35,7 +36,7 @@ static void refuse_undeclared(const struct binder *binder, icon_reference refere
     icon_explain_undeclared(program, binder->procedure->global->unit, reference, &spelling);
 }
 
-static void bind_global(const struct binder *binder, icon_node *node, icon_reference reference)
+static void bind_global(struct binder *binder, icon_node *node, icon_reference reference)
 {
     icon_meaning meaning =
         icon_resolve(binder->program, binder->procedure->global->unit, reference);
@@ -47,6 +48,8 @@ static void bind_global(const struct binder *binder, icon_node *node, icon_refer
         *node = (icon_node){.kind = ICON_BUILTIN, .place = reference.place, .height = 1};
         node->as.builtin.function = meaning.builtin;
         node->as.builtin.name = reference.name;
+    } else if (binder->procedure->global->unit->lacks_import && binder->program->lender.lend) {
+        binder->put_off = true;
     } else {
         refuse_undeclared(binder, reference);
     }
@@ -62,7 +65,7 @@ static void spell_dotted(struct buffer *text, const icon_node *node)
 }
 
 /* In a.b.c, the longest run that names a usable package wins, even over a local called a. */
-static bool bind_full_name(const struct binder *binder, icon_mention *mention)
+static bool bind_full_name(struct binder *binder, icon_mention *mention)
 {
     icon_context *context = &binder->program->context;
     struct buffer text = {.arena = &context->arena};
@@ -111,7 +114,7 @@ static void bind_member(const struct binder *binder, const icon_mention *mention
                    member->name->text, icon_describe_procedure(binder->program, binder->procedure));
 }
 
-static void bind_mention(const struct binder *binder, icon_mention *mention)
+static void bind_mention(struct binder *binder, icon_mention *mention)
 {
     icon_node *node = mention->identifier;
     const icon_symbol *symbol = icon_symbol_of(node->as.name);
@@ -146,7 +149,7 @@ void icon_bind_body(icon_program *program, icon_procedure *procedure)
 
     icon_draft *draft = icon_draft_of(&program->context, procedure);
     icon_body *body = &draft->body;
-    struct binder binder = {program, procedure, body, type};
+    struct binder binder = {program, procedure, body, type, false};
 
     /* Binding spends a draft. If it goes wrong, a second try starts again from the text. */
     procedure->draft = NULL;
@@ -156,6 +159,6 @@ void icon_bind_body(icon_program *program, icon_procedure *procedure)
         enter_variable(body, &body->statics[i], ~i);
     for (size_t i = 0; i < draft->mentions.count; i++)
         bind_mention(&binder, &draft->mentions.items[i]);
-    if (program->context.diagnostics.errors == errors)
+    if (program->context.diagnostics.errors == errors && !binder.put_off)
         procedure->body = body;
 }

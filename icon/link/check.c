@@ -3,7 +3,8 @@
 
 static bool wants_warnings(const icon_program *program, const icon_unit *unit)
 {
-    return program->strictness == ICON_WARNING && unit->origin != ICON_FROM_SEARCH;
+    return program->strictness == ICON_WARNING &&
+           (unit->origin == ICON_FROM_COMMAND || unit->origin == ICON_FROM_LIBRARY);
 }
 
 static void warn_of_unused(icon_program *program, const icon_procedure *procedure,

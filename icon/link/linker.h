@@ -15,11 +15,19 @@ typedef enum icon_strictness {
     ICON_WARNING   /* as that, and unused names draw warnings */
 } icon_strictness;
 
+/* Asked for a name that a built-in package lacks. `lend` adds a unit that declares it, or is false.
+ */
+typedef struct icon_lender {
+    bool (*lend)(void *data, const icon_name *package, const icon_name *name);
+    void *data;
+} icon_lender;
+
 struct icon_program {
     icon_context context;
     icon_strictness strictness;
     icon_builtin_finder *find_builtin;
     const icon_library *library;
+    icon_lender lender;        /* set only while a command checks the program */
     icon_unit **library_units; /* one for each file, or NULL until it is reached */
     VECTOR(icon_unit *) units; /* all the others */
     VECTOR(icon_global *) user_globals;
@@ -50,7 +58,7 @@ void icon_add_text(icon_program *program, const char *text);
 /* Takes out the units from number `first` on. Nothing earlier may be bound to their globals. */
 void icon_withdraw_units(icon_program *program, size_t first);
 
-/* Whether the library or a unit supplies the package. */
+/* Whether the library or a whole file supplies the package. */
 bool icon_has_package(const icon_program *program, const icon_name *package);
 
 /* Links everything in the unit, reporting each fault. */

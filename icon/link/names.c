@@ -23,8 +23,7 @@ icon_global *icon_global_in(icon_program *program, const icon_name *package, ico
 
 static bool is_hidden_from(const icon_global *global, const icon_unit *unit)
 {
-    return global->package != unit->package &&
-           (global->modifiers & (ICON_MOD_PACKAGE | ICON_MOD_READABLE)) == ICON_MOD_PACKAGE;
+    return global->package != unit->package && icon_is_private(global);
 }
 
 /* The library sees only itself, even in a package that a user has added to. */
@@ -35,6 +34,8 @@ static icon_global *visible_global(icon_program *program, const icon_unit *unit,
                               ? icon_library_global(program, package, name)
                               : icon_global_in(program, package, name);
 
+    if (global && unit->origin == ICON_BORROWED && icon_is_library_private(global))
+        return NULL;
     return global && !is_hidden_from(global, unit) ? global : NULL;
 }
 
@@ -51,17 +52,26 @@ bool icon_may_qualify(const icon_program *program, const icon_unit *unit, const 
     return package == program->default_word || package == unit->package || import_of(unit, package);
 }
 
+static icon_variable *listing_of(const icon_import *import, const icon_name *name)
+{
+    for (size_t i = 0; i < import->listed.count; i++)
+        if (import->listed.items[i].name == name)
+            return &import->listed.items[i];
+    return NULL;
+}
+
+static bool admits(const icon_import *import, const icon_name *name)
+{
+    return (import->mode == ICON_IMPORT_ONLY) == (listing_of(import, name) != NULL);
+}
+
 static icon_global *imported_global(icon_program *program, const icon_unit *unit,
                                     icon_import *import, icon_name *name)
 {
-    icon_variable *listed = NULL;
-
-    for (size_t i = 0; i < import->listed.count && !listed; i++)
-        if (import->listed.items[i].name == name)
-            listed = &import->listed.items[i];
-    if (import->mode == ICON_IMPORT_ONLY ? !listed : listed != NULL)
+    if (!admits(import, name))
         return NULL;
 
+    icon_variable *listed = listing_of(import, name);
     icon_global *global = visible_global(program, unit, import->package, name);
     import->used |= global != NULL;
     if (listed)
@@ -77,6 +87,17 @@ static void refuse_ambiguity(icon_program *program, icon_reference reference,
                first->package ? "" : "default.", first->full_name, second->full_name);
 }
 
+static bool is_borrowed(const icon_global *global)
+{
+    return global->unit->origin == ICON_BORROWED;
+}
+
+/* What one file has borrowed must not change what a name means in another. */
+static int precedence(const icon_global *global)
+{
+    return is_borrowed(global) ? 0 : icon_is_library(global) ? 1 : 2;
+}
+
 static icon_global *resolve_short(icon_program *program, icon_unit *unit, icon_reference reference)
 {
     icon_global *found = visible_global(program, unit, unit->package, reference.name);
@@ -87,9 +108,10 @@ static icon_global *resolve_short(icon_program *program, icon_unit *unit, icon_r
 
         if (!other || other == found)
             continue;
-        if (found && program->strictness != ICON_TRUSTING)
+        if (found && program->strictness != ICON_TRUSTING && !is_borrowed(found) &&
+            !is_borrowed(other))
             refuse_ambiguity(program, reference, found, other);
-        if (!found || (icon_is_library(found) && !icon_is_library(other)))
+        if (!found || precedence(other) > precedence(found))
             found = other;
     }
     return found;
@@ -105,6 +127,34 @@ static icon_global *resolve_full(icon_program *program, icon_unit *unit, icon_re
     if (!icon_may_qualify(program, unit, reference.package))
         return NULL;
     return visible_global(program, unit, is_default ? NULL : reference.package, reference.name);
+}
+
+/* A borrowed declaration borrows in turn, from any package, so that it brings in no more than it
+ * names. Returns whether the name was lent. */
+static bool borrow_from(icon_program *program, const icon_unit *unit, const icon_name *package,
+                        icon_name *name)
+{
+    if (!package || (unit->origin != ICON_BORROWED &&
+                     !icon_library_has_package(program->library, package->text, package->length)))
+        return false;
+
+    const icon_global *known = icon_global_in(program, package, name);
+    return (!known || icon_is_library_private(known)) &&
+           program->lender.lend(program->lender.data, package, name);
+}
+
+static bool borrow(icon_program *program, const icon_unit *unit, icon_reference reference)
+{
+    if (reference.package)
+        return icon_may_qualify(program, unit, reference.package) &&
+               borrow_from(program, unit, reference.package, reference.name);
+    if (borrow_from(program, unit, unit->package, reference.name))
+        return true;
+    for (size_t i = 0; i < unit->imports.count; i++)
+        if (admits(&unit->imports.items[i], reference.name) &&
+            borrow_from(program, unit, unit->imports.items[i].package, reference.name))
+            return true;
+    return false;
 }
 
 icon_meaning icon_resolve(icon_program *program, icon_unit *unit, icon_reference reference)
@@ -124,6 +174,8 @@ icon_meaning icon_resolve(icon_program *program, icon_unit *unit, icon_reference
     meaning.global = is_known ? NULL : search(program, unit, reference);
     if (!meaning.global && !reference.package)
         meaning.global = visible_global(program, unit, program->io, reference.name);
+    if (!meaning.global && program->lender.lend && borrow(program, unit, reference))
+        meaning.global = search(program, unit, reference);
     return meaning;
 }
 

@@ -44,9 +44,20 @@ const char *icon_describe_procedure(icon_program *program, const icon_procedure 
 /* classes.c; returns whether the class is linked */
 bool icon_complete_class(icon_program *program, icon_class *type);
 
+static inline bool icon_is_private(const icon_global *global)
+{
+    return (global->modifiers & (ICON_MOD_PACKAGE | ICON_MOD_READABLE)) == ICON_MOD_PACKAGE;
+}
+
 static inline bool icon_is_library(const icon_global *global)
 {
     return global->unit->origin == ICON_FROM_LIBRARY;
+}
+
+/* Whether it is one of the library's own helpers, which take no name away from a program. */
+static inline bool icon_is_library_private(const icon_global *global)
+{
+    return icon_is_library(global) && icon_is_private(global);
 }
 
 #endif

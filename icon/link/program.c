@@ -82,7 +82,7 @@ static void refuse_clashes(icon_program *program, const icon_global *global)
     if (icon_builtin_named(program, global->name)) {
         icon_error(&program->context, global->place,
                    "Global symbol uses name of builtin function: %s", global->name->text);
-    } else if (earlier) {
+    } else if (earlier && !icon_is_library_private(earlier)) {
         icon_error(&program->context, global->place, "Global redeclaration: %s", global->full_name);
         icon_note(&program->context, earlier->place, "it is also declared here");
     }
@@ -129,7 +129,8 @@ void icon_withdraw_units(icon_program *program, size_t first)
 bool icon_has_package(const icon_program *program, const icon_name *package)
 {
     for (size_t i = 0; i < program->units.count; i++)
-        if (program->units.items[i]->package == package)
+        if (program->units.items[i]->package == package &&
+            program->units.items[i]->origin != ICON_BORROWED)
             return true;
     return icon_library_has_package(program->library, package->text, package->length);
 }

@@ -49,6 +49,21 @@ function io_channel_pair(two_way)
     }
 end
 
+static int given_descriptor(void *descriptor)
+{
+    return *(int *)descriptor;
+}
+
+function io_descriptor_channel(descriptor)
+    NeedInteger(descriptor)
+    NeedAtLeast(descriptor, 0)
+    body {
+        int number = (int)descriptor;
+
+        ReturnChannel(open_channel("a descriptor", given_descriptor, &number));
+    }
+end
+
 "Starts a shell command, for this program to read from, write to, or both."
 function io_command_channel(command, mode)
     NeedCString(command)

@@ -16,6 +16,7 @@ typedef struct icon_import {
 
 typedef enum icon_origin {
     ICON_FROM_LIBRARY, /* Tenon's own */
+    ICON_BORROWED,     /* one declaration, from a user's copy of a package that Tenon has too */
     ICON_FROM_SEARCH,  /* a user's file that an import found */
     ICON_FROM_COMMAND  /* a file that the user named */
 } icon_origin;
@@ -26,6 +27,7 @@ struct icon_unit {
     icon_origin origin;
     bool eager; /* parse each body when it is met, and so find its errors now */
 
+    bool lacks_import; /* it is borrowed, and a package that it imports is nowhere to be found */
     icon_name *package;
     VECTOR(icon_import) imports;
     VECTOR(icon_reference) invocables;

@@ -56,7 +56,7 @@ def test_a_unit_keeps_its_definitions_until_its_source_is_edited(work):
     assert work.output("oit", "main.u", "p.u", "-x") == "8\n"
 
 
-def test_a_library_package_can_be_added_to_but_is_not_sought_on_the_path(work):
+def test_a_library_package_can_be_added_to_and_its_copy_is_read_only_at_need(work):
     work.write("elsewhere/io.icn", package("io", "not even Icon"))
     work.write("extra.icn", package("util", constant("mine", "need_integer(3)")))
     assert printed(work, "import io, util", "mine()", "extra", env={"OI_PATH": "elsewhere"}) == "3"

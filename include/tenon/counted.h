@@ -15,6 +15,14 @@
 
 #include "api.h"
 
+/* An atomic instruction takes longer than a small method, and a lone thread can do without. */
+#if defined __GLIBC__ && __GLIBC_MINOR__ >= 32
+#include <sys/single_threaded.h>
+#define TENON_HAS_ONE_THREAD __libc_single_threaded
+#else
+#define TENON_HAS_ONE_THREAD 0
+#endif
+
 static inline struct b_handle *tenon_handle_of(const void *body)
 {
     return (struct b_handle *)((char *)body - offsetof(struct b_handle, body));
@@ -38,29 +46,31 @@ static inline unsigned *tenon_lock_of(const void *body)
     return (unsigned *)tenon_handle_of(body) - 1;
 }
 
+static TENON_ALWAYS_INLINE int tenon_swap_lock(void *body, unsigned from, unsigned to)
+{
+    unsigned *lock = tenon_lock_of(body);
+
+    /* Looking first keeps threads that share the handle from writing to one cache line. */
+    if (TENON_UNLIKELY(__atomic_load_n(lock, __ATOMIC_RELAXED) != from))
+        return 0;
+    if (!TENON_HAS_ONE_THREAD)
+        return __atomic_compare_exchange_n(lock, &from, to, 0, __ATOMIC_ACQ_REL, __ATOMIC_RELAXED);
+    __atomic_store_n(lock, to, __ATOMIC_RELAXED);
+    return 1;
+}
+
 /* Waits until `kind`, TENON_EXCLUSIVE or TENON_SHARED_USE, is possible. It succeeds on a closed
  * handle too, so that a generator's cleanup can run: ask tenon_is_closed() afterwards. */
 static TENON_ALWAYS_INLINE tenon_use tenon_begin_use(void *body, tenon_use kind)
 {
-    unsigned *lock = tenon_lock_of(body), idle = 0;
-
-    /* Looking first keeps threads that share the handle from writing to one cache line. */
-    if (TENON_LIKELY(
-            __atomic_load_n(lock, __ATOMIC_RELAXED) == idle &&
-            __atomic_compare_exchange_n(lock, &idle, kind, 0, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED)))
-        return kind;
-    return tenon_begin_busy_use(body, kind);
+    return TENON_LIKELY(tenon_swap_lock(body, 0, kind)) ? kind : tenon_begin_busy_use(body, kind);
 }
 
 /* `use` is what tenon_begin_use() gave. If the handle was closed meanwhile, this may clean it up.
  */
 static TENON_ALWAYS_INLINE void tenon_end_use(void *body, tenon_use use)
 {
-    unsigned alone = use;
-
-    if (TENON_UNLIKELY(use > TENON_SHARED_USE ||
-                       !__atomic_compare_exchange_n(tenon_lock_of(body), &alone, 0, 0,
-                                                    __ATOMIC_RELEASE, __ATOMIC_RELAXED)))
+    if (TENON_UNLIKELY(use > TENON_SHARED_USE || !tenon_swap_lock(body, use, 0)))
         tenon_end_busy_use(body, use);
 }
 

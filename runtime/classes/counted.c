@@ -18,6 +18,19 @@
 /* The end of a list of them all, for exit and fork(). */
 static struct counted *newest;
 
+/* The monitor, for a stretch that starts no thread and waits for none. */
+static void lock_list(void)
+{
+    if (!TENON_HAS_ONE_THREAD)
+        platform_enter_monitor();
+}
+
+static void unlock_list(void)
+{
+    if (!TENON_HAS_ONE_THREAD)
+        platform_leave_monitor();
+}
+
 /* A type's size is a multiple of its alignment, and more than malloc()'s own is slow to get. */
 static size_t alignment_for(size_t size)
 {
@@ -34,13 +47,21 @@ void *tenon_new_counted(const tenon_handle_type *type)
         return NULL;
     memset(counted, 0, sizeof *counted + sizeof(struct b_handle) + type->size);
     atomic_init(&counted->references, 1);
-    platform_enter_monitor();
+    lock_list();
     *handle_after(counted) = (struct b_handle){&adopted_shape, ++class->instances, class, 0, -1};
     if ((counted->older = newest))
         newest->newer = counted;
     newest = counted;
-    platform_leave_monitor();
+    unlock_list();
     return handle_after(counted)->body;
+}
+
+static bool change_count(struct counted *counted, size_t *seen, size_t count)
+{
+    if (!TENON_HAS_ONE_THREAD)
+        return atomic_compare_exchange_weak(&counted->references, seen, count);
+    atomic_store_explicit(&counted->references, count, memory_order_relaxed);
+    return true;
 }
 
 /* Gives up a reference; or else finds that it is the last, takes the handle off the list, and gives
@@ -49,11 +70,11 @@ static bool is_left_alone(struct counted *counted)
 {
     for (;;) {
         for (size_t seen = counted->references; seen > 1;)
-            if (atomic_compare_exchange_weak(&counted->references, &seen, seen - 1))
+            if (change_count(counted, &seen, seen - 1))
                 return false;
 
         /* Until now close_all_counted() could take another. */
-        platform_enter_monitor();
+        lock_list();
 
         bool is_last = counted->references == 1;
 
@@ -62,7 +83,7 @@ static bool is_left_alone(struct counted *counted)
             if (counted->older)
                 counted->older->newer = counted->newer;
         }
-        platform_leave_monitor();
+        unlock_list();
         if (is_last)
             return true;
     }
@@ -111,7 +132,9 @@ bool clean_counted(struct counted *counted, bool may_wait)
 
 void tenon_retain(void *body)
 {
-    atomic_fetch_add_explicit(&counted_of(body)->references, 1, memory_order_relaxed);
+    for (size_t seen = counted_of(body)->references;
+         !change_count(counted_of(body), &seen, seen + 1);)
+        continue;
 }
 
 void tenon_release(void *body)

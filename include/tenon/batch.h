@@ -89,14 +89,19 @@ static TENON_ALWAYS_INLINE tenon_status tenon_write_outcome(const tenon_direct *
     return tenon_write_row(out, row, is_dense, status == TENON_FAILED) ? TENON_LAST : TENON_FAILED;
 }
 
-static TENON_ALWAYS_INLINE bool tenon_holds_enough(const tenon_direct *call, tenon_columns out)
+static TENON_ALWAYS_INLINE bool tenon_has_spans(tenon_columns out)
 {
-    bool allocates = false;
+    bool has_spans = false;
 
     TENON_UNROLLED
     for (int i = 0; i < out.count; i++)
-        allocates |= !tenon_is_number_kind(out.types[i].kind);
-    return allocates && call->owned_size > TENON_BATCH_MEMORY;
+        has_spans |= !tenon_is_number_kind(out.types[i].kind);
+    return has_spans;
+}
+
+static TENON_ALWAYS_INLINE bool tenon_holds_enough(const tenon_direct *call, tenon_columns out)
+{
+    return tenon_has_spans(out) && call->owned_size > TENON_BATCH_MEMORY;
 }
 
 /* The loops set `status`. They are macros, since a compiler is sure to inline only a direct call.
@@ -119,15 +124,20 @@ static TENON_ALWAYS_INLINE bool tenon_holds_enough(const tenon_direct *call, ten
         *row = _at;                                                           \
     } while (0)
 
-/* The same, where `step` resumes a generator. */
-#define TENON_FILL_ROWS(status, call, step, out, row, end)                           \
-    do {                                                                             \
-        size_t _at = *row;                                                           \
-        for (status = TENON_RESULT;                                                  \
-             status == TENON_RESULT && _at < end && !tenon_holds_enough(call, out);) \
-            if (TENON_LIKELY((status = step) <= TENON_LAST))                         \
-                tenon_write_row(out, _at++, false, false);                           \
-        *row = _at;                                                                  \
+/* The same, where `step` resumes a generator. `pragma` is for the loop, or is empty. */
+#define TENON_FILL_ROWS(status, call, step, out, row, end, is_dense, pragma)                   \
+    do {                                                                                       \
+        size_t _at = *row;                                                                     \
+        status = TENON_RESULT;                                                                 \
+        pragma while (_at < end)                                                               \
+        {                                                                                      \
+            if (TENON_UNLIKELY(tenon_holds_enough(call, out) || (status = step) > TENON_LAST)) \
+                break;                                                                         \
+            tenon_write_row(out, _at++, is_dense, false);                                      \
+            if (TENON_UNLIKELY(status == TENON_LAST))                                          \
+                break;                                                                         \
+        }                                                                                      \
+        *row = _at;                                                                            \
     } while (0)
 
 /* NOLINTEND(bugprone-macro-parentheses) */

@@ -204,27 +204,38 @@ static TENON_ALWAYS_INLINE tenon_outcome tenon_retry_row(tenon_direct *call, ten
         return TENON_OUTCOME(_status);                                            \
     }
 
-#define TENON_FILL(stem, step, header)         \
-    TENON_OUTPUTS(stem);                       \
-    tenon_status _status;                      \
-    tenon_take_vectors(_out, _results, false); \
-    TENON_FILL_ROWS(_status, _call, step(header, _out.slots).status, _out, _row, _end)
+#define TENON_FILL(step, header, is_dense, pragma)                                               \
+    TENON_FILL_ROWS(_status, _call, step(header, _out.slots).status, _out, _row, _end, is_dense, \
+                    pragma)
 
-#define TENON_BATCH_RESUME(stem, step)                 \
-    tenon_outcome stem##_batch(TENON_BATCH)            \
-    {                                                  \
-        TENON_FILL(stem, step, &_call->frame->header); \
-        return TENON_OUTCOME(_status);                 \
+#define TENON_BATCH_RESUME(stem, step)                    \
+    tenon_outcome stem##_batch(TENON_BATCH)               \
+    {                                                     \
+        TENON_OUTPUTS(stem);                              \
+        tenon_status _status;                             \
+        tenon_take_vectors(_out, _results, false);        \
+        TENON_FILL(step, &_call->frame->header, false, ); \
+        return TENON_OUTCOME(_status);                    \
     }
 
-/* A frame that nothing points into can be worked on as a copy, which then lives in registers. */
-#define TENON_BATCH_RESUME_COPY(stem, step, tag)                  \
-    tenon_outcome stem##_batch(TENON_BATCH)                       \
-    {                                                             \
-        struct tag *_home = (void *)_call->frame, _copy = *_home; \
-        TENON_FILL(stem, step, &_copy._header);                   \
-        *_home = _copy;                                           \
-        return TENON_OUTCOME(_status);                            \
+/* A frame that nothing points into can be worked on as a copy, which then lives in registers. A
+ * batch only resumes, and a compiler that knows so makes the author's own loop of the state
+ * machine. A step may then take less time than counting it, so the loop over plain arrays is
+ * unrolled. */
+#define TENON_BATCH_RESUME_COPY(stem, step, tag, is_short)                                   \
+    tenon_outcome stem##_batch(TENON_BATCH)                                                  \
+    {                                                                                        \
+        struct tag *_home = (void *)_call->frame, _copy = *_home;                            \
+        TENON_OUTPUTS(stem);                                                                 \
+        tenon_status _status;                                                                \
+        if (!_copy._resume_at)                                                               \
+            __builtin_unreachable();                                                         \
+        if (tenon_take_vectors(_out, _results, false) && is_short && !tenon_has_spans(_out)) \
+            TENON_FILL(step, &_copy._header, true, _Pragma("GCC unroll 4"));                 \
+        else                                                                                 \
+            TENON_FILL(step, &_copy._header, false, );                                       \
+        *_home = _copy;                                                                      \
+        return TENON_OUTCOME(_status);                                                       \
     }
 
 /* NOLINTEND(bugprone-macro-parentheses) */

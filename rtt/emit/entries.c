@@ -178,7 +178,8 @@ static void emit_batch(rtt_emitter *e)
                   true);
     rtt_write(&e->w, ", %s", is_generator ? rtt_step_entry(e) : rtt_first_entry(e));
     if (copies)
-        rtt_write(&e->w, ", rtt_frame_%s", definition_name(e));
+        rtt_write(&e->w, ", rtt_frame_%s, %s", definition_name(e),
+                  e->definition->end < CALL_INLINING ? "true" : "false");
     rtt_write(&e->w, ")");
 }
 

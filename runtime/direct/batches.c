@@ -64,7 +64,7 @@ tenon_status tenon_direct_fill(tenon_direct *call, const tenon_value *args, int 
     if (signature->batch && call->is_suspended)
         status = signature->batch(call, NULL, results, row, end).status;
     else
-        TENON_FILL_ROWS(status, call, resume_once(call, out.slots), out, row, end);
+        TENON_FILL_ROWS(status, call, resume_once(call, out.slots), out, row, end, false, );
     call->is_suspended &= status == TENON_RESULT;
     return status;
 }

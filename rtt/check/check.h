@@ -15,6 +15,9 @@ void rtt_check(rtt_definition *definition);
 void rtt_check_jumps(rtt_definition *definition);
 void rtt_check_lock(rtt_definition *definition);
 
+/* `names` has a space before and after each. */
+bool rtt_is_among(const char *name, const char *names);
+
 /* What the token needs of the runtime. */
 rtt_need rtt_need_at(const rtt_definition *definition, int at);
 

@@ -4,7 +4,7 @@
 
 #include "rtt/check/check.h"
 
-static bool is_among(const char *name, const char *names)
+bool rtt_is_among(const char *name, const char *names)
 {
     size_t length = strlen(name);
 
@@ -17,11 +17,12 @@ static bool is_among(const char *name, const char *names)
 static rtt_need need_of_api(const char *name)
 {
     if (!strncmp(name, "oi_is", 5) ||
-        is_among(name, " ElemCount Min Max Abs DefineHash oi_tolower oi_toupper utf8_seq utf8_iter "
-                       "utf8_rev_iter utf8_check cvpos cvpos_item cvslice hashcstr hashptr "
-                       "is_little_endian "))
+        rtt_is_among(name,
+                     " ElemCount Min Max Abs DefineHash oi_tolower oi_toupper utf8_seq utf8_iter "
+                     "utf8_rev_iter utf8_check cvpos cvpos_item cvslice hashcstr hashptr "
+                     "is_little_endian "))
         return RTT_NEEDS_NOTHING;
-    return is_among(name, " why whyf LitWhy errno2why get_system_error errorf set_error ")
+    return rtt_is_among(name, " why whyf LitWhy errno2why get_system_error errorf set_error ")
                ? RTT_NEEDS_REPORTS
                : RTT_NEEDS_VALUES;
 }
@@ -153,7 +154,7 @@ static bool names_value_type(const rtt_definition *definition, int at)
     const char *text = rtt_text_at(definition, at);
 
     return (symbol && (symbol->kind == RTT_HANDLE_TYPE || symbol->shape == RTT_DESCRIPTOR)) ||
-           is_among(text, " descrip dptr tenon_value tenon_generator ") ||
+           rtt_is_among(text, " descrip dptr tenon_value tenon_generator ") ||
            (rtt_word_at(definition, at - 1) == WORD_STRUCT && !strncmp(text, "b_", 2));
 }
 

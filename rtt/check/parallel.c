@@ -29,11 +29,9 @@ static const char *remedy_for(const char *name)
         {" add_native_memory ",
          "leave it out, since such handles are released as soon as they are dropped"},
     };
-    char key[64];
 
-    snprintf(key, sizeof key, " %s ", name);
     for (size_t i = 0; i < sizeof remedies / sizeof *remedies; i++)
-        if (strstr(remedies[i].names, key))
+        if (rtt_is_among(name, remedies[i].names))
             return remedies[i].remedy;
     return "work on C values, or leave out 'parallel'";
 }

@@ -163,8 +163,9 @@ static void aggregate(void *data)
 {
     struct aggregation *a = data;
     const tenon_signature *signature = a->call.signature;
-    int n_columns = signature->function->n_columns;
-    tenon_value slots[n_columns + 1];
+    tenon_value slots[tenon_count_results(signature)];
+    tenon_columns out = {tenon_count_results(signature), tenon_result_types(signature), NULL,
+                         slots};
     word rows = count_rows(a);
 
     a->status = rows < 0 ? TENON_ERROR : tenon_direct_call(&a->call, NULL, 0, slots);
@@ -173,10 +174,7 @@ static void aggregate(void *data)
     if (a->status <= TENON_LAST)
         a->status = tenon_direct_aggregate(&a->call, TENON_VALUE, NULL, 0, slots);
     if (a->status <= TENON_LAST)
-        tenon_box_results((tenon_columns){Max(n_columns, 1),
-                                          declared_result(signature, n_columns ? 0 : -1), NULL,
-                                          slots},
-                          n_columns > 0, &a->result);
+        tenon_box_results(out, signature->function->n_columns > 0, &a->result);
     if (a->call.report)
         pass_report_on(&(struct ending){&a->call, a->status});
 }

@@ -85,11 +85,8 @@ static void add_compiler_flags(const struct build *build, struct tool *cc, const
     tool_add_words(cc, build->plan.for_windows ? WINDOWS_PLUGIN_CFLAGS : PLUGIN_CFLAGS);
     tool_add_words(cc, own_flags);
     if (build->plan.object_folder)
-        tool_add_words(cc, "-DTENON_LINKS_TO_RUNTIME -ffunction-sections -fdata-sections");
-
-    /* Only Windows needs this, and it stops a typed function's entries from being unrolled. */
-    if (build->plan.object_folder && build->plan.for_windows)
-        tool_add_words(cc, "-DTENON_STATIC");
+        tool_add_words(cc, "-DTENON_PACKAGE -DTENON_LINKS_TO_RUNTIME -ffunction-sections "
+                           "-fdata-sections");
     if (build->compares_types)
         tool_add_words(cc, "-flto -flto-partition=one -Werror=lto-type-mismatch");
     tool_add_words(cc, getenv("CFLAGS"));

@@ -19,8 +19,8 @@
 #define TENON_SHARED_EXPORT __attribute__((weak)) TENON_EXPORT
 #endif
 
-/* TENON_STATIC says that the runtime is linked into the same library as this code. */
-#if defined _WIN32 && defined TENON_STATIC
+/* Either of these says that the runtime is linked into the same library as this code. */
+#if defined _WIN32 && (defined TENON_STATIC || defined TENON_PACKAGE)
 #define TENON_API
 #else
 #define TENON_API TENON_IMPORT

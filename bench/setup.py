@@ -73,5 +73,5 @@ class Setup:
 def build_extension(folder: Path, name: str, package: str) -> None:
     """Compiles NAME.c into NAME.so, against the headers of a pkg-config package."""
     flags = Command(["pkg-config", "--cflags", package], folder).run().decode().split()
-    Command(["cc", "-O2", "-shared", "-fPIC", *flags, f"{name}.c", "-o", f"{name}.so"],
-            folder).run()
+    Command(["cc", "-O2", "-shared", "-fPIC", "-fno-plt", "-DNDEBUG", f"-I{SOURCES.parent}", *flags,
+             f"{name}.c", "-o", f"{name}.so"], folder).run()

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from bench.setup import PYTHON, SOURCES, Setup, build_extension, icon_environment
 from bench.table import Table
-from bench.timing import Command, race_for_each_step
+from bench.timing import Command, race_less_starting
 
 WORKLOADS = ("call", "yield", "short", "string", "list", "method")
-STEPS = 20_000_000
+STEPS = 5_000_000
 
 
 def icon_driver(setup: Setup, home: Path, *rtt_flags: str, suite: str = "boundary") -> Command:
@@ -46,35 +46,27 @@ def build_c_drivers(setup: Setup, *sources: str) -> Path:
     return folder
 
 
-def limits(setup: Setup, steps: int) -> dict[str, Command]:
+def limits(setup: Setup) -> dict[str, Command]:
     """The `call` workload as a plain C function, with no interpreter in the way."""
     folder = build_c_drivers(setup, "boundary/drive_luajit.lua")
-    commands = {"Bare C": Command([folder / "drive"], folder).plus("pointer", steps)}
+    commands = {"Bare C": Command([folder / "drive"], folder).plus("pointer")}
     if setup.has("LuaJIT", shutil.which("luajit")):
-        commands["LuaJIT FFI"] = Command(["luajit", "drive_luajit.lua"], folder).plus(steps)
+        commands["LuaJIT FFI"] = Command(["luajit", "drive_luajit.lua"], folder)
     return commands
 
 
-def typed_twins(setup: Setup, untyped: Command, steps: int) -> Iterator[Table]:
-    """The same crossings into typed.r, from Icon and from Lua."""
-    folder = setup.folder("Makefile", "boundary/drive.icn", "boundary/drive.lua",
-                          "hosts/drive_tenon.lua")
+def typed_twins(setup: Setup, untyped: Command, steps: int) -> Table:
+    """The same crossings into typed.r."""
+    folder = setup.folder("Makefile", "boundary/drive.icn")
     shutil.copy(SOURCES / "boundary/typed.r", folder / "lib.r")
-    env = icon_environment(setup.tenon) | {"LUA_CPATH": f"{setup.tenon}/lib/lua/?.so"}
+    env = icon_environment(setup.tenon)
     Command(["make", "lib.so", "drive"], folder, env).run()
-
-    def race(host: str, ours: Command, peer: str, theirs: Command, *workloads: str) -> Table:
-        table = Table(f"Typed functions from {host}: CPU nanoseconds for each of {steps:,} steps")
-        for workload in workloads:
-            commands = {"Typed": ours.plus(workload, steps), peer: theirs.plus(workload, steps)}
-            table.add(workload, race_for_each_step(commands, setup.rounds, steps),
-                      ["Typed"], [peer])
-        return table
-
-    yield race("Icon", Command([folder / "drive"], folder, env), "Untyped", untyped, *WORKLOADS)
-    if hand_written := hand_written_peers(setup).get("Lua 5.4"):
-        yield race("Lua 5.4", Command(["lua5.4", "drive_tenon.lua"], folder, env),
-                   "Hand-written", hand_written, *WORKLOADS, "array")
+    drivers = {"Typed": Command([folder / "drive"], folder, env), "Untyped": untyped}
+    table = Table(f"Typed functions from Icon: CPU nanoseconds for each of {steps:,} steps")
+    for workload in WORKLOADS:
+        table.add(workload, race_less_starting(drivers, setup.rounds, workload, steps),
+                  ["Typed"], ["Untyped"])
+    return table
 
 
 def run(setup: Setup) -> Iterator[Table]:
@@ -88,9 +80,8 @@ def run(setup: Setup) -> Iterator[Table]:
     table = Table(f"From a script into native code: CPU nanoseconds for each of {steps:,} steps",
                   headline="From a script into native code", charted=True)
     for workload in WORKLOADS:
-        commands = {name: driver.plus(workload, steps) for name, driver in (ours | peers).items()}
-        if workload == "call":
-            commands |= limits(setup, steps)
-        table.add(workload, race_for_each_step(commands, setup.rounds, steps), [*ours], [*peers])
+        drivers = ours | peers | (limits(setup) if workload == "call" else {})
+        table.add(workload, race_less_starting(drivers, setup.rounds, workload, steps),
+                  [*ours], [*peers])
     yield table
-    yield from typed_twins(setup, ours["Tenon"], steps)
+    yield typed_twins(setup, ours["Tenon"], steps)

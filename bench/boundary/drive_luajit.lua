@@ -1,7 +1,7 @@
--- luajit drive_luajit.lua N: the `call` workload through LuaJIT's FFI, which compiles it.
+-- luajit drive_luajit.lua call N: the `call` workload through LuaJIT's FFI, which compiles it.
 local ffi = require("ffi")
 ffi.cdef("long add(long a, long b);")
 local lib = ffi.load("./plain.so")
 local sum = 0LL
-for i = 1, tonumber(arg[1]) do sum = lib.add(sum, i) end
+for i = 1, tonumber(arg[2]) do sum = lib.add(sum, i) end
 print((tostring(sum):gsub("LL", "")))

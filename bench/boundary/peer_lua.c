@@ -1,5 +1,5 @@
-/* The workloads of lib.r and typed.r as a Lua C module. */
-#include <lauxlib.h>
+/* The workloads of lib.r as a Lua C module. */
+#include "bench/userdata.h"
 
 static int add(lua_State *L)
 {
@@ -81,43 +81,23 @@ static int squares(lua_State *L)
     return 1;
 }
 
-static int total(lua_State *L)
-{
-    double sum = 0;
-    luaL_checktype(L, 1, LUA_TTABLE);
-    for (lua_Integer i = 1, n = (lua_Integer)lua_rawlen(L, 1); i <= n; ++i) {
-        if (lua_rawgeti(L, 1, i) != LUA_TNUMBER)
-            return luaL_argerror(L, 1, "numbers expected");
-        sum += lua_tonumber(L, -1);
-        lua_pop(L, 1);
-    }
-    lua_pushnumber(L, sum);
-    return 1;
-}
-
 static int bump(lua_State *L)
 {
-    lua_Integer *count = luaL_checkudata(L, 1, "Counter");
-    lua_pushinteger(L, ++*count);
+    lua_pushinteger(L, ++*(lua_Integer *)check_self(L));
     return 1;
 }
 
 static int counter(lua_State *L)
 {
-    *(lua_Integer *)lua_newuserdata(L, sizeof(lua_Integer)) = 0;
-    luaL_setmetatable(L, "Counter");
+    *(lua_Integer *)new_self(L, sizeof(lua_Integer)) = 0;
     return 1;
 }
 
 int luaopen_peer_lua(lua_State *L)
 {
     static const luaL_Reg functions[] = {
-        {"add", add},         {"count_to", count_to}, {"ones", ones},       {"words", words},
-        {"squares", squares}, {"total", total},       {"Counter", counter}, {NULL, NULL}};
+        {"add", add},         {"count_to", count_to}, {"ones", ones}, {"words", words},
+        {"squares", squares}, {"Counter", counter},   {NULL, NULL}};
     static const luaL_Reg methods[] = {{"bump", bump}, {NULL, NULL}};
-    luaL_newmetatable(L, "Counter");
-    luaL_newlib(L, methods);
-    lua_setfield(L, -2, "__index");
-    luaL_newlib(L, functions);
-    return 1;
+    return open_module(L, functions, methods);
 }

@@ -1,4 +1,4 @@
-/* The workloads of lib.r with typed headers, and one that takes an array. */
+/* The workloads of lib.r with typed headers. */
 
 #include "kernels.r"
 
@@ -26,16 +26,6 @@ function squares(size_t n) returns int64_t[] pure parallel
         for (size_t i = 0; i < n; ++i)
             out[i] = i * i;
         return array(n, out);
-    }
-end
-
-function total(const double v[n]) returns double pure parallel
-    body {
-        double sum = 0;
-
-        for (size_t i = 0; i < n; ++i)
-            sum += v[i];
-        return sum;
     }
 end
 

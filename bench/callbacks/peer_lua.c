@@ -1,5 +1,5 @@
 /* The workloads of lib.r as a Lua C module. */
-#include <lauxlib.h>
+#include "bench/userdata.h"
 
 static int sum_calls(lua_State *L)
 {
@@ -44,21 +44,20 @@ static int clean_up(lua_State *L)
 static int box(lua_State *L)
 {
     lua_Integer total = luaL_checkinteger(L, 1);
-    *(lua_Integer *)lua_newuserdatauv(L, sizeof total, 0) = total;
-    luaL_setmetatable(L, "Box");
+    *(lua_Integer *)new_self(L, sizeof total) = total;
     return 1;
 }
 
 static int total(lua_State *L)
 {
-    lua_pushinteger(L, *(lua_Integer *)luaL_checkudata(L, 1, "Box"));
+    lua_pushinteger(L, *(lua_Integer *)check_self(L));
     return 1;
 }
 
 static int add(lua_State *L)
 {
-    lua_Integer *total = luaL_checkudata(L, 1, "Box");
-    lua_pushinteger(L, *total += luaL_checkinteger(L, 2));
+    lua_Integer n = luaL_checkinteger(L, 2);
+    lua_pushinteger(L, *(lua_Integer *)check_self(L) += n);
     return 1;
 }
 
@@ -70,10 +69,5 @@ int luaopen_peer_lua(lua_State *L)
                                          {"total", total},
                                          {0}};
     static const luaL_Reg methods[] = {{"add", add}, {"__gc", clean_up}, {0}};
-    luaL_newmetatable(L, "Box");
-    luaL_setfuncs(L, methods, 0);
-    lua_pushvalue(L, -1);
-    lua_setfield(L, -2, "__index");
-    luaL_newlib(L, functions);
-    return 1;
+    return open_module(L, functions, methods);
 }

@@ -1,15 +1,15 @@
 """What the same plugin costs from the other hosts, beside code written for each of them."""
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from bench.boundary import WORKLOADS, build_c_drivers, build_c_host, hand_written_peers
 from bench.setup import PYTHON, Setup
-from bench.sql import elapsed, on_two_threads
+from bench.sql import elapsed
 from bench.table import Table
-from bench.timing import Command, race_for_each_step
+from bench.timing import Command, race_for_each_step, race_less_starting
 
-STEPS = 10_000_000
+STEPS = 2_000_000
 SERIES = "generate_series(1, {})"
 QUERIES = {
     "row": ("select sum(value) from count_to({})", f"select sum(value) from {SERIES}"),
@@ -21,17 +21,24 @@ QUERIES = {
 
 
 def script_hosts(setup: Setup, suite: str) -> dict[str, dict[str, Command]]:
-    """For each interpreter, the suite's driver on its plugin and on its hand-written module."""
-    folder = setup.folder(f"{suite}/lib.r", f"{suite}/drive.lua", f"{suite}/drive.py",
-                          "hosts/drive_tenon.lua", "hosts/drive_tenon.py")
-    Command([setup.tenon / "bin/tenon", "build", "lib.r"], folder).run()
+    """For each interpreter, the suite's driver on its two plugins and its hand-written module."""
+    hosts = {host: {"Hand-written": driver}
+             for host, driver in hand_written_peers(setup, suite).items()}
     lib = setup.tenon / "lib"
-    ours = {
-        "Lua 5.4": Command(["lua5.4", "drive_tenon.lua"], folder, {"LUA_CPATH": f"{lib}/lua/?.so"}),
-        "CPython": Command([PYTHON, "drive_tenon.py"], folder, {"PYTHONPATH": f"{lib}/python"}),
-    }
-    return {host: {"Tenon": ours[host], "Hand-written": hand_written}
-            for host, hand_written in hand_written_peers(setup, suite).items()}
+    env = {"LUA_CPATH": f"{lib}/lua/?.so", "PYTHONPATH": f"{lib}/python"}
+    ours = {"Lua 5.4": ["lua5.4", "drive_tenon.lua"], "CPython": [PYTHON, "drive_tenon.py"]}
+    for form, source in ("Untyped", "lib.r"), ("Typed", "typed.r"):
+        folder = setup.folder(f"{suite}/{source}", f"{suite}/drive.lua", f"{suite}/drive.py",
+                              "hosts/drive_tenon.lua", "hosts/drive_tenon.py")
+        Command([setup.tenon / "bin/tenon", "build", source, "-o", "lib.so"], folder).run()
+        for host, drivers in hosts.items():
+            drivers[form] = Command(ours[host], folder, env)
+    return hosts
+
+
+def add_forms(table: Table, row: str, costs: Mapping[str, float]) -> None:
+    """The ratio is that of the typed form, if there is one."""
+    table.add(row, costs, ["Typed" if "Typed" in costs else "Untyped"], ["Hand-written"])
 
 
 def lua_and_python(setup: Setup, folder: Path, steps: int) -> Iterator[Table]:
@@ -42,9 +49,8 @@ def lua_and_python(setup: Setup, folder: Path, steps: int) -> Iterator[Table]:
             contenders = dict(drivers)
             if (host, workload) == ("CPython", "call") and setup.has_python_module("cffi"):
                 contenders["cffi"] = Command([PYTHON, "drive_cffi.py"], folder)
-            commands = {name: driver.plus(workload, steps) for name, driver in contenders.items()}
-            table.add(workload, race_for_each_step(commands, setup.rounds, steps),
-                      ["Tenon"], ["Hand-written"])
+            add_forms(table, workload,
+                      race_less_starting(contenders, setup.rounds, workload, steps))
         yield table
 
 
@@ -58,8 +64,8 @@ def c_and_sqlite(setup: Setup, folder: Path, steps: int) -> Table:
 
     drive = Command([folder / "drive"], folder)
     for workload in ("call", "yield"):
-        add(f"C {workload}", drive.plus(workload, 5 * steps), drive.plus("pointer", 5 * steps),
-            5 * steps)
+        add(f"C {workload}", drive.plus("tenon", workload, 10 * steps),
+            drive.plus("pointer", workload, 10 * steps), 10 * steps)
     if setup.has("sqlite3", shutil.which("sqlite3")):
         shell = Command(["sqlite3", ":memory:", f".load '{setup.tenon}/lib/tenon_sqlite'",
                          "select tenon_load('./lib.so')"], folder)
@@ -70,25 +76,34 @@ def c_and_sqlite(setup: Setup, folder: Path, steps: int) -> Table:
 
 
 def direct_entries(setup: Setup, folder: Path, steps: int) -> Iterator[Table]:
-    Command([setup.tenon / "bin/tenon", "build", "kernels.r"], folder).run()
+    Command([setup.tenon / "bin/tenon", "build", "typed.r"], folder).run()
     drive = build_c_host(setup, folder, "drive_direct")
-    table = Table("From C, by the direct entry: elapsed nanoseconds for each step")
+    threads = {"One thread": 1, "Two threads": 2}
+    runs = elapsed({f"{workload}, {name.lower()}": drive.plus(workload, steps, count)
+                    for workload in ("pointer", "call", "yield", "method")
+                    for name, count in threads.items()}, setup.rounds, steps)
+
+    table = Table("From C, by the direct entry: elapsed nanoseconds for each step",
+                  headline="From C, beside a bare pointer call")
     for workload in ("call", "yield"):
-        for threads, row in (1, workload), (2, f"{workload}, two threads"):
-            drivers = {"Tenon": drive.plus(workload, steps, threads),
-                       "Bare pointer": drive.plus("pointer", steps, threads)}
-            table.add(row, elapsed(drivers, setup.rounds, steps), peers=["Bare pointer"])
+        for name in map(str.lower, threads):
+            table.add(f"{workload}, {name}", {"Tenon": runs[f"{workload}, {name}"],
+                                              "Bare pointer": runs[f"pointer, {name}"]},
+                      peers=["Bare pointer"])
     yield table
 
+    # The bare pointer shows how much of a second core the machine really gives.
     table = Table("From two threads of C: elapsed nanoseconds for each step")
-    on_two_threads(table, "direct call", drive.plus("call", steps), setup.rounds, steps)
+    for workload in ("pointer", "call", "yield", "method"):
+        table.add(workload, {name: runs[f"{workload}, {name.lower()}"] for name in threads},
+                  ["Two threads"], ["One thread"])
     yield table
 
 
 def run(setup: Setup) -> Iterator[Table]:
-    folder = build_c_drivers(setup, "boundary/drive.py", "hosts/drive_cffi.py",
-                             "hosts/drive_direct.c")
+    folder = build_c_drivers(setup, "boundary/drive.py", "boundary/typed.r",
+                             "hosts/drive_cffi.py", "hosts/drive_direct.c")
     steps = setup.size(STEPS // 1000) * 1000
     yield from lua_and_python(setup, folder, steps)
     yield c_and_sqlite(setup, folder, steps)
-    yield from direct_entries(setup, folder, 20 * steps)
+    yield from direct_entries(setup, folder, 50 * steps)

@@ -1,4 +1,5 @@
-/* drive HOW N: sums 1 to N from C, by `call` or `yield` through tenon.h, or by a bare `pointer`. */
+/* drive HOW WORKLOAD N: sums 1 to N from C, by `call` or `yield`. HOW is `tenon`, for tenon.h, or
+ * `pointer`, for a bare call in either case. */
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -43,18 +44,18 @@ static long by_yield(tenon_value count_to, long n)
 
 int main(int argc, char **argv)
 {
-    const tenon_library *library = argc == 3 ? tenon_load("./lib.so") : NULL;
+    const tenon_library *library = argc == 4 ? tenon_load("./lib.so") : NULL;
     tenon_value add, count_to;
 
     if (!library || !tenon_lookup(library, "add", &add) ||
         !tenon_lookup(library, "count_to", &count_to))
         return EXIT_FAILURE;
 
-    long n = strtol(argv[2], NULL, 10);
+    long n = strtol(argv[3], NULL, 10);
 
     if (strcmp(argv[1], "pointer") == 0)
         printf("%ld\n", by_pointer(n));
     else
-        printf("%ld\n", strcmp(argv[1], "call") == 0 ? by_call(add, n) : by_yield(count_to, n));
+        printf("%ld\n", strcmp(argv[2], "call") == 0 ? by_call(add, n) : by_yield(count_to, n));
     return EXIT_SUCCESS;
 }

@@ -4,7 +4,7 @@ import sys
 import tenon
 
 lib = tenon.load("./lib.so")
-if "Counter_bump" in vars(lib):
+if "Counter_bump" in vars(lib) and "Counter" not in vars(lib):
     setattr(lib, "Counter", tenon.bind_class(lib, "Counter", ptr=0))
 sys.modules["peer_python"] = lib
 with open("drive.py", encoding="utf-8") as driver:

@@ -2,7 +2,7 @@
 from collections.abc import Iterator
 
 from bench import callbacks
-from bench.hosts import script_hosts
+from bench.hosts import add_forms, script_hosts
 from bench.setup import Setup
 from bench.table import Table
 from bench.timing import race_less_starting
@@ -14,7 +14,8 @@ ROWS = {
                *((f"{name} of {size}", name, size) for name in SIZED for size in SIZES)],
     "callbacks": [(workload, workload, SIZES[-1]) for workload in callbacks.WORKLOADS],
 }
-STEPS = 5_000_000
+UNTYPED_ONLY = ("list of texts", "varargs", "table argument", "generator")
+STEPS = 1_000_000
 
 
 def run(setup: Setup) -> Iterator[Table]:
@@ -26,6 +27,8 @@ def run(setup: Setup) -> Iterator[Table]:
                 f"Other values from {host}: CPU nanoseconds for each byte, item or call",
                 headline=f"Other values from {host}, beside a hand-written module"))
             for row, workload, size in rows:
-                table.add(row, race_less_starting(drivers, setup.rounds, workload, steps, size),
-                          peers=["Hand-written"])
+                contenders = {name: driver for name, driver in drivers.items()
+                              if name != "Typed" or workload not in UNTYPED_ONLY}
+                add_forms(table, row,
+                          race_less_starting(contenders, setup.rounds, workload, steps, size))
     yield from tables.values()

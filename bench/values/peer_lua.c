@@ -23,8 +23,10 @@ static int split(lua_State *L)
 {
     size_t length;
     const char *s = luaL_checklstring(L, 1, &length);
-    lua_Integer count = 0;
-    lua_newtable(L);
+    int room = 0, count = 0;
+    for (size_t i = 0; i < length; i++)
+        room += s[i] == ' ';
+    lua_createtable(L, room, 0);
     for (size_t start = 0, i = 0; i < length; i++) {
         if (s[i] == ' ') {
             lua_pushlstring(L, s + start, i - start);

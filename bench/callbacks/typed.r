@@ -1,0 +1,39 @@
+/* The workloads of lib.r with typed headers. */
+
+function sum_calls(callable f, int64_t n) returns int64_t
+    body {
+        struct descrip argument, result;
+        int64_t sum = 0;
+
+        for (int64_t i = 1; i <= n; i++) {
+            MakeInt(i, &argument);
+            if (call_value(&f, 1, &argument, &result) != Succeeded || !IsCInteger(result))
+                runerr(101, f);
+            sum += IntVal(result);
+        }
+        return sum;
+    }
+end
+
+static _Thread_local long cleanups;
+
+handle Box { int64_t total; }
+    cleanup { cleanups++; }
+end
+
+function box(int64_t total) returns Box parallel
+    body {
+        Box made = new Box;
+
+        made->total = total;
+        return handle(made);
+    }
+end
+
+function total(const Box b) returns int64_t parallel
+    body { return b->total; }
+end
+
+function Box_add(Box self, int64_t n) returns int64_t parallel
+    body { return self->total += n; }
+end

@@ -203,26 +203,72 @@ tenon_status refuse_to_run(const tenon_generator *generator)
 /* Decides the outcome of a call, given that of its first stretch. It may take more results. */
 typedef tenon_status finisher(tenon_generator *generator, tenon_status status, dptr result);
 
+/* `value` is on the stack, since the rest of the call may collect. */
+static TENON_ALWAYS_INLINE tenon_status finish_call(tenon_generator *generator, tenon_status status,
+                                                    dptr value, dptr result, finisher *finish)
+{
+    status = finish(generator, status, value);
+    if (generator->state != GENERATOR_DONE && !stop_generator(generator))
+        status = TENON_ERROR;
+    if (status == TENON_RESULT)
+        tenon_copy(result, value);
+    spare_generator = generator;
+    return status;
+}
+
 static TENON_ALWAYS_INLINE tenon_status call_and_finish(struct descrip callable,
                                                         const struct descrip *args, int argc,
                                                         dptr result, finisher *finish)
 {
     tenon_generator *generator = new_generator(callable, args, argc);
     struct catcher catcher;
-    struct descrip value; /* On the stack, since the rest of the call may collect. */
+    struct descrip value = {.dword = D_Null};
 
     if (!generator)
         return TENON_ERROR;
     generator->tracked = true;
     generator->frame.resume = NULL;
+    return finish_call(generator, take_next_result(&catcher, generator, &value), &value, result,
+                       finish);
+}
 
-    tenon_status status = finish(generator, take_next_result(&catcher, generator, &value), &value);
+static TENON_NOINLINE tenon_status finish_in_block(struct host_frame *frame, tenon_status status,
+                                                   dptr value, dptr result, finisher *finish)
+{
+    struct descrip callable;
 
-    if (generator->state != GENERATOR_DONE && !stop_generator(generator))
-        status = TENON_ERROR;
-    if (status == TENON_RESULT)
+    MakeDesc(D_Proc, frame->frame.callee, &callable);
+
+    tenon_generator *generator = new_generator(callable, NULL, 0);
+
+    if (!generator) {
+        tenon_close_frame(&frame->frame);
+        return TENON_ERROR;
+    }
+    memcpy(&generator->frame, frame, sizeof *frame);
+    generator->tracked = true;
+    generator->state = status == TENON_RESULT ? GENERATOR_SUSPENDED : GENERATOR_DONE;
+    return finish_call(generator, as_value(status, value, generator), value, result, finish);
+}
+
+/* Any function of a host's might generate, but few do. So its call gets a block only then. */
+static TENON_ALWAYS_INLINE tenon_status call_host_and_finish(struct catcher *catcher,
+                                                             struct b_proc *callee,
+                                                             const struct descrip *args, int argc,
+                                                             dptr result, finisher *finish)
+{
+    struct host_frame frame = {.frame.callee = callee};
+    struct descrip value;
+
+    start_catching(catcher);
+
+    tenon_status status = guard_start(catcher, &frame.frame, args, argc, &value);
+
+    stop_catching(catcher);
+    if (TENON_UNLIKELY(frame.frame.resume))
+        return finish_in_block(&frame, status, &value, result, finish);
+    if ((status = as_value(status, &value, NULL)) == TENON_RESULT)
         tenon_copy(result, &value);
-    spare_generator = generator;
     return status;
 }
 
@@ -321,9 +367,12 @@ static TENON_ALWAYS_INLINE int call_back(const struct descrip *callable, int arg
 
     if (!has_stack())
         return tenon_Error;
-    return plugin_status(is_plain(*callable)
-                             ? take_first_result(&catcher, *callable, args, argc, out)
-                             : call_and_finish(*callable, args, argc, out, finish));
+    if (is_plain(*callable))
+        return plugin_status(take_first_result(&catcher, *callable, args, argc, out));
+    if (callable->dword == D_Proc && ProcBlk(*callable).function->flags & TENON_OF_HOST)
+        return plugin_status(
+            call_host_and_finish(&catcher, &ProcBlk(*callable), args, argc, out, finish));
+    return plugin_status(call_and_finish(*callable, args, argc, out, finish));
 }
 
 int tenon_call_value(const struct descrip *callable, int argc, const struct descrip *args, dptr out)

@@ -33,6 +33,13 @@ struct tenon_generator {
 
 extern TENON_HIDDEN const tenon_shape generator_shape;
 
+/* The frame of a generator that is TENON_OF_HOST. Unlike any other, it may be moved. */
+struct host_frame {
+    tenon_frame frame;
+    const struct tenon_callback *callback;
+    void *iteration;
+};
+
 /* The rest are steps that hosts' entries and plugins' callbacks share. They are inline since a
  * whole call costs only a few times what one more C call would. */
 

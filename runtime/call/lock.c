@@ -10,8 +10,7 @@
 
 atomic_uintptr_t lock_word = BIAS_REVOKED;
 PLATFORM_THREAD_LOCAL struct bias *own_bias;
-
-static PLATFORM_THREAD_LOCAL int mutex_depth; /* The depth of a thread that has no bias. */
+PLATFORM_THREAD_LOCAL int mutex_depth;
 
 /* The mutex guards these, and the functions down to take_mutex() need it. */
 static bool started;
@@ -116,31 +115,6 @@ void retake_host_lock(void *released)
 {
     if (released)
         host_waiting->end(released);
-}
-
-int lock_depth(void)
-{
-    return own_bias ? depth_of(own_bias) : mutex_depth;
-}
-
-void set_lock_depth(int depth)
-{
-    if (own_bias)
-        set_depth_of(own_bias, depth);
-    else if ((mutex_depth = depth) == 0)
-        platform_unlock();
-}
-
-static bool take_by_bias(void)
-{
-    if (!own_bias)
-        return false;
-    atomic_store(&own_bias->depth, 1);
-    if ((atomic_load(&lock_word) & ~(uintptr_t)SAFE_POINT_WANTED) == (uintptr_t)own_bias)
-        return true;
-    set_depth_of(own_bias, 0);
-    own_bias = NULL;
-    return false;
 }
 
 /* A thread cannot keep the lock while it takes its host's back, and so may lose its turn. One that

@@ -37,9 +37,8 @@ void leave_slowly(void);
 /* enter_slowly(), without passing a safe point. */
 bool enter_quietly(bool may_wait, const char *frame);
 
-/* How many times this thread has entered. Setting that to 0 releases the lock. */
-int lock_depth(void);
-void set_lock_depth(int depth);
+/* The depth of a thread that has no bias. */
+extern PLATFORM_THREAD_LOCAL int mutex_depth;
 
 /* Takes the lock for a thread that does not have it, which must then set its depth. */
 bool acquire_lock(bool may_wait);
@@ -75,6 +74,37 @@ static TENON_ALWAYS_INLINE int depth_of(const struct bias *bias)
 static TENON_ALWAYS_INLINE void set_depth_of(struct bias *bias, int depth)
 {
     atomic_store_explicit(&bias->depth, depth, memory_order_release);
+}
+
+/* How many times this thread has entered. */
+static inline int lock_depth(void)
+{
+    return own_bias ? depth_of(own_bias) : mutex_depth;
+}
+
+/* A depth of 0 releases the lock. */
+static inline void set_lock_depth(int depth)
+{
+    if (TENON_LIKELY(own_bias))
+        set_depth_of(own_bias, depth);
+    else if ((mutex_depth = depth) == 0)
+        platform_unlock();
+}
+
+/* acquire_lock() for the bias owner, whatever else is due. */
+static TENON_ALWAYS_INLINE bool take_by_bias(void)
+{
+    struct bias *bias = own_bias;
+
+    if (TENON_UNLIKELY(!bias))
+        return false;
+    atomic_store_explicit(&bias->depth, 1, memory_order_relaxed);
+    atomic_signal_fence(memory_order_seq_cst);
+    if (TENON_LIKELY((lock_word & ~(uintptr_t)SAFE_POINT_WANTED) == (uintptr_t)bias))
+        return true;
+    set_depth_of(bias, 0);
+    own_bias = NULL;
+    return false;
 }
 
 /* Takes the lock if this is the bias owner, it is not inside already, and nothing else is due. */

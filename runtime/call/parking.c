@@ -50,7 +50,8 @@ static TENON_ALWAYS_INLINE void set_aside(tenon_parked *parked)
 
 static TENON_ALWAYS_INLINE void take_back(const tenon_parked *parked)
 {
-    acquire_lock(true);
+    if (TENON_UNLIKELY(!take_by_bias()))
+        acquire_lock(true);
     set_lock_depth(parked->depth);
     entry_frame = parked->entry_frame;
     innermost_catcher = parked->catcher;

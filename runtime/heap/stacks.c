@@ -1,8 +1,7 @@
 /* Knows the extent of each C stack, to scan it for roots and to stop short of overflowing it. */
 #include "runtime/heap/stacks.h"
 
-#include <stdlib.h>
-
+#include "platform/memory.h"
 #include "runtime/call/errors.h"
 #include "runtime/heap/collector.h"
 
@@ -55,6 +54,8 @@ static TENON_NOINLINE struct platform_stack used_stack(void)
 {
     char *here = __builtin_frame_address(0);
 
+    if (TENON_LIKELY(thread_stack.low < here && here < thread_stack.high))
+        return (struct platform_stack){here, thread_stack.high};
     return (struct platform_stack){here, Max(here, stack_around(here).high)};
 }
 
@@ -90,30 +91,40 @@ void collect_outside_calls(void)
     skips_own_stack = false;
 }
 
-static struct parked_stack *take_record(size_t size)
-{
-    struct parked_stack *stack = spare_record;
+/* A copy is fastest if it is made of whole cache lines. */
+enum { CACHE_LINE = 64 };
 
-    spare_record = NULL;
-    if (stack && stack->room >= size)
-        return stack;
-    free(stack);
-    if ((stack = calloc(1, size)))
+static size_t in_whole_lines(size_t size)
+{
+    return (size + CACHE_LINE - 1) & -(size_t)CACHE_LINE;
+}
+
+static TENON_NOINLINE struct parked_stack *allocate_record(size_t size)
+{
+    struct parked_stack *stack = platform_allocate_aligned(size, CACHE_LINE);
+
+    if (stack) {
+        memset(stack, 0, size);
         stack->room = size;
+    }
     return stack;
 }
 
-/* Makes a record with a copy of the stack, from the registers that its caller spilled to `high`. */
-static TENON_NOINLINE struct parked_stack *new_record(size_t size, const char *high)
+/* Makes a record with a copy of the stack, from the start of what is `used` to about `high`. */
+static TENON_ALWAYS_INLINE struct parked_stack *new_record(size_t size, struct platform_stack used,
+                                                           const char *high)
 {
-    const char *from = __builtin_frame_address(0);
-    size_t copied = (size_t)Max(high - from, 0) / sizeof(word) * sizeof(word);
-    struct parked_stack *stack = take_record(size + copied);
+    const char *from = (const char *)((uword)used.low & -(uword)CACHE_LINE);
+    const char *end = Min((const char *)in_whole_lines((uword)Max(high, from)), used.high);
+    size_t start = in_whole_lines(size), copied = (size_t)(end - from) & -sizeof(word);
+    struct parked_stack *stack = spare_record;
 
-    if (!stack)
+    if (TENON_LIKELY(stack && stack->room >= start + copied))
+        spare_record = NULL;
+    else if (!(stack = allocate_record(start + copied)))
         return NULL;
-    platform_copy_stack((char *)stack + size, from, copied);
-    stack->size = size + copied;
+    platform_copy_stack((char *)stack + start, from, copied);
+    stack->size = start + copied;
     stack->outer = innermost_region;
     stack->thread = this_thread();
     stack->entry_frame = entry_frame;
@@ -133,7 +144,7 @@ TENON_NOINLINE void *park_stack(size_t size)
     __builtin_unwind_init();
 
     struct platform_stack used = used_stack();
-    struct parked_stack *stack = new_record(size, Min(used.low + NEWEST_FRAMES, used.high));
+    struct parked_stack *stack = new_record(size, used, used.low + NEWEST_FRAMES);
 
     if (stack) {
         stack->extent = used;
@@ -154,7 +165,7 @@ TENON_NOINLINE void *copy_stack(size_t size)
         entry = region->entry_frame;
 
     struct platform_stack used = used_stack();
-    struct parked_stack *stack = new_record(size, Min(entry + HOST_FRAMES, used.high));
+    struct parked_stack *stack = new_record(size, used, entry + HOST_FRAMES);
 
     if (!stack)
         return NULL;
@@ -177,8 +188,8 @@ void unpark_stack(struct parked_stack *stack)
     for (struct parked_stack *region = innermost_region; region; region = region->outer)
         region->is_copied = false;
     unlink_record(stack);
-    if (spare_record)
-        free(spare_record);
+    if (TENON_UNLIKELY(spare_record))
+        platform_free_aligned(spare_record);
     spare_record = stack;
 }
 

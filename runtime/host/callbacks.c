@@ -14,12 +14,6 @@ struct host_proc {
     void *data;
 };
 
-struct host_frame {
-    tenon_frame frame;
-    const tenon_callback *callback;
-    void *iteration;
-};
-
 /* The calls that a callback makes leave their reasons behind. Unless it failed too, one of those
  * must not pass for the reason that the plugin gives later. */
 static tenon_outcome conclude(tenon_status status, struct descrip earlier_reason)

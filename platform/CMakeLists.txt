@@ -8,6 +8,7 @@ else()
         posix/crash.c
         posix/descriptors.c
         posix/detach.c
+        posix/fiber.c
         posix/file.c
         posix/library.c
         posix/machine.c
@@ -22,5 +23,8 @@ else()
         posix/thread.c
         posix/usage.c
     )
-    target_link_libraries(tenon_platform PUBLIC ${CMAKE_DL_LIBS})
+
+    # Only the archive is sure to have Boost.Context's C entry points, and it needs no C++.
+    find_library(BOOST_CONTEXT libboost_context.a REQUIRED)
+    target_link_libraries(tenon_platform PUBLIC ${CMAKE_DL_LIBS} ${BOOST_CONTEXT})
 endif()

@@ -20,6 +20,8 @@ struct tenon_saved_error {
     word private_words[16];
 };
 
+struct tenon_yielded;
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and parameter lists. */
 
 /* Each slot has both spellings, so Object Icon's `(*(imported->why))` still names it. */

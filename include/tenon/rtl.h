@@ -26,6 +26,7 @@
 #include "plugin.h"
 #include "retry.h"
 #include "shortcuts.h"
+#include "stackful.h"
 #include "stores.h"
 #include "system.h"
 

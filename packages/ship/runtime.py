@@ -89,12 +89,12 @@ class Runtime:
         return joined
 
     def seal(self, host: str, host_flags: list[str], sealed: Path) -> None:
-        """Writes one object of the core, the host and libtommath. Only its names that begin with
-        tenon_ stay global, so none of the rest can clash with a plugin's."""
+        """Writes one object of the core, the host and the libraries that they need. Only its names
+        that begin with tenon_ stay global, so none of the rest can clash with a plugin's."""
         tommath = "libtommath", "--cflags", "libtommath-dev"
         core = self.cached(self.files(*CORE) - self.files(*FOR_OTHER_SYSTEMS), pkg_config(*tommath))
         folder, = pkg_config("libtommath", "--variable=libdir", "libtommath-dev")
         run(*self.cc, *JOIN, core, self.cached(self.files(f"hosts/{host}/*.c"), host_flags),
-            f"-L{folder}", "-l:libtommath.a", "-o", sealed)
+            f"-L{folder}", "-l:libtommath.a", "-l:libboost_context.a", "-o", sealed)
         run("objcopy", "--wildcard", "--keep-global-symbol=tenon_*",
             "--keep-global-symbol=imported", sealed)

@@ -4,6 +4,7 @@ target_sources(tenon_platform PRIVATE
     crash.c
     descriptors.c
     directory.c
+    fiber.c
     file.c
     library.c
     locale.c

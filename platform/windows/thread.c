@@ -48,11 +48,13 @@ void platform_fence_all_threads(void)
     FlushProcessWriteBuffers();
 }
 
+/* It is remembered, since on a fiber Windows gives that fiber's. */
 struct platform_stack platform_thread_stack(void)
 {
-    ULONG_PTR low, high;
+    static _Thread_local ULONG_PTR low, high;
 
-    GetCurrentThreadStackLimits(&low, &high);
+    if (!high)
+        GetCurrentThreadStackLimits(&low, &high);
     return (struct platform_stack){(char *)low, (char *)high};
 }
 

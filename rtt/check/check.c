@@ -21,7 +21,7 @@ static void report_falling_off(rtt_definition *function)
     /* A header may have declared that the last call never returns. */
     bool ends_in_doubt = function->has_foreign_names && final->kind == RTT_BLOCK &&
                          final->last_child && final->last_child->kind == RTT_SIMPLE &&
-                         function->suspensions.count == 0;
+                         !rtt_is_generator(function);
 
     if (function->has_ending || ends_in_doubt)
         rtt_warning(function->unit, last,
@@ -29,12 +29,12 @@ static void report_falling_off(rtt_definition *function)
                     name);
     else
         rtt_error(function->unit, last, "'%s' reaches its end without 'return' or 'fail'%s", name,
-                  function->suspensions.count ? ": a generator ends with 'fail;'" : "");
+                  rtt_is_generator(function) ? ": a generator ends with 'fail;'" : "");
 }
 
 static void check_function(rtt_definition *function)
 {
-    bool is_generator = function->suspensions.count > 0;
+    bool is_generator = rtt_is_generator(function);
 
     /* Nothing can close a handle during a call that calls nothing. */
     if (!is_generator && !function->makes_calls && !function->cleanup && !function->direct)

@@ -57,7 +57,7 @@ static void check_exit(const rtt_definition *definition, const rtt_node *jump)
                      "the lock is released here");
             return;
         }
-        if (jump->kind == RTT_SUSPEND)
+        if (jump->kind == RTT_SUSPEND && !definition->stackful)
             check_suspension(definition, jump, region);
 
         /* Following control flow does not look inside expressions. */

@@ -31,7 +31,11 @@ rtt_need rtt_need_at(const rtt_definition *definition, int at)
 {
     const rtt_symbol *symbol = definition->slots[at].symbol;
     const char *text = rtt_text_at(definition, at);
+    const rtt_node *yield = rtt_yield_around(definition, at);
 
+    /* One that goes astray is an error. Null and yes are slots, as well as values. */
+    if (yield && (at == yield->first || rtt_is_among(text, " nulldesc yesdesc ")))
+        return RTT_NEEDS_REPORTS;
     if (rtt_is_api(symbol))
         return symbol->kind == RTT_API_CONSTANT ? RTT_NEEDS_NOTHING : need_of_api(text);
     if (symbol && symbol->kind == RTT_C_FUNCTION)

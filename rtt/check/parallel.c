@@ -110,6 +110,8 @@ static void wrap_report(rtt_definition *function, int at)
         refuse(function, at, "gives an error or a reason", "a cleanup has no caller to tell");
         return;
     }
+    if (function->stackful) /* The runtime listens to each of its steps. */
+        return;
     function->reports = true;
     if (rtt_kind_at(function, at + 1) != '(') {
         function->listens = true;

@@ -151,6 +151,12 @@ static void check_space(const rtt_definition *function, int at)
                   "array");
         return;
     }
+    if (function->stackful) {
+        rtt_error(function->unit, token,
+                  "result_space() would last only until the next yield, which may be in any call: "
+                  "use memory of your own");
+        return;
+    }
     for (size_t i = 0; i < function->loops.count; i++) {
         const rtt_node *loop = function->loops.items[i];
         bool is_renewed = false;
@@ -247,7 +253,7 @@ static const char *misfit(const rtt_definition *function, const rtt_symbol *type
 {
     const char *name = rtt_text_at(function, function->name);
     tenon_role role = function->role;
-    bool is_generator = function->suspensions.count > 0;
+    bool is_generator = rtt_is_generator(function);
 
     if (role == TENON_ROLE_CONSTRUCTOR)
         return !type || is_generator ? "say 'returns TYPE', for a handle type, and not suspend"
@@ -293,6 +299,8 @@ void rtt_check_signature(rtt_definition *function)
         if (function->jumps.items[i]->kind == RTT_RETURN ||
             function->jumps.items[i]->kind == RTT_SUSPEND)
             check_result(function, function->jumps.items[i]);
+    for (size_t i = 0; i < function->yields.count; i++)
+        check_result(function, function->yields.items[i]);
     for (size_t i = 0; i < function->values.count; i++)
         check_spans(function, function->values.items[i]);
     check_parameter_uses(function);

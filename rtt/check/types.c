@@ -48,7 +48,8 @@ static void check_value(const rtt_definition *definition, const rtt_node *value)
     if (operand->first + is_address != at || operand->next)
         return;
     if (!value->type) {
-        if (!value->declared || value->declared->form == RTT_UNTYPED)
+        if (value->declared ? value->declared->form == RTT_UNTYPED
+                            : !rtt_yield_around(definition, at))
             check_bare_value(definition, at);
         return;
     }

@@ -148,14 +148,20 @@ void rtt_emit(rtt_emitter *e, const rtt_node *node)
     case RTT_NEW:
         rtt_emit_at(e, node->first);
         rtt_write(&e->w,
-                  e->definition->parallel ? "((%s)TENON_NEEDED(tenon_direct_new(_call, &%s)))"
-                                          : "((%s)tenon_new_handle(&%s))",
+                  e->definition->parallel && e->definition->stackful
+                      ? "((%s)TENON_NEEDED(tenon_direct_new(_frame->_call, &%s)))"
+                  : e->definition->parallel ? "((%s)TENON_NEEDED(tenon_direct_new(_call, &%s)))"
+                                            : "((%s)tenon_new_handle(&%s))",
                   node->symbol->name->text, node->symbol->member);
         break;
     case RTT_CALLABLE:
         rtt_emit_at(e, node->first);
         rtt_write(&e->w, "TENON_CALLABLE(rtt_function_%s.function)",
                   rtt_text_at(e->definition, node->number));
+        break;
+    case RTT_YIELD:
+        rtt_emit_at(e, node->first);
+        rtt_emit_yield(e, node);
         break;
     case RTT_LITERAL:
         emit_literal(e, node);

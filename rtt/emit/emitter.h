@@ -29,6 +29,12 @@ static inline const char *definition_name(const rtt_emitter *e)
     return rtt_text_at(e->definition, e->definition->name);
 }
 
+/* What goes round a call that gives an error, for it to reach the record. */
+static inline const char *rtt_reporting(const rtt_definition *function)
+{
+    return function->parallel && !function->stackful ? "TENON_REPORTING" : "";
+}
+
 /* code.c. Positions are those of the definition's tokens. */
 void rtt_emit(rtt_emitter *e, const rtt_node *node);
 void rtt_emit_range(rtt_emitter *e, const rtt_node *parent, int first, int end);
@@ -49,9 +55,11 @@ void rtt_emit_give(rtt_emitter *e, const char *target, const rtt_node *value);
 /* slots.c. rtt_emit_slot declares `_slot`. */
 bool rtt_takes_slot(const rtt_definition *function, const rtt_parameter *parameter);
 int rtt_count_lent(const rtt_definition *function);
+const char *rtt_lent_array(const rtt_definition *function);
 void rtt_emit_take(rtt_emitter *e, const rtt_parameter *parameter);
 void rtt_emit_slot(rtt_emitter *e, const rtt_node *value);
 void rtt_emit_typed_result(rtt_emitter *e, const rtt_node *exit);
+void rtt_emit_yield(rtt_emitter *e, const rtt_node *exit); /* An expression. */
 void rtt_emit_element_size(rtt_emitter *e);
 
 /* entries.c. The types come before a function's body, and the entries after it. */

@@ -85,7 +85,7 @@ static bool frame_may_move(const rtt_definition *function)
     for (size_t i = 0; i < function->members.count; i++)
         if (function->members.items[i]->storage == RTT_IN_FRAME)
             return false;
-    return function->literals.count == 0 && !function->cleanup;
+    return function->literals.count == 0 && !rtt_has_cleanup(function);
 }
 
 static void emit_made_types(rtt_emitter *e)
@@ -117,7 +117,7 @@ static void emit_signature(rtt_emitter *e)
 {
     const rtt_definition *function = e->definition;
     const char *name = definition_name(e);
-    bool is_generator = function->suspensions.count > 0;
+    bool is_generator = rtt_is_generator(function);
 
     rtt_end_line(&e->w);
     rtt_write(&e->w, "extern TENON_HIDDEN tenon_extended_function rtt_function_%s;\n", name);
@@ -168,7 +168,7 @@ static void emit_wrapper(rtt_emitter *e, const char *macro, const char *body)
 
 static void emit_batch(rtt_emitter *e)
 {
-    bool is_generator = e->definition->suspensions.count > 0;
+    bool is_generator = rtt_is_generator(e->definition);
     bool copies = is_generator && frame_may_move(e->definition);
 
     begin_wrapper(e,
@@ -185,7 +185,7 @@ static void emit_batch(rtt_emitter *e)
 
 void rtt_emit_entries(rtt_emitter *e)
 {
-    bool is_generator = e->definition->suspensions.count > 0;
+    bool is_generator = rtt_is_generator(e->definition);
 
     if (rtt_is_aggregate(e->definition)) {
         emit_signature(e);

@@ -191,9 +191,11 @@ static void emit_bookkeeping(rtt_emitter *e)
     rtt_write(&e->w, "    tenon_frame _header;\n");
     if (function->direct)
         rtt_write(&e->w, "    tenon_direct *_call;\n");
+    if (function->stackful)
+        rtt_write(&e->w, "    void *_stack[TENON_STACK_WORDS];\n");
     if (rtt_count_lent(function) > 0)
         rtt_write(&e->w, "    tenon_value _lent[%d];\n", rtt_count_lent(function));
-    if (function->suspensions.count > 0)
+    if (rtt_is_generator(function))
         rtt_write(&e->w, "    int _resume_at;\n");
     if (function->pin_count > 0)
         rtt_write(&e->w, "    void *_pins[%d];\n", function->pin_count);

@@ -3,7 +3,8 @@
  * A plain one is rtt_run_NAME alone. One with a frame is split: rtt_start_NAME takes and converts
  * the arguments, and rtt_run_NAME has the author's bodies and is entered again at each resumption.
  * If there is something to undo, rtt_cleanup_NAME does it, and rtt_resume_NAME sees that it runs.
- * An aggregate has a function for each section, and its body is rtt_run_NAME.
+ * A stackful one has its bodies in rtt_body_NAME and its cleanup in rtt_undo_NAME, which run on its
+ * own stack. An aggregate has a function for each section, and its body is rtt_run_NAME.
  *
  * In a typed function these take slots and a record, and entries.c wraps them. */
 #include <string.h>
@@ -23,20 +24,15 @@ static void open_function(rtt_emitter *e)
     start_line(e, e->definition->name, "{  ");
 }
 
-static bool is_generator(const rtt_definition *function)
-{
-    return function->suspensions.count > 0;
-}
-
 static bool owes_cleanup(const rtt_definition *function)
 {
-    return function->cleanup || function->pin_count > 0 || function->iterator_count > 0;
+    return rtt_has_cleanup(function) || function->pin_count > 0 || function->iterator_count > 0;
 }
 
 bool rtt_owes_nothing(const rtt_definition *function)
 {
-    return is_generator(function) &&
-           !(function->parallel ? !!function->cleanup : owes_cleanup(function));
+    return rtt_is_generator(function) &&
+           !(function->parallel ? rtt_has_cleanup(function) : owes_cleanup(function));
 }
 
 const char *rtt_first_entry(const rtt_emitter *e)
@@ -228,7 +224,7 @@ static void emit_falling_off(rtt_emitter *e)
     rtt_emit_passed_lines(e, last + 1);
     rtt_write(&e->w, " ");
     rtt_emit_at(e, last);
-    rtt_write(&e->w, "TENON_FELL_OFF(%s);", e->definition->parallel ? "TENON_REPORTING" : "");
+    rtt_write(&e->w, "TENON_FELL_OFF(%s);", rtt_reporting(e->definition));
     start_line(e, last + 1, "}");
 }
 
@@ -288,6 +284,8 @@ static void clear_frame(rtt_emitter *e)
 {
     const rtt_definition *function = e->definition;
 
+    if (function->stackful)
+        rtt_write(&e->w, " TENON_ZERO(_frame->_stack);");
     if (function->pin_count > 0)
         rtt_write(&e->w, " TENON_ZERO(_frame->_pins);");
     if (function->iterator_count > 0)
@@ -334,10 +332,10 @@ static void emit_start(rtt_emitter *e)
     rtt_write(&e->w, ";\n");
 
     emit_heading(e, "start",
-                 is_generator(function) ? "TENON_START"
-                 : function->direct     ? "TENON_DIRECT"
-                                        : "TENON_CALL");
-    if (is_generator(function))
+                 rtt_is_generator(function) ? "TENON_START"
+                 : function->direct         ? "TENON_DIRECT"
+                                            : "TENON_CALL");
+    if (rtt_is_generator(function))
         find_frame(e);
     else
         rtt_write(&e->w, " TENON_OWN_%sFRAME(rtt_frame_%s);", function->direct ? "DIRECT_" : "",
@@ -354,11 +352,11 @@ static void emit_start(rtt_emitter *e)
     pin_handles(e);
     if (owes)
         rtt_write(&e->w, " _header->cleanup = rtt_cleanup_%s;", name);
-    if (function->direct && is_generator(function))
+    if (function->direct && rtt_is_generator(function))
         rtt_write(&e->w, " tenon_direct_retain(_call);");
     rtt_write(&e->w,
-              is_generator(function) ? " TENON_BEGIN(%s);\n}\n"
-                                     : " return %s(_header, _result);\n}\n",
+              rtt_is_generator(function) ? " TENON_BEGIN(%s);\n}\n"
+                                         : " return %s(_header, _result);\n}\n",
               rtt_step_entry(e));
 }
 
@@ -394,6 +392,46 @@ static void emit_run(rtt_emitter *e)
     emit_actions(e, function->resumed);
 }
 
+/* The body cannot have `_call`, since the record may be another after each yield. */
+static void emit_stackful_run(rtt_emitter *e)
+{
+    const rtt_definition *function = e->definition;
+    const char *name = definition_name(e);
+
+    emit_heading(e, "body", "TENON_RESUME");
+    rtt_write(&e->w, " TENON_FRAME(rtt_frame_%s);", name);
+    declare_parameters(e, function->entry.first, function->end);
+    emit_actions(e, function->resumed);
+
+    emit_heading(e, "run", "TENON_RESUME");
+    rtt_write(&e->w, " TENON_FRAME(rtt_frame_%s);%s", name,
+              function->pin_count > 0 && !function->parallel ? " TENON_CHECK_PINS;" : "");
+    rtt_write(&e->w, " TENON_STACKFUL_STEP(rtt_typed_%s, rtt_body_%s, %s, %d); }", name, name,
+              rtt_lent_array(function), rtt_count_lent(function));
+}
+
+static void end_iterations(rtt_emitter *e)
+{
+    if (e->definition->iterator_count > 0)
+        rtt_write(&e->w, " tenon_end_iterations(_frame->_iterators, %d);",
+                  e->definition->iterator_count);
+}
+
+/* It runs on the function's stack, so that a callback which yields from it is simply told false.
+ * Returns its name, or "NULL" if there is nothing to do. */
+static const char *emit_undo(rtt_emitter *e)
+{
+    if (!e->definition->cleanup && e->definition->iterator_count == 0)
+        return "NULL";
+    emit_heading(e, "undo", "TENON_RESUME");
+    rtt_write(&e->w, " TENON_FRAME(rtt_frame_%s);", definition_name(e));
+    end_iterations(e);
+    if (e->definition->cleanup)
+        rtt_emit(e, e->definition->cleanup);
+    rtt_write(&e->w, " TENON_FAIL; }");
+    return arena_printf(e->definition->arena, "rtt_undo_%s", definition_name(e));
+}
+
 /* The author's cleanup may still use the handles, and what the iterators run may still use what the
  * author's cleanup frees. If the author's throws, the runtime runs the one that it left in the
  * frame, so the handles are still unpinned. */
@@ -403,6 +441,7 @@ static void emit_cleanup(rtt_emitter *e)
     const char *name = definition_name(e);
     bool pins = function->pin_count > 0 && !function->parallel;
     int at = function->cleanup ? function->cleanup->first : function->end - 1;
+    const char *undo = function->stackful ? emit_undo(e) : NULL;
 
     start_line(e, at, "");
     if (pins)
@@ -413,14 +452,15 @@ static void emit_cleanup(rtt_emitter *e)
     rtt_write(&e->w,
               "static void rtt_cleanup_%s(tenon_frame *_header) { TENON_FRAME(rtt_frame_%s);", name,
               name);
-    if (function->iterator_count > 0)
-        rtt_write(&e->w, " tenon_end_iterations(_frame->_iterators, %d);",
-                  function->iterator_count);
+    if (!undo)
+        end_iterations(e);
     if (pins)
         rtt_write(&e->w, " _header->cleanup = rtt_unpin_%s;", name);
-    if (function->cleanup && pins)
+    if (rtt_has_cleanup(function) && pins)
         rtt_write(&e->w, " tenon_hold_pins(_frame->_pins, %d);", function->pin_count);
-    if (function->cleanup)
+    if (undo)
+        rtt_write(&e->w, " tenon_end_stack(_header, %s);", undo);
+    else if (function->cleanup)
         rtt_emit(e, function->cleanup);
     if (pins)
         rtt_write(&e->w, " if (_header->cleanup) rtt_unpin_%s(_header);", name);
@@ -440,7 +480,8 @@ static void emit_resume(rtt_emitter *e)
         rtt_write(&e->w,
                   "TENON_FRAME(rtt_frame_%s); "
                   "return tenon_%s(_header, rtt_run_%s, _result, _frame->_pins, %d); }",
-                  name, function->cleanup || function->iterator_count ? "guarded_pins" : "pinned",
+                  name,
+                  rtt_has_cleanup(function) || function->iterator_count ? "guarded_pins" : "pinned",
                   name, function->pin_count);
 }
 
@@ -452,9 +493,9 @@ static void describe_parallel(rtt_emitter *e)
 
     rtt_write(&e->w, " TENON_FRAME(rtt_frame_%s); tenon_parallel _function = {.step = rtt_run_%s",
               name, name);
-    if (function->cleanup)
+    if (rtt_has_cleanup(function))
         rtt_write(&e->w, ", .cleanup = rtt_cleanup_%s", name);
-    if (function->cleanup && is_generator(function))
+    if (rtt_has_cleanup(function) && rtt_is_generator(function))
         rtt_write(&e->w, ", .abandon = rtt_abandon_%s", name);
     if (function->pin_count > 0)
         rtt_write(&e->w, ", .n_uses = %d, .uses = (tenon_handle_use[]){", function->pin_count);
@@ -470,7 +511,7 @@ static void describe_parallel(rtt_emitter *e)
 
 static void emit_parallel_resume(rtt_emitter *e)
 {
-    if (e->definition->cleanup && is_generator(e->definition)) {
+    if (rtt_has_cleanup(e->definition) && rtt_is_generator(e->definition)) {
         start_line(e, e->definition->name, "");
         rtt_write(&e->w, "static void rtt_abandon_%s(tenon_frame *_header) {", definition_name(e));
         describe_parallel(e);
@@ -535,9 +576,9 @@ static void emit_framed(rtt_emitter *e)
         emit_aggregate(e);
     } else {
         emit_start(e);
-        emit_run(e);
+        (function->stackful ? emit_stackful_run : emit_run)(e);
     }
-    if (function->parallel ? !!function->cleanup : owes_cleanup(function))
+    if (function->parallel ? rtt_has_cleanup(function) : owes_cleanup(function))
         emit_cleanup(e);
     if (owes_cleanup(function) && !rtt_is_aggregate(function))
         (function->parallel ? emit_parallel_resume : emit_resume)(e);

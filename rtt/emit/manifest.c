@@ -128,6 +128,7 @@ static void emit_flags(rtt_emitter *e)
         {function->pure, "TENON_PURE"},
         {rtt_owes_nothing(function), "TENON_OWES_NOTHING"},
         {function->direct, "TENON_EXTENDED"},
+        {function->stackful, "TENON_STACKFUL"},
     };
     bool any = false;
 
@@ -168,7 +169,7 @@ void rtt_emit_function_entry(rtt_emitter *e)
     rtt_write(&e->w, "TENON_HIDDEN tenon_extended_function rtt_function_%s = {.function = {\n",
               name);
     emit_identity(e);
-    if (function->suspensions.count > 0)
+    if (rtt_is_generator(function))
         rtt_write(&e->w, "    .start = %s, .frame_size = TENON_FRAME_SIZE(rtt_frame_%s),\n", entry,
                   name);
     else

@@ -1,6 +1,7 @@
 /* How a typed function takes its arguments from slots and gives its results in them, in terms of
  * tenon/typed.h. */
 #include "rtt/emit/emitter.h"
+#include "support/text.h"
 
 static const char *spelling_of(const rtt_parameter *parameter)
 {
@@ -28,7 +29,7 @@ int rtt_count_lent(const rtt_definition *function)
     return rtt_is_aggregate(function) ? 0 : count_lent_before(function, NULL);
 }
 
-static const char *lent_array(const rtt_definition *function)
+const char *rtt_lent_array(const rtt_definition *function)
 {
     return rtt_count_lent(function) == 0 ? "NULL" : function->framed ? "_frame->_lent" : "_lent";
 }
@@ -47,7 +48,7 @@ static void keep_lent(rtt_emitter *e, const rtt_parameter *span)
     const rtt_definition *function = e->definition;
 
     if (is_lent(span) && rtt_count_lent(function) > 0)
-        rtt_write(&e->w, " tenon_copy(&%s[%d], &_slot);", lent_array(function),
+        rtt_write(&e->w, " tenon_copy(&%s[%d], &_slot);", rtt_lent_array(function),
                   count_lent_before(function, span));
 }
 
@@ -149,11 +150,15 @@ static const char *slot_maker(const rtt_emitter *e, const rtt_node *value)
     const rtt_type *declared = value->declared;
     const rtt_symbol *symbol = rtt_lone_symbol(function, value->child);
     rtt_meaning meaning = kind ? kind->meaning : rtt_meaning_of(symbol);
+    bool is_undeclared = function->kind != RTT_FUNCTION; /* It is yielded by a C function. */
 
+    if (kind == &rtt_array_kind && is_undeclared)
+        return "TENON_ANY_ARRAY_SLOT(";
     if (kind == &rtt_array_kind)
         return arena_printf(function->arena, "TENON_ARRAY_SLOT(%s, ", declared->c_type);
     if (!kind && is_literal(function, value))
-        return declared && rtt_is_span(declared) ? "TENON_LITERAL_SLOT(" : "tenon_c_string_slot(";
+        return is_undeclared || (declared && rtt_is_span(declared)) ? "TENON_LITERAL_SLOT("
+                                                                    : "tenon_c_string_slot(";
     if (meaning == RTT_AS_TEXT)
         return "tenon_c_string_slot(";
     if (meaning == RTT_AS_HANDLE)
@@ -164,6 +169,8 @@ static const char *slot_maker(const rtt_emitter *e, const rtt_node *value)
         return arena_printf(function->arena, "TENON_NUMBER_SLOT(%s, ", declared->c_type);
     if (meaning != RTT_AS_DESCRIPTOR)
         return meaning == RTT_AS_WORD ? "TENON_INTEGER_SLOT(" : "tenon_real_slot(";
+    if (is_undeclared)
+        return "TENON_ANY_SLOT(";
     if (declared && declared->form == RTT_HANDLE_RESULT)
         return "TENON_SLOT_AS(tenon_handle_slot, ";
     if (rtt_typed_parameter(symbol))
@@ -199,7 +206,8 @@ static void give_slot(rtt_emitter *e, const rtt_node *exit, const rtt_node *valu
     if (exit->copies_text && !is_literal(function, value))
         rtt_write(&e->w, " _slot = tenon_unshared(_call, _slot);");
     rtt_write(&e->w, " TENON_GIVE(rtt_typed_%s_gives, %d, %s, %d); }", definition_name(e), column,
-              lent_array(function), is_literal(function, value) ? -1 : rtt_count_lent(function));
+              rtt_lent_array(function),
+              is_literal(function, value) ? -1 : rtt_count_lent(function));
 }
 
 void rtt_emit_typed_result(rtt_emitter *e, const rtt_node *exit)
@@ -220,6 +228,42 @@ void rtt_emit_typed_result(rtt_emitter *e, const rtt_node *exit)
     } else {
         give_slot(e, exit, value, -1);
     }
+}
+
+/* Whether it may be memory of C's, which the function could go on to change. */
+static bool is_borrowed(const rtt_emitter *e, const rtt_node *value)
+{
+    const char *maker = slot_maker(e, value);
+
+    return maker && !starts_with(maker, "TENON_VALUE_");
+}
+
+static void emit_part(rtt_emitter *e, const rtt_node *value, int column)
+{
+    rtt_write(&e->w, " { int _element = %s; ",
+              value && is_borrowed(e, value) ? "TENON_KIND_BYTES" : "0");
+    if (value)
+        rtt_emit_slot(e, value);
+    else
+        rtt_write(&e->w, "tenon_value _slot = TENON_NULL_VALUE;");
+    rtt_write(&e->w, " TENON_PART(%d); }", column);
+}
+
+/* `exit` is a yield, or else a suspend or return of a stackful function. */
+void rtt_emit_yield(rtt_emitter *e, const rtt_node *exit)
+{
+    const rtt_node *row = exit->body && exit->body->kind == RTT_ROW ? exit->body : NULL;
+    int count = 0, column = 0;
+
+    for (const rtt_node *part = row ? row->child : NULL; part; part = part->next)
+        count++;
+    rtt_write(&e->w, "(__extension__({ TENON_PARTS(%d);", count);
+    if (!row)
+        emit_part(e, exit->body, 0);
+    for (const rtt_node *part = row ? row->child : NULL; part; part = part->next)
+        emit_part(e, part, column++);
+    rtt_write(&e->w, " TENON_YIELD(%s, %d); }))",
+              exit->kind == RTT_RETURN ? "TENON_LAST" : "TENON_RESULT", count);
 }
 
 void rtt_emit_element_size(rtt_emitter *e)

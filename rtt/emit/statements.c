@@ -33,6 +33,22 @@ static bool may_change_locals(const rtt_definition *function, const rtt_node *va
     return function->has_foreign_names;
 }
 
+/* A yield that goes astray cannot jump out of a parallel function, so the ways out look for one. */
+static const char *yield_check(const rtt_definition *function)
+{
+    return function->follows_yield && function->reports && !function->stackful
+               ? " TENON_CHECK_YIELDS;"
+               : "";
+}
+
+/* The body returns once it is no longer wanted, which after its last result is at once. */
+static void emit_stackful_result(rtt_emitter *e, const rtt_node *node)
+{
+    rtt_write(&e->w, node->kind == RTT_RETURN ? "{ (void)" : "{ if (!");
+    rtt_emit_yield(e, node);
+    rtt_write(&e->w, "%s TENON_FAIL; }", node->kind == RTT_RETURN ? ";" : ")");
+}
+
 /* Saving first leaves nothing to keep across a call that giving the result may make. */
 static void emit_result(rtt_emitter *e, const rtt_node *node)
 {
@@ -48,6 +64,7 @@ static void emit_result(rtt_emitter *e, const rtt_node *node)
         rtt_emit_give(e, "_result", node->body);
     if (node->copies_text && !e->definition->direct)
         rtt_write(&e->w, " tenon_unshare(_result);");
+    rtt_write(&e->w, "%s", yield_check(e->definition));
     if (node->kind == RTT_RETURN) {
         rtt_write(&e->w, " TENON_RETURN; }");
         return;
@@ -72,7 +89,7 @@ static void emit_parallel_runerr(rtt_emitter *e, const rtt_node *node)
     rtt_write(&e->w, "{ ");
     if (node->body)
         rtt_emit_slot(e, node->body);
-    rtt_write(&e->w, " TENON_REPORTING(tenon_set_error(");
+    rtt_write(&e->w, " %s(tenon_set_error(", rtt_reporting(e->definition));
     emit_error_number(e, node);
     rtt_write(&e->w, ", %s)); TENON_RAISE; }", node->body ? "&_slot" : "NULL");
 }
@@ -222,10 +239,11 @@ void rtt_emit_rtl_statement(rtt_emitter *e, const rtt_node *node)
     switch (node->kind) {
     case RTT_RETURN:
     case RTT_SUSPEND:
-        emit_result(e, node);
+        (e->definition->stackful ? emit_stackful_result : emit_result)(e, node);
         break;
     case RTT_FAIL:
-        rtt_write(&e->w, "TENON_FAIL;");
+        rtt_write(&e->w, *yield_check(e->definition) ? "{%s TENON_FAIL; }" : "%sTENON_FAIL;",
+                  yield_check(e->definition));
         break;
     case RTT_RUNERR:
         (e->definition->parallel ? emit_parallel_runerr : emit_runerr)(e, node);

@@ -67,7 +67,7 @@ void rtt_emit_preparation(rtt_emitter *e, const rtt_node *test)
     if (test->fallback)
         rtt_write(&e->w, "if (!tenon_is_absent(%s)) ", rtt_spelling(subject));
     rtt_write(&e->w, "TENON_PREPARE(%s, %s, %d, %s, %s, %d); ",
-              function->suspensions.count > 0 ? "start" : "call", rtt_first_entry(e),
+              rtt_is_generator(function) ? "start" : "call", rtt_first_entry(e),
               subject->parameter->index, rtt_spelling(subject), conversion_of(test),
               test->retry_error);
 }

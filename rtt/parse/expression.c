@@ -145,6 +145,8 @@ static rtt_node *parse_rtl_operand(rtt_parser *p)
         return NULL;
     case WORD_CALLABLE:
         return at_callable(p) ? parse_callable(p) : NULL;
+    case WORD_YIELD:
+        return rtt_at_yield(p) ? rtt_parse_yield(p) : NULL;
     default:
         return NULL;
     }

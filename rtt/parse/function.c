@@ -268,6 +268,7 @@ void rtt_parse_function(rtt_parser *p)
     p->context = (rtt_context){.code = RTT_IN_FUNCTION};
     rtt_open_scope(p);
     parse_header(p);
+    definition->follows_yield = p->after_yield;
     p->exposes_macros = p->after_foreign && (is_aggregate || rtt_may_need_frame(p));
     while (peek_word(p, 0) == WORD_ABSTRACT)
         rtt_parse_action(p);

@@ -56,7 +56,7 @@ struct rtt_parser {
     rtt_symbols visible; /* the symbols of the open scopes, but for the file's */
     rtt_context context;
 
-    bool after_foreign;
+    bool after_foreign, after_yield;
     bool exposes_macros, warned_of_macros;
     int open_conditionals;
     struct map surveyed; /* the C headers that have been searched for the API's names */
@@ -227,6 +227,8 @@ bool rtt_can_test(const rtt_node *test);
 /* value.c */
 rtt_node *rtt_parse_value(rtt_parser *p, unsigned stops);
 rtt_node *rtt_parse_result(rtt_parser *p); /* which may also be a row or an array */
+bool rtt_at_yield(rtt_parser *p);
+rtt_node *rtt_parse_yield(rtt_parser *p);
 
 /* specifiers.c */
 typedef enum rtt_place { RTT_AT_FILE, RTT_IN_BLOCK, RTT_IN_STRUCT, RTT_IN_PROTOTYPE } rtt_place;

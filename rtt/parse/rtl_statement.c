@@ -74,6 +74,8 @@ static rtt_node *parse_suspend(rtt_parser *p)
 {
     rtt_node *node = parse_result(p, RTT_SUSPEND);
 
+    if (p->definition.stackful)
+        return node;
     vector_push(&p->scratch, &p->definition.suspensions, node);
     node->number = (int)p->definition.suspensions.count;
     return node;

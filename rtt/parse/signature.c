@@ -2,7 +2,7 @@
  *
  *     type:     number | text | bytes | number [] | HANDLE
  *     number:   C's words for an arithmetic type, one name of such a type, or enum NAME
- *     promises: any of `returns`, `pure`, `parallel` and a role, each at most once */
+ *     promises: any of `returns`, `pure`, `parallel`, `stackful` and a role, each at most once */
 #include "rtt/parse/parser.h"
 #include "support/buffer.h"
 
@@ -145,7 +145,8 @@ static tenon_role peek_role(rtt_parser *p, int ahead)
 bool rtt_at_promise(rtt_parser *p, int ahead)
 {
     return peek_word(p, ahead) == WORD_RETURNS || peek_word(p, ahead) == WORD_PURE ||
-           peek_is(p, ahead, "parallel") || peek_role(p, ahead) != TENON_ROLE_NONE;
+           peek_is(p, ahead, "parallel") || peek_is(p, ahead, "stackful") ||
+           peek_role(p, ahead) != TENON_ROLE_NONE;
 }
 
 void rtt_parse_promises(rtt_parser *p)
@@ -167,6 +168,10 @@ void rtt_parse_promises(rtt_parser *p)
         } else if (accept_word(p, WORD_PURE)) {
             is_repeated = definition->pure;
             definition->pure = true;
+        } else if (peek_is(p, 0, "stackful")) {
+            is_repeated = definition->stackful || rtt_is_aggregate(definition);
+            definition->stackful = definition->direct = true;
+            p->at++;
         } else if (role == TENON_ROLE_NONE) {
             is_repeated = definition->parallel;
             definition->parallel = definition->direct = true;

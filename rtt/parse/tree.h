@@ -113,6 +113,7 @@ typedef enum rtt_node_kind {
     RTT_LITERAL,     /* a compound one; `number` is its `{`, and `target` the block it lasts for */
     RTT_VALUE,       /* a descriptor, or a form such as C_integer e; the children are operands */
     RTT_ROW,         /* the children are values */
+    RTT_YIELD,       /* body is the value, if there is one */
 
     RTT_SIMPLE, /* an expression statement */
     RTT_BLOCK,
@@ -267,6 +268,8 @@ typedef struct rtt_definition {
     VECTOR(rtt_column) columns;
     bool direct; /* it takes and gives slots, and its boxed entry is a wrapper */
     bool parallel;
+    bool stackful;      /* its locals stay on its own stack, so it has no `suspensions` */
+    bool follows_yield; /* some C above it in the file has one */
     tenon_role role;
     int role_at;
     rtt_node *step, *remove, *merge; /* an aggregate's, which come first among its actions */
@@ -275,7 +278,7 @@ typedef struct rtt_definition {
     rtt_symbols locals; /* of every kind */
     rtt_nodes loops;    /* in the order that they begin; `number` is where repetition does */
     rtt_nodes jumps;    /* every statement that leaves the place where it stands */
-    rtt_nodes suspensions, labels, callables, unlocked;
+    rtt_nodes suspensions, yields, labels, callables, unlocked;
     rtt_nodes hoistable;        /* tag bodies, and declarations of types and statics, as they end */
     rtt_nodes values, subjects; /* the latter are what tests and type_case look at */
     rtt_nodes literals;
@@ -356,6 +359,17 @@ static inline const rtt_type *rtt_slot_type(const rtt_definition *function, size
     return function->columns.count > 0 ? &function->columns.items[i].type : &function->result;
 }
 
+static inline bool rtt_is_generator(const rtt_definition *function)
+{
+    return function->suspensions.count > 0 || function->stackful;
+}
+
+/* Whether ending a call runs C of the author's, as the return of a stackful body does too. */
+static inline bool rtt_has_cleanup(const rtt_definition *function)
+{
+    return function->cleanup || function->stackful;
+}
+
 static inline bool rtt_is_aggregate(const rtt_definition *function)
 {
     return function->role == TENON_ROLE_AGGREGATE;
@@ -396,6 +410,14 @@ static inline bool rtt_selects_member(int kind)
 static inline bool rtt_encloses(const rtt_node *node, int at)
 {
     return node->first <= at && at < node->end;
+}
+
+static inline const rtt_node *rtt_yield_around(const rtt_definition *definition, int at)
+{
+    for (size_t i = 0; i < definition->yields.count; i++)
+        if (rtt_encloses(definition->yields.items[i], at))
+            return definition->yields.items[i];
+    return NULL;
 }
 
 static inline bool rtt_has_word(const rtt_definition *definition, const rtt_node *node,

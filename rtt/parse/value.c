@@ -64,11 +64,12 @@ rtt_node *rtt_parse_value(rtt_parser *p, unsigned stops)
     return end_node(p, value);
 }
 
+/* With no type, it is yielded by a C function. */
 static rtt_node *parse_slot(rtt_parser *p, const rtt_type *type, unsigned stops)
 {
     /* Where it can be nothing else, it is taken as the form, for the checks to say what is wrong.
      */
-    bool is_meant = type->form == RTT_ARRAY_TYPE ||
+    bool is_meant = !type || type->form == RTT_ARRAY_TYPE ||
                     (p->definition.direct && !p->after_foreign && !peek_symbol(p, 0));
 
     if (!is_meant || !peek_is(p, 0, "array") || !at_constructor(p))
@@ -81,30 +82,64 @@ static rtt_node *parse_slot(rtt_parser *p, const rtt_type *type, unsigned stops)
     return end_node(p, value);
 }
 
-/* `row` and `array` are forms only where the header declares such a result. */
+/* `row` and `array` are forms only where the header declares such a result, or there is none. */
 rtt_node *rtt_parse_result(rtt_parser *p)
 {
     rtt_definition *function = &p->definition;
     size_t count = function->columns.count, given = 0;
+    bool has_header = function->kind == RTT_FUNCTION;
 
-    if (count == 0 || !peek_is(p, 0, "row") || !at_constructor(p))
-        return parse_slot(p, &function->result, 0);
+    if ((has_header && count == 0) || !peek_is(p, 0, "row") || !at_constructor(p))
+        return parse_slot(p, has_header ? &function->result : NULL, 0);
 
     rtt_node *row = begin_node(p, RTT_ROW);
 
-    function->direct = true;
+    function->direct = has_header;
     p->at++;
 
     int opener = rtt_open(p, '(', "'('");
     p->context.parentheses++;
-    do
-        add_child(row, parse_slot(p, rtt_slot_type(function, given++ % count), STOP_COMMA));
-    while (accept_token(p, ','));
+    do {
+        add_child(row, parse_slot(p, has_header ? rtt_slot_type(function, given % count) : NULL,
+                                  STOP_COMMA));
+        given++;
+    } while (accept_token(p, ','));
     p->context.parentheses--;
     rtt_close(p, opener);
-    if (given != count)
+    if (has_header && given != count)
         rtt_fail(p->unit, token_at(p, row->first),
                  "this row has %zu column%s, and the header has %zu", given, given == 1 ? "" : "s",
                  count);
     return end_node(p, row);
+}
+
+/* Some systems have a `yield()` of their own, and a file may declare any other. */
+bool rtt_at_yield(rtt_parser *p)
+{
+    return !peek_symbol(p, 0) && peek_kind(p, 1) == '(' && peek_kind(p, 2) != ')';
+}
+
+rtt_node *rtt_parse_yield(rtt_parser *p)
+{
+    rtt_definition *definition = &p->definition;
+    rtt_node *node = begin_node(p, RTT_YIELD);
+
+    if (p->context.code == RTT_IN_CLEANUP)
+        rtt_fail(p->unit, peek(p, 0),
+                 "'yield' cannot be used in a cleanup, which has no caller to go to");
+    if (definition->kind == RTT_FUNCTION && !definition->stackful)
+        rtt_fail(
+            p->unit, peek(p, 0),
+            "'yield' needs a stack of its own: add 'stackful' to the header, or use 'suspend'");
+    p->after_yield |= definition->kind != RTT_FUNCTION;
+    p->at++;
+
+    int opener = rtt_open(p, '(', "'('");
+
+    p->context.parentheses++;
+    node->body = add_child(node, rtt_parse_result(p));
+    p->context.parentheses--;
+    rtt_close(p, opener);
+    vector_push(&p->scratch, &definition->yields, node);
+    return end_node(p, node);
 }

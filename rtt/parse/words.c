@@ -77,6 +77,7 @@ static const char *const spellings[] = {
     [WORD_HANDLE] = "handle",
     [WORD_NEW] = "new",
     [WORD_CALLABLE] = "callable",
+    [WORD_YIELD] = "yield",
     [WORD_STRING] = "string",
     [WORD_STRUCT_VAR] = "struct_var",
     [WORD_DESCRIP] = "descrip",

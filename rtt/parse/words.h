@@ -85,6 +85,7 @@ typedef enum rtt_word {
     WORD_HANDLE,
     WORD_NEW,
     WORD_CALLABLE,
+    WORD_YIELD,
     WORD_STRING,
     WORD_STRUCT_VAR,
     WORD_DESCRIP

@@ -7,6 +7,7 @@ target_sources(tenon_core PRIVATE
     parking.c
     procs.c
     record.c
+    stackful.c
     start.c
     unwind.c
 )

@@ -4,6 +4,7 @@
 #include "runtime/call/errors.h"
 #include "runtime/call/lock.h"
 #include "runtime/heap/drops.h"
+#include "runtime/heap/sides.h"
 
 static _Atomic(struct tenon_task *) tasks;
 
@@ -15,7 +16,7 @@ static void run_body(void *data)
 }
 
 /* Whoever happens to be running is not the place for a task's error or reason. */
-static void run_task(struct tenon_task *task)
+static void run_aside(void *task)
 {
     tenon_pending_error error = tenon_pending;
     struct descrip reason = tenon_reason;
@@ -23,6 +24,11 @@ static void run_task(struct tenon_task *task)
     tenon_protect(run_body, task);
     tenon_pending = error;
     tenon_reason = reason;
+}
+
+static void run_task(struct tenon_task *task)
+{
+    on_hosts_stack(run_aside, task);
 }
 
 void tenon_defer(struct tenon_task *task)

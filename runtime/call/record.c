@@ -8,6 +8,7 @@
 
 #include "runtime/call/errors.h"
 #include "runtime/classes/counted.h"
+#include "runtime/heap/sides.h"
 
 /* Smaller allocations than LARGE share chunks. A larger one is by itself, so a host can take it. */
 enum { LARGE = 1024, CHUNK = 16 * LARGE };
@@ -224,11 +225,18 @@ bool tenon_direct_keep(tenon_direct *call, void *body)
     return counted_of(body)->references == 1;
 }
 
-static bool points_into(const tenon_direct_frame *frame, size_t size,
+/* A stackful function's frame goes on with its stack, which has its other locals. */
+static bool points_into(const tenon_direct_frame *frame, const tenon_signature *signature,
                         const struct tenon_owned *node)
 {
+    size_t size = signature->frame_size;
+    const struct side_stack *side = frame && signature->function->flags & TENON_STACKFUL
+                                        ? *(struct side_stack *const *)(frame + 1)
+                                        : NULL;
     uword word;
 
+    if (side && side->points_into(side, node->bytes, node->size))
+        return true;
     for (size_t at = sizeof *frame; frame && at + sizeof word <= size; at += sizeof word) {
         memcpy(&word, (const char *)frame + at, sizeof word);
         if (word - (uword)node->bytes < node->size)
@@ -240,7 +248,7 @@ static bool points_into(const tenon_direct_frame *frame, size_t size,
 void record_release(tenon_direct *call, struct tenon_owned *last, const tenon_direct_frame *frame)
 {
     for (struct tenon_owned **link = &call->owned, *node; (node = *link) != last;) {
-        if (node->kind == OWNS_HANDLE && points_into(frame, call->signature->frame_size, node)) {
+        if (node->kind == OWNS_HANDLE && points_into(frame, call->signature, node)) {
             link = &node->next;
             continue;
         }

@@ -331,3 +331,15 @@ bool tenon_convert_row(tenon_direct *call, tenon_value row, tenon_value *results
     }
     return true;
 }
+
+bool tenon_refuse_yield(tenon_direct *call, int n_columns, int element)
+{
+    record_set_error(call, 205, NULL);
+    record_set_detail(
+        call, element ? record_printf(call, "yield was given an array of %s, which is not declared",
+                                      tenon_name_of_kind(element))
+                      : record_printf(call, "yield was given %d column%s, and the header has %d",
+                                      n_columns, n_columns == 1 ? "" : "s",
+                                      call->signature->function->n_columns));
+    return false;
+}

@@ -9,6 +9,7 @@ target_sources(tenon_core PRIVATE
     paths.c
     resources.c
     roots.c
+    sides.c
     space.c
     stacks.c
     strings.c

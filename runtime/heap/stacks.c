@@ -4,9 +4,11 @@
 #include "platform/memory.h"
 #include "runtime/call/errors.h"
 #include "runtime/heap/collector.h"
+#include "runtime/heap/sides.h"
 
 const char *entry_frame;
 PLATFORM_THREAD_LOCAL struct platform_stack safe_stack;
+PLATFORM_THREAD_LOCAL struct side_stack *running_side;
 
 static PLATFORM_THREAD_LOCAL struct platform_stack thread_stack;
 static PLATFORM_THREAD_LOCAL struct parked_stack *innermost_region;
@@ -15,6 +17,11 @@ static struct parked_stack *parked_stacks, *spare_record;
 bool hosts_rely_on_locals;
 static bool skips_own_stack;
 
+static bool is_on(struct platform_stack stack, const char *here)
+{
+    return stack.low < here && here < stack.high;
+}
+
 static struct platform_stack stack_around(const char *here)
 {
     /* All that is assumed of a stack that the host made itself, such as a fiber's. */
@@ -22,8 +29,10 @@ static struct platform_stack stack_around(const char *here)
 
     if (!thread_stack.high)
         thread_stack = platform_thread_stack();
-    if (thread_stack.low < here && here < thread_stack.high)
+    if (is_on(thread_stack, here))
         return thread_stack;
+    if (running_side && is_on(running_side->fiber.stack, here))
+        return running_side->fiber.stack;
     return (struct platform_stack){(char *)entry_frame - FOREIGN_STACK_BYTES, (char *)entry_frame};
 }
 
@@ -59,7 +68,7 @@ static TENON_NOINLINE struct platform_stack used_stack(void)
     return (struct platform_stack){here, Max(here, stack_around(here).high)};
 }
 
-UNCHECKED static void mark_stack(struct platform_stack stack, void *detached_frames)
+UNCHECKED void mark_stack(struct platform_stack stack, void *detached_frames)
 {
     struct platform_stack frame;
 
@@ -69,16 +78,49 @@ UNCHECKED static void mark_stack(struct platform_stack stack, void *detached_fra
             tenon_mark_memory(frame.low, (size_t)(frame.high - frame.low));
 }
 
+/* Where the stack ends from which this thread entered its side stacks. If that is the host's own
+ * and the runtime was entered only afterwards, it holds no values, and this gives NULL. */
+static char *end_of_first_stack(void)
+{
+    const char *top = NULL;
+    bool was_entered_later = false;
+
+    for (const struct side_stack *side = running_side; side; side = side->outer) {
+        top = side->fiber.caller.top;
+        was_entered_later |= is_on(side->fiber.stack, entry_frame);
+    }
+
+    char *high = top ? stack_around(top).high : NULL;
+
+    return high == thread_stack.high || !was_entered_later ? high : NULL;
+}
+
+/* Marks the stacks that are waiting for `side`. */
+static void mark_callers(const struct side_stack *side, char *end_of_first)
+{
+    for (; side; side = side->outer) {
+        struct platform_pause caller = side->fiber.caller;
+        char *high = side->outer ? side->outer->fiber.stack.high : end_of_first;
+
+        mark_stack((struct platform_stack){caller.top, Max(caller.top, high)},
+                   caller.detached_frames);
+    }
+}
+
 TENON_NOINLINE void mark_stacks(void)
 {
     __builtin_unwind_init();
-    if (!skips_own_stack)
+    if (!skips_own_stack) {
         mark_stack(used_stack(), platform_detached_frames());
+        mark_callers(running_side, end_of_first_stack());
+    }
     for (struct parked_stack *stack = parked_stacks; stack; stack = stack->next) {
         struct platform_stack record = {(char *)stack, (char *)stack + stack->size};
 
-        if (!stack->is_copied)
+        if (!stack->is_copied) {
             mark_stack(stack->extent, stack->detached_frames);
+            mark_callers(stack->side, stack->end_of_first);
+        }
         mark_stack(record, stack->detached_frames);
     }
 }
@@ -129,6 +171,7 @@ static TENON_ALWAYS_INLINE struct parked_stack *new_record(size_t size, struct p
     stack->thread = this_thread();
     stack->entry_frame = entry_frame;
     stack->is_copied = false;
+    stack->side = NULL;
     stack->detached_frames = platform_detached_frames();
     stack->link = &parked_stacks;
     if ((stack->next = parked_stacks))
@@ -148,6 +191,8 @@ TENON_NOINLINE void *park_stack(size_t size)
 
     if (stack) {
         stack->extent = used;
+        stack->side = running_side;
+        stack->end_of_first = end_of_first_stack();
         innermost_region = stack;
     }
     return stack;
@@ -160,6 +205,8 @@ TENON_NOINLINE void *copy_stack(size_t size)
     enum { HOST_FRAMES = 1024 };
     const char *entry = entry_frame;
 
+    if (TENON_UNLIKELY(running_side))
+        return park_stack(size);
     __builtin_unwind_init();
     for (const struct parked_stack *region = innermost_region; region; region = region->outer)
         entry = region->entry_frame;

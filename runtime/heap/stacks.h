@@ -34,6 +34,8 @@ extern TENON_HIDDEN bool hosts_rely_on_locals;
 /* Collects, when all the calls that are in progress are parked. */
 void collect_outside_calls(void);
 
+void mark_stack(struct platform_stack stack, void *detached_frames);
+
 /* The start of a record, all of which is scanned while it is parked. */
 struct parked_stack {
     struct parked_stack *next, **link;
@@ -43,6 +45,8 @@ struct parked_stack {
     struct platform_stack extent; /* What to scan where it is. */
     bool is_copied;               /* A later record has a copy of that. */
     void *detached_frames;
+    const struct side_stack *side; /* That `extent` is on. Its callers are scanned too. */
+    char *end_of_first;
     size_t size, room; /* Of the record, with the copy of the stack that follows it. */
 };
 

@@ -6,6 +6,7 @@
 #include "runtime/call/procs.h"
 #include "runtime/heap/drops.h"
 #include "runtime/heap/paths.h"
+#include "runtime/heap/sides.h"
 #include "runtime/host/entry.h"
 
 struct host_proc {
@@ -23,15 +24,52 @@ static tenon_outcome conclude(tenon_status status, struct descrip earlier_reason
     return TENON_OUTCOME(status);
 }
 
+/* A call of a host's `call`, or with no `iteration`, of its `resume`. */
+struct errand {
+    const tenon_callback *callback;
+    void *data;
+    const struct descrip *args;
+    int argc;
+    dptr result;
+    void **iteration;
+    tenon_status status;
+};
+
+static TENON_ALWAYS_INLINE tenon_status call_here(struct errand e)
+{
+    return e.iteration ? e.callback->call(e.data, e.args, e.argc, e.result, e.iteration)
+                       : e.callback->resume(e.data, e.result);
+}
+
+static void run_errand(void *data)
+{
+    struct errand *errand = data;
+
+    errand->status = call_here(*errand);
+}
+
+static TENON_ALWAYS_INLINE tenon_outcome ask_host(struct errand errand)
+{
+    struct descrip reason = tenon_reason;
+
+    if (!needs_errand())
+        return conclude(call_here(errand), reason);
+
+    struct errand sent = errand;
+
+    on_hosts_stack(run_errand, &sent);
+    return conclude(sent.status, reason);
+}
+
 static tenon_outcome call_host(struct b_proc *callee, const struct descrip *args, int argc,
                                dptr result, void **iteration)
 {
     const struct host_proc *proc = (struct host_proc *)callee;
-    struct descrip reason = tenon_reason;
 
     if (!proc->callback)
         return tenon_runerr(219, NULL);
-    return conclude(proc->callback->call(proc->data, args, argc, result, iteration), reason);
+    return ask_host(
+        (struct errand){proc->callback, proc->data, args, argc, result, .iteration = iteration});
 }
 
 static tenon_outcome call_plain(struct b_proc *callee, const struct descrip *args, int argc,
@@ -49,15 +87,14 @@ static void close_iteration(tenon_frame *frame)
     const struct host_frame *self = (struct host_frame *)frame;
 
     if (self->callback->close)
-        self->callback->close(self->iteration);
+        on_hosts_stack(self->callback->close, self->iteration);
 }
 
 static tenon_outcome step_iteration(tenon_frame *frame, dptr result)
 {
     const struct host_frame *self = (struct host_frame *)frame;
-    struct descrip reason = tenon_reason;
 
-    return conclude(self->callback->resume(self->iteration, result), reason);
+    return ask_host((struct errand){self->callback, self->iteration, .result = result});
 }
 
 static tenon_outcome resume_iteration(tenon_frame *frame, dptr result)
@@ -90,7 +127,7 @@ static void release_host_proc(void *block)
 
     proc->callback = NULL;
     if (callback)
-        callback->release(proc->data);
+        on_hosts_stack(callback->release, proc->data);
 }
 
 static const tenon_shape host_proc_shape = {tenon_trace_proc, release_host_proc};

@@ -60,8 +60,8 @@ def test_libraries_that_link_the_core_each_have_a_runtime_of_their_own(work):
     archives = [next(BUILD.rglob(f"libtenon_{part}.a"))
                 for part in ["core", "image", "support", "platform"]]
     for name in "ab":
-        link(work, f"{name}.so", "package.c", *archives, "-ltommath", "-lm",
-             "-Wl,--exclude-libs,ALL")
+        link(work, f"{name}.so", "package.c", *archives, "-ltommath", "-l:libboost_context.a",
+             "-lm", "-Wl,--exclude-libs,ALL")
     assert exports(work, "a.so") == {"runtime"}
     work.output(sys.executable, "-c", f"""if 1:
         import ctypes

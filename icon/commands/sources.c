@@ -97,5 +97,6 @@ void icon_forget_files(icon_sources *sources, size_t first)
     sources->folders.count = 0;
     sources->sought.count = 0;
     sources->copies.count = 0;
+    sources->program->checking = false;
     sources->program->lender = (icon_lender){0};
 }

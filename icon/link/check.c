@@ -72,10 +72,12 @@ void icon_check_unit(icon_program *program, icon_unit *unit)
 {
     int errors = program->context.diagnostics.errors;
 
+    program->checking = true;
     for (size_t i = 0; i < unit->globals.count; i++)
         check_global(program, unit->globals.items[i]);
     for (size_t i = 0; i < unit->invocables.count; i++)
         check_invocable(program, unit, unit->invocables.items[i]);
+    program->checking = false;
 
     /* An error can hide the very use that an import is for. */
     if (program->context.diagnostics.errors == errors && wants_warnings(program, unit))

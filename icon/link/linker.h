@@ -32,6 +32,7 @@ struct icon_program {
     VECTOR(icon_unit *) units; /* all the others */
     VECTOR(icon_global *) user_globals;
     icon_name *io, *default_word;
+    bool checking; /* inside icon_check_unit(), so nothing has run yet */
     int class_depth;
     size_t member_count; /* of all linked classes */
 };

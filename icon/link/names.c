@@ -79,12 +79,17 @@ static icon_global *imported_global(icon_program *program, const icon_unit *unit
     return global;
 }
 
+/* The library grows, so against one of its names the program's own wins, with a warning. */
 static void refuse_ambiguity(icon_program *program, icon_reference reference,
                              const icon_global *first, const icon_global *second)
 {
-    icon_error(&program->context, reference.place,
-               "Symbol '%s' resolves to multiple targets: write %s%s or %s", reference.name->text,
-               first->package ? "" : "default.", first->full_name, second->full_name);
+    bool is_error = icon_is_library(first) == icon_is_library(second);
+
+    if (is_error || program->strictness == ICON_WARNING)
+        (is_error ? icon_error : icon_warning)(
+            &program->context, reference.place,
+            "Symbol '%s' resolves to multiple targets: write %s%s or %s", reference.name->text,
+            first->package ? "" : "default.", first->full_name, second->full_name);
 }
 
 static bool is_borrowed(const icon_global *global)
@@ -206,6 +211,24 @@ static bool explain_unseen(icon_program *program, const icon_unit *unit, icon_re
     return true;
 }
 
+void icon_suggest(icon_context *context, struct spelling *spelling)
+{
+    if (spelling->count > 0)
+        icon_note(context, ICON_NOWHERE, "%s",
+                  spelling_hint(&context->arena, spelling) + strlen("; "));
+}
+
+static bool imports_library(const icon_program *program, const icon_unit *unit)
+{
+    for (size_t i = 0; i < unit->imports.count; i++) {
+        const icon_name *package = unit->imports.items[i].package;
+
+        if (icon_library_has_package(program->library, package->text, package->length))
+            return true;
+    }
+    return false;
+}
+
 void icon_explain_undeclared(icon_program *program, const icon_unit *unit, icon_reference reference,
                              struct spelling *spelling)
 {
@@ -229,6 +252,8 @@ void icon_explain_undeclared(icon_program *program, const icon_unit *unit, icon_
     if (icon_has_package(program, reference.name))
         icon_note(context, ICON_NOWHERE, "a full name needs 'import %s'", reference.name->text);
     else if (spelling->count > 0)
-        icon_note(context, ICON_NOWHERE, "%s",
-                  spelling_hint(&context->arena, spelling) + strlen("; "));
+        icon_suggest(context, spelling);
+    else if (imports_library(program, unit) && program->lender.lend)
+        icon_note(context, ICON_NOWHERE,
+                  "if it is in Object Icon's library, put that on OI_PATH: its paths.sh does so");
 }

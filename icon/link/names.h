@@ -31,6 +31,9 @@ const char *icon_spell(icon_program *program, icon_reference reference);
 void icon_explain_undeclared(icon_program *program, const icon_unit *unit, icon_reference reference,
                              struct spelling *spelling);
 
+/* A note of the likeliest words that have been offered, if any is near. */
+void icon_suggest(icon_context *context, struct spelling *spelling);
+
 /* library.c */
 icon_global *icon_library_global(icon_program *program, const icon_name *package, icon_name *name);
 const char *icon_library_package_of(const icon_library *library, const icon_library_entry *entry);

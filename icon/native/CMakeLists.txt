@@ -3,7 +3,7 @@
 
 set(rtl_sources
     channels.r classes.r descriptors.r environment.r file_stream.r files.r internal.r loading.r
-    math.r process.r program.r ram_stream.r read.r sockets.r text.r write.r)
+    math.r process.r program.r ram_stream.r read.r socket_options.r sockets.r text.r write.r)
 set(c_sources
     buffer_devices.c channel.c constants.c
     descriptor_device.c methods.c standard_device.c writeback.c)
@@ -13,7 +13,7 @@ if(WIN32)
     list(APPEND c_sources windows/descriptors.c windows/poll.c windows/sockets.c windows/system.c)
 else()
     include_directories(posix)
-    list(APPEND rtl_sources posix/processes.r)
+    list(APPEND rtl_sources posix/accounts.r posix/descriptors.r posix/files.r posix/processes.r)
     list(APPEND c_sources posix/system.c)
 endif()
 

@@ -62,7 +62,7 @@ static int release(struct channel *channel, bool wait_for_child)
     mark_clean(channel);
     release_window(&channel->input);
     release_window(&channel->output);
-    channel->descriptor = -1;
+    disown_descriptor(channel);
     channel->child = 0;
     channel->closed = true;
     return closed_well ? tenon_Succeeded : tenon_Failed;

@@ -5,6 +5,7 @@
 #include "runtime/heap/heap.h"
 #include "system.h"
 #include "vm/host.h"
+#include "writeback.h"
 
 static int refuse_closed(struct channel *channel)
 {
@@ -63,20 +64,64 @@ static int step_back(struct channel *channel, size_t length)
 
 const struct device descriptor_device = {receive, send_bytes, step_back};
 
+/* By descriptor. These are not roots: a channel that is collected disowns its descriptor. */
+static struct channel **owners;
+static size_t owner_capacity;
+
+void disown_descriptor(struct channel *channel)
+{
+    if ((size_t)channel->descriptor < owner_capacity && owners[channel->descriptor] == channel)
+        owners[channel->descriptor] = NULL;
+    channel->descriptor = -1;
+}
+
+void own_descriptor(struct channel *channel, int descriptor)
+{
+    channel->descriptor = descriptor;
+    if ((size_t)descriptor >= owner_capacity) {
+        size_t capacity = 2 * (size_t)descriptor + 16;
+        struct channel **more = realloc(owners, capacity * sizeof *owners);
+
+        if (!more)
+            tenon_fatalerr(309, NULL);
+        memset(more + owner_capacity, 0, (capacity - owner_capacity) * sizeof *more);
+        owners = more;
+        owner_capacity = capacity;
+    }
+
+    struct channel *earlier = owners[descriptor];
+    owners[descriptor] = channel;
+    if (earlier) {
+        write_back_above(earlier);
+        earlier->descriptor = -1;
+        earlier->closed = true;
+    }
+}
+
+void close_channels_from(word first)
+{
+    for (size_t i = (size_t)first; i < owner_capacity; i++)
+        if (owners[i])
+            channel_close(owners[i]);
+}
+
 struct channel *open_channel(const char *name, int (*opener)(void *data), void *data)
 {
     struct descrip text;
     struct channel *channel;
+    int descriptor;
 
     tenon_cstr2string(name, &text);
     channel = channel_new(&descriptor_device, &text);
-    channel->descriptor = opener(data);
-    if (channel->descriptor < 0 && errno == EMFILE) {
+    descriptor = opener(data);
+    if (descriptor < 0 && errno == EMFILE) {
         tenon_collect(tenon_User);
-        channel->descriptor = opener(data);
+        descriptor = opener(data);
     }
-    if (channel->descriptor >= 0)
-        return channel;
-    tenon_errno2why();
-    return NULL;
+    if (descriptor < 0) {
+        tenon_errno2why();
+        return NULL;
+    }
+    own_descriptor(channel, descriptor);
+    return channel;
 }

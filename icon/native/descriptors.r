@@ -8,39 +8,40 @@
 #include <runtime/heap/heap.h>
 
 struct pair {
-    bool two_way;
+    int socket_kind; /* 0 for a pipe */
     int ends[2];
 };
 
-/* A two-way pair is a pair of sockets. */
 static int open_pair(void *data)
 {
     struct pair *pair = data;
-    int status = pair->two_way ? socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, pair->ends)
-                               : pipe2(pair->ends, O_CLOEXEC);
+    int status = pair->socket_kind
+                     ? socketpair(AF_UNIX, pair->socket_kind | SOCK_CLOEXEC, 0, pair->ends)
+                     : pipe2(pair->ends, O_CLOEXEC);
 
     return status == 0 ? pair->ends[0] : -1;
 }
 
 /* The reading end comes first. */
-static bool open_channels(const char *name, bool two_way, struct channel *ends[2])
+static bool open_channels(const char *name, int socket_kind, struct channel *ends[2])
 {
-    struct pair pair = {two_way, {-1, -1}};
+    struct pair pair = {socket_kind, {-1, -1}};
 
     ends[0] = open_channel(name, open_pair, &pair);
     if (!ends[0])
         return false;
     ends[1] = channel_new(&descriptor_device, &ends[0]->name);
-    ends[1]->descriptor = pair.ends[1];
+    own_descriptor(ends[1], pair.ends[1]);
     return true;
 }
 
-function io_channel_pair(two_way)
+function io_channel_pair(socket_kind)
+    DefaultInteger(socket_kind, 0)
     body {
         struct channel *ends[2];
         struct descrip first, second, both;
 
-        if (!open_channels(is:null(two_way) ? "a pipe" : "a socket", !is:null(two_way), ends))
+        if (!open_channels(socket_kind ? "a socket" : "a pipe", (int)socket_kind, ends))
             fail;
         channel_value(ends[0], &first);
         channel_value(ends[1], &second);
@@ -49,18 +50,18 @@ function io_channel_pair(two_way)
     }
 end
 
-static int given_descriptor(void *descriptor)
-{
-    return *(int *)descriptor;
-}
-
 function io_descriptor_channel(descriptor)
     NeedInteger(descriptor)
-    NeedAtLeast(descriptor, 0)
     body {
-        int number = (int)descriptor;
+        struct channel *channel;
+        struct descrip name;
 
-        ReturnChannel(open_channel("a descriptor", given_descriptor, &number));
+        Ensure(descriptor == (int)descriptor ? fcntl((int)descriptor, F_GETFL) >= 0
+                                             : !(errno = EBADF));
+        cstr2string(buffprintf("descriptor %d", (int)descriptor), &name);
+        channel = channel_new(&descriptor_device, &name);
+        own_descriptor(channel, (int)descriptor);
+        ReturnChannel(channel);
     }
 end
 
@@ -73,7 +74,7 @@ function io_command_channel(command, mode)
         int ours = mode == STREAM_WRITE, cause;
         word child = 0;
 
-        if (!open_channels(command, mode == (STREAM_READ | STREAM_WRITE), ends))
+        if (!open_channels(command, mode == (STREAM_READ | STREAM_WRITE) ? SOCK_STREAM : 0, ends))
             fail;
         icon_flush_output();
         cause = start_shell(command, mode & STREAM_WRITE ? ends[!ours]->descriptor : -1,

@@ -14,6 +14,17 @@ int system_failure(void);
  * run out of them, dropped streams are collected first. Returns NULL, with &why set, on failure. */
 struct channel *open_channel(const char *name, int (*opener)(void *data), void *data);
 
+/* A descriptor has one owner, which closes it. An earlier owner, but for a standard stream, is left
+ * closed. */
+void own_descriptor(struct channel *channel, int descriptor);
+void disown_descriptor(struct channel *channel);
+
+/* Closes the owners of descriptors from `first` on. */
+void close_channels_from(word first);
+
+/* No read is for more than this, so that a careless limit does not take all memory. */
+enum { MOST_AT_ONCE = 64 * 1024 * 1024 };
+
 /* The channel of descriptor 0, 1 or 2. */
 struct channel *standard_channel(int descriptor);
 

@@ -32,6 +32,19 @@ function posix_System_unsetenv(name)
     }
 end
 
+function posix_System_environ()
+    body {
+        struct descrip variables, variable;
+
+        create_list(0, &variables);
+        for (char **entry = environ; entry && *entry; entry++) {
+            cstr2string(*entry, &variable);
+            list_put(&variables, &variable);
+        }
+        return variables;
+    }
+end
+
 function posix_System_getpid()
     body {
         return C_integer platform_process_id();

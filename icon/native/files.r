@@ -2,9 +2,11 @@
 #include "native.ri"
 
 #include <native/methods.h>
+#include <native/system.h>
 #include <platform/file.h>
 #include <platform/path.h>
 #include <runtime/loader/loader.h>
+#include <vm/host.h>
 
 #begdef PathAction(name, worked)
 function io_Files_##name(path)
@@ -97,6 +99,18 @@ function io_Files_find_native_lib(stem)
     }
 end
 
+"A global that is not the library's own, if the program has it."
+function io_borrowed(name)
+    NeedString(name)
+    body {
+        struct descrip value;
+
+        if (!icon_global_named(&name, &value))
+            fail;
+        return value;
+    }
+end
+
 static void add_entry(const char *name, void *entries)
 {
     struct descrip entry;
@@ -116,11 +130,26 @@ function io_directory_entries(path)
     }
 end
 
+/* As `ls -l` shows it. */
+static void spell_mode(unsigned mode, char text[11])
+{
+    enum { KIND_SHIFT = 12, SET_USER = 04000, OWNER_READS = 0400 };
+
+    text[0] = "?pc?d?b?-?l?s???"[mode >> KIND_SHIFT & 15];
+    for (int i = 0; i < 9; i++)
+        text[i + 1] = mode & OWNER_READS >> i ? "rwx"[i % 3] : '-';
+    for (size_t i = 0; i < 3; i++)
+        if (mode & SET_USER >> i)
+            text[3 * i + 3] = (text[3 * i + 3] == 'x' ? "sst" : "SST")[i];
+    text[10] = '\0';
+}
+
 "The fields of a Stat, in order, for a path or an open stream."
-function io_stat_fields(file)
+function io_stat_fields(file, of_link)
     body {
         struct descrip fields, inode;
         struct stat status;
+        char mode[11];
 
         if (is:object(file) && channel_of(&file)) {
             OpenChannel(channel, file);
@@ -131,13 +160,18 @@ function io_stat_fields(file)
 
             if (!cnv:C_string(file, path))
                 runerr(103, file);
-            Ensure(stat(path, &status) == 0);
+            Ensure((is:null(of_link) ? stat(path, &status) : link_status(path, &status)) == 0);
         }
+
+        struct fine_status fine = fine_status_of(&status);
+
+        spell_mode(status.st_mode, mode);
         convert_from_ino_t(status.st_ino, &inode);
-        C_to_list(&fields, "wpwwwwwwwww", (word)status.st_dev, &inode, (word)status.st_mode,
-                  (word)status.st_nlink, (word)status.st_uid, (word)status.st_gid,
-                  (word)status.st_rdev, (word)status.st_size, (word)status.st_atime,
-                  (word)status.st_mtime, (word)status.st_ctime);
+        C_to_list(&fields, "wpwswwwwwwwwwwwww", (word)status.st_dev, &inode, (word)status.st_mode,
+                  mode, (word)status.st_nlink, (word)status.st_uid, (word)status.st_gid,
+                  (word)status.st_rdev, (word)status.st_size, fine.block_size, fine.blocks,
+                  (word)status.st_atime, (word)status.st_mtime, (word)status.st_ctime,
+                  fine.atime_ns, fine.mtime_ns, fine.ctime_ns);
         return fields;
     }
 end

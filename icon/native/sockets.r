@@ -31,13 +31,24 @@ static bool parse_local(const char *path, struct address *address)
     return true;
 }
 
+/* NULL, with &why set, if there is no answer. */
+static struct addrinfo *look_up(const char *host, const char *service, struct addrinfo hints)
+{
+    struct addrinfo *found;
+    int status = getaddrinfo(host, service, &hints, &found);
+
+    if (status == 0)
+        return found;
+    whyf("%s (gai_errno=%d)", gai_strerror(status), status);
+    return NULL;
+}
+
 /* A host of "*" or "INADDR_ANY" is every interface. */
 static bool parse_internet(const char *text, int family, struct address *address)
 {
-    struct addrinfo *found, hints = {.ai_family = family, .ai_flags = AI_PASSIVE};
+    struct addrinfo *found;
     const char *colon = strrchr(text, ':');
     char *host;
-    int status;
 
     if (!colon)
         return refuse_address("missing :");
@@ -49,11 +60,9 @@ static bool parse_internet(const char *text, int family, struct address *address
         host = buffprintf("%.*s", (int)(colon - text), text);
     if (strcmp(host, "*") == 0 || strcmp(host, "INADDR_ANY") == 0)
         host = NULL;
-    status = getaddrinfo(host, colon + 1, &hints, &found);
-    if (status != 0) {
-        whyf("Name lookup failure: %s", gai_strerror(status));
+    found = look_up(host, colon + 1, (struct addrinfo){.ai_family = family, .ai_flags = AI_PASSIVE});
+    if (!found)
         return false;
-    }
     memcpy(&address->storage, found->ai_addr, found->ai_addrlen);
     address->length = found->ai_addrlen;
     freeaddrinfo(found);
@@ -77,7 +86,7 @@ static const char *format_address(const struct address *address)
 {
     char host[NI_MAXHOST] = "", port[NI_MAXSERV] = "";
 
-    if (address->any.sa_family == AF_UNIX)
+    if (address->any.sa_family != AF_INET && address->any.sa_family != AF_INET6)
         return buffprintf("unix:%.*s", (int)sizeof address->local.sun_path,
                           address->local.sun_path);
     getnameinfo(&address->any, address->length, host, sizeof host, port, sizeof port,
@@ -120,6 +129,78 @@ function io_accepted_channel(listener)
 
         flush_stdout();
         ReturnChannel(open_channel("a socket", accept_connection, channel));
+    }
+end
+
+function io_SocketStream_dns_query(host, version)
+    NeedCString(host)
+    DefaultInteger(version, 4)
+    body {
+        struct addrinfo *found, hints = {.ai_socktype = SOCK_STREAM};
+        struct descrip addresses, address;
+
+        if (version != 4 && version != 6)
+            Irunerr(205, version);
+        hints.ai_family = version == 4 ? AF_INET : AF_INET6;
+        flush_stdout();
+        if (!(found = look_up(host, NULL, hints)))
+            fail;
+        create_list(0, &addresses);
+        for (const struct addrinfo *one = found; one; one = one->ai_next) {
+            char text[NI_MAXHOST] = "";
+
+            getnameinfo(one->ai_addr, one->ai_addrlen, text, sizeof text, NULL, 0, NI_NUMERICHOST);
+            cstr2string(text, &address);
+            list_put(&addresses, &address);
+        }
+        freeaddrinfo(found);
+        return addresses;
+    }
+end
+
+function io_SocketStream_sendto(self, text, destination, flags)
+    NeedString(text)
+    NeedCString(destination)
+    DefaultInteger(flags, 0)
+    body {
+        struct address address;
+        ssize_t count;
+        OpenChannel(channel, self);
+
+        flush_stdout();
+        if (!parse_address(destination, &address))
+            fail;
+        count = sendto(channel->descriptor, StrLoc(text), (size_t)StrLen(text), (int)flags,
+                       &address.any, address.length);
+        Ensure(count >= 0);
+        return C_integer count;
+    }
+end
+
+"[the bytes, their sender's address]"
+function io_receive_message(socket, limit, flags)
+    NeedInteger(limit)
+    DefaultInteger(flags, 0)
+    body {
+        struct address address = {.storage = {0}, .length = sizeof address.storage};
+        struct descrip text, both;
+        ssize_t count;
+        OpenChannel(channel, socket);
+
+        if (limit <= 0)
+            Irunerr(205, limit);
+        limit = Min(limit, MOST_AT_ONCE);
+        char *room = window_reserve(&channel->input, (size_t)limit);
+
+        flush_stdout();
+        do
+            count = recvfrom(channel->descriptor, room, (size_t)limit, (int)flags, &address.any,
+                             &address.length);
+        while (count < 0 && errno == EINTR && !icon_is_interrupted());
+        Ensure(count >= 0);
+        bytes2string(room, Min(count, limit), &text);
+        C_to_list(&both, "ps", &text, format_address(&address));
+        return both;
     }
 end
 

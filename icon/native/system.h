@@ -18,6 +18,19 @@ extern const struct system_constant {
 /* open(), for bytes, on a UTF-8 path. Child processes do not inherit the file. */
 int open_descriptor(const char *path, int flags, int permissions);
 
+/* lstat(), where there are symbolic links. */
+int link_status(const char *path, struct stat *status);
+
+/* What not every system's `struct stat` has. */
+struct fine_status {
+    word block_size, blocks, atime_ns, mtime_ns, ctime_ns;
+};
+struct fine_status fine_status_of(const struct stat *status);
+
+/* Between milliseconds and the value of a socket's timeout. */
+socket_timeout timeout_of(int milliseconds);
+word milliseconds_in(socket_timeout timeout);
+
 bool is_one_file(int first, int second);
 
 /* Starts a command with these descriptors, or this process's own for -1, as its standard input and

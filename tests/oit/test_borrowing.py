@@ -67,3 +67,11 @@ def test_the_prompt_borrows(copy):
     done = copy.run("tenon", "run", env=ON_PATH,
                     stdin="doubled(1) + slip\ndoubled(2)\nfirst := 5\ndoubled(first)\n")
     assert done.stdout == "4\n5\n10\n"
+
+
+def test_the_rules_of_paths_come_with_what_uses_them(work):
+    work.write("copy/files.icn", """package io
+package class UnixFileSystem() public root() return "/" end end
+procedure root() return Files.FS.root() end""")
+    program(work, "write(root())", "io")
+    assert work.output("tenon", "run", "main", env=ON_PATH) == "/\n"

@@ -72,7 +72,7 @@ def test_unused_names_draw_warnings(work):
     ("procedure f() Proc end", "lang.Proc needs 'import lang'"),
     ("procedure f() lang.Proc end", "a full name needs 'import lang'"),
     ("import io procedure f() io.wirte end", "did you mean 'write'"),
-    ("import io global read procedure f() read end", "write default.read or io.read"),
+    ("import util procedure f() Math.sole end", "Class util.Math has no member 'sole'"),
     ("import p procedure f() hidden end", "p.hidden is private to its package"),
     ("import p class A(Shut) end", "protected and in another package"),
     ("class A(B) end", "Couldn't resolve superclass of class A: 'B'"),
@@ -106,3 +106,31 @@ def test_each_link_error_is_named(work, source, message):
     work.write("p.icn", "package p package global hidden protected class Shut() end")
     said = complaint(work, source + MAIN)
     assert said.startswith("File t.icn; Line 1 # ") and message in said
+
+
+def test_a_missing_member_of_a_class_is_found_before_the_program_runs(work):
+    work.write("p.icn", "package p\nclass C() public static sides() return C.nothing end end")
+    work.write("main.icn", """import io, p
+procedure main() write(1); p.C.side().x; Files.remove; create Files.absent end""")
+    lines = [line for line in work.complaint("oit", "main").splitlines()
+             if line.startswith(("File", "  note: did you mean 'sides"))]
+    assert lines == ["File main.icn; Line 2 # Class p.C has no member 'side'",
+                     "  note: did you mean 'sides'?",
+                     "File main.icn; Line 2 # Warning: Class io.Files has no member 'absent'",
+                     "File p.icn; Line 2 # Warning: Class p.C has no member 'nothing'"]
+    assert work.run("tenon", "run", "main").stdout == ""
+
+
+@pytest.mark.parametrize("source", ["import ipl.printf\nprocedure main() end",
+                                    "import util\nprocedure main() cvslice_def() end"])
+def test_what_object_icons_library_may_have_says_how_to_get_it(work, source):
+    work.write("main.icn", source)
+    complaint = work.complaint("oit", "main")
+    assert "paths.sh" in complaint and "OI_PATH" in complaint
+
+
+def test_a_programs_own_name_wins_over_the_librarys_with_a_warning(work):
+    work.write("main.icn", "import posix\nrecord Errno()\nprocedure main() write(image(Errno)) end")
+    done = work.run("oit", "main", "-x")
+    assert done.stdout == "constructor Errno\n"
+    assert "Warning: Symbol 'Errno' resolves to multiple targets" in done.stderr

@@ -4,4 +4,6 @@
 
 #define ONLY_ON_POSIX(...) __VA_ARGS__
 
+typedef struct timeval socket_timeout;
+
 #endif

@@ -8,6 +8,27 @@ int open_descriptor(const char *path, int flags, int permissions)
     return open(path, flags | O_CLOEXEC, permissions);
 }
 
+int link_status(const char *path, struct stat *status)
+{
+    return lstat(path, status);
+}
+
+struct fine_status fine_status_of(const struct stat *status)
+{
+    return (struct fine_status){status->st_blksize, status->st_blocks, status->st_atim.tv_nsec,
+                                status->st_mtim.tv_nsec, status->st_ctim.tv_nsec};
+}
+
+socket_timeout timeout_of(int milliseconds)
+{
+    return (socket_timeout){milliseconds / 1000, milliseconds % 1000 * 1000L};
+}
+
+word milliseconds_in(socket_timeout timeout)
+{
+    return timeout.tv_sec * 1000 + timeout.tv_usec / 1000;
+}
+
 bool is_one_file(int first, int second)
 {
     struct stat a, b;

@@ -13,6 +13,7 @@
 
 enum { F_GETFL, F_SETFL };
 typedef unsigned long nfds_t;
+typedef DWORD socket_timeout;
 
 ssize_t windows_read(int descriptor, void *bytes, size_t size);
 ssize_t windows_write(int descriptor, const void *bytes, size_t size);
@@ -32,6 +33,14 @@ int windows_listen(int descriptor, int backlog);
 int windows_shutdown(int descriptor, int how);
 int windows_getsockname(int descriptor, struct sockaddr *address, socklen_t *length);
 int windows_getpeername(int descriptor, struct sockaddr *address, socklen_t *length);
+int windows_getsockopt(int descriptor, int level, int option, void *value, socklen_t *size);
+int windows_setsockopt(int descriptor, int level, int option, const void *value, socklen_t size);
+ssize_t windows_sendto(int descriptor, const void *bytes, size_t size, int flags,
+                       const struct sockaddr *address, socklen_t length);
+ssize_t windows_recvfrom(int descriptor, void *bytes, size_t size, int flags,
+                         struct sockaddr *address, socklen_t *length);
+int windows_getaddrinfo(const char *host, const char *service, const struct addrinfo *hints,
+                        struct addrinfo **found);
 int accept4(int listener, struct sockaddr *address, socklen_t *length, int flags);
 int socketpair(int domain, int kind, int protocol, int ends[2]);
 

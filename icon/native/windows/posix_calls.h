@@ -27,6 +27,11 @@
 #define shutdown(...) windows_shutdown(__VA_ARGS__)
 #define getsockname(...) windows_getsockname(__VA_ARGS__)
 #define getpeername(...) windows_getpeername(__VA_ARGS__)
+#define getsockopt(...) windows_getsockopt(__VA_ARGS__)
+#define setsockopt(...) windows_setsockopt(__VA_ARGS__)
+#define sendto(...) windows_sendto(__VA_ARGS__)
+#define recvfrom(...) windows_recvfrom(__VA_ARGS__)
+#define getaddrinfo(...) windows_getaddrinfo(__VA_ARGS__)
 #define gai_strerror gai_strerrorA
 
 #endif

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <io.h>
+#include <limits.h>
 #include <string.h>
 
 /* clang-format off */
@@ -40,13 +41,25 @@ static int descriptor_for(SOCKET socket)
     return note_descriptor(descriptor, O_RDWR, true);
 }
 
-/* It is not opened for overlapped use, so a command can take it as a standard stream. */
-int windows_socket(int domain, int kind, int protocol)
+static void start_winsock(void)
 {
     static bool started;
     WSADATA version;
 
     started = started || WSAStartup(MAKEWORD(2, 2), &version) == 0;
+}
+
+int windows_getaddrinfo(const char *host, const char *service, const struct addrinfo *hints,
+                        struct addrinfo **found)
+{
+    start_winsock();
+    return getaddrinfo(host, service, hints, found);
+}
+
+/* It is not opened for overlapped use, so a command can take it as a standard stream. */
+int windows_socket(int domain, int kind, int protocol)
+{
+    start_winsock();
     return descriptor_for(WSASocketW(domain, kind, protocol, NULL, 0, WSA_FLAG_NO_HANDLE_INHERIT));
 }
 
@@ -83,6 +96,38 @@ int windows_getsockname(int descriptor, struct sockaddr *address, socklen_t *len
 int windows_getpeername(int descriptor, struct sockaddr *address, socklen_t *length)
 {
     return socket_result(getpeername(socket_of(descriptor), address, length));
+}
+
+int windows_getsockopt(int descriptor, int level, int option, void *value, socklen_t *size)
+{
+    int result = socket_result(getsockopt(socket_of(descriptor), level, option, value, size));
+
+    if (result == 0 && option == SO_ERROR && *(int *)value != 0)
+        *(int *)value = win32_errno(*(DWORD *)value, causes, sizeof causes / sizeof *causes);
+    return result;
+}
+
+int windows_setsockopt(int descriptor, int level, int option, const void *value, socklen_t size)
+{
+    return socket_result(setsockopt(socket_of(descriptor), level, option, value, size));
+}
+
+ssize_t windows_sendto(int descriptor, const void *bytes, size_t size, int flags,
+                       const struct sockaddr *address, socklen_t length)
+{
+    int most = size < INT_MAX ? (int)size : INT_MAX;
+
+    return socket_result(sendto(socket_of(descriptor), bytes, most, flags, address, length));
+}
+
+/* A message that is cut short is no error. */
+ssize_t windows_recvfrom(int descriptor, void *bytes, size_t size, int flags,
+                         struct sockaddr *address, socklen_t *length)
+{
+    int result =
+        socket_result(recvfrom(socket_of(descriptor), bytes, (int)size, flags, address, length));
+
+    return result < 0 && errno == EMSGSIZE ? (ssize_t)size : result;
 }
 
 /* The new socket would otherwise not wait if the listener does not. */

@@ -6,6 +6,26 @@ int open_descriptor(const char *path, int flags, int permissions)
     return note_descriptor(win32_open_descriptor(path, flags, permissions), flags, false);
 }
 
+int link_status(const char *path, struct stat *status)
+{
+    return stat(path, status);
+}
+
+struct fine_status fine_status_of(const struct stat *status)
+{
+    return (struct fine_status){.block_size = 4096, .blocks = (status->st_size + 511) / 512};
+}
+
+socket_timeout timeout_of(int milliseconds)
+{
+    return (socket_timeout)milliseconds;
+}
+
+word milliseconds_in(socket_timeout timeout)
+{
+    return timeout;
+}
+
 /* Pipes have no identity to compare, so two of them are taken for one: it costs only speed. */
 bool is_one_file(int first, int second)
 {

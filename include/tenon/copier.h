@@ -67,6 +67,11 @@ static inline bool tenon_put(tenon_copier *copier, const tenon_value *part)
     return copier->n_waiting < sizeof copier->waiting / sizeof *part || tenon_flush(copier);
 }
 
+/* A quicker tenon_put(), before the first of those, for parts that are null, yes, small integers,
+ * reals or strings. A string may be in the host's memory, and is copied. No key or member may be
+ * the same as another that comes this way. `parts` is a local variable, and is overwritten. */
+TENON_API bool tenon_put_plain(tenon_copier *copier, tenon_value *parts, size_t count);
+
 /* Out of the runtime. */
 
 /* The container that stands for `structure`, or NULL if it has yet to be given one. */

@@ -6,6 +6,8 @@
 #include "runtime/call/errors.h"
 #include "runtime/host/nesting.h"
 #include "runtime/values/image.h"
+#include "runtime/values/members.h"
+#include "runtime/values/text.h"
 
 void host_check_depth(word depth)
 {
@@ -67,6 +69,8 @@ bool tenon_flush(tenon_copier *copier)
 
     bool added = true;
 
+    if (copier->n_waiting == 0)
+        return true;
     if (cannot_throw(copier))
         add_waiting(copier);
     else
@@ -74,6 +78,59 @@ bool tenon_flush(tenon_copier *copier)
 
     copier->n_waiting = 0;
     return added;
+}
+
+struct plain_parts {
+    const struct descrip *structure;
+    dptr parts;
+    size_t count;
+};
+
+/* Gives false if a string has to wait for more room to be made, which may throw. */
+static TENON_ALWAYS_INLINE bool add_plain(const struct plain_parts *plain, bool may_throw)
+{
+    const struct descrip *structure = plain->structure;
+    size_t count = plain->count;
+
+    for (dptr part = plain->parts, end = part + count; part < end; part++) {
+        word length = StrLen(*part);
+
+        if (!IsString(*part))
+            continue;
+        if (!may_throw && length > tenon_string_run.end - tenon_string_run.next)
+            return false;
+
+        char *copy = length > 0 ? tenon_allocate_string(length) : StrLoc(tenon_emptystr);
+
+        tenon_copy_bytes(copy, StrLoc(*part), length);
+        StrLoc(*part) = copy;
+    }
+    if (structure->dword != D_List) {
+        if (tenon_add_distinct(&SetBlk(*structure), plain->parts,
+                               structure->dword == D_Table ? count / 2 : count))
+            return true;
+    } else if (ListBlk(*structure).room - ListBlk(*structure).size >= (word)count) {
+        memcpy(ListBlk(*structure).slots + ListBlk(*structure).size, plain->parts,
+               count * sizeof *plain->parts);
+        ListBlk(*structure).size += (word)count;
+        return true;
+    }
+    if (may_throw)
+        host_add_parts(structure, plain->parts, count);
+    return may_throw;
+}
+
+static void add_plain_guarded(void *plain)
+{
+    add_plain(plain, true);
+}
+
+bool tenon_put_plain(tenon_copier *copier, tenon_value *parts, size_t count)
+{
+    struct plain_parts plain = {&copier->structure, parts, count};
+
+    return TENON_HAS_HEAP &&
+           (count == 0 || add_plain(&plain, false) || host_run(add_plain_guarded, &plain));
 }
 
 /* An entry of `unfilled` is this many elements. */

@@ -111,6 +111,7 @@ static members *new_storage(struct b_set *owner, word capacity, word n_listed, s
     m->used = m->first = 0;
     m->n_listed = (uint32_t)n_listed;
     m->order_base = 0;
+    m->lacks_index = false;
     m->index = (uint32_t *)(orders_of(m) + n_listed);
     memset(m->index, 0, n_slots * sizeof(uint32_t));
     return m;
@@ -240,11 +241,39 @@ static TENON_ALWAYS_INLINE uint32_t hash_key(const struct descrip *key)
     return (uint32_t)(IsCInteger(*key) ? tenon_hash_word((uint64_t)IntVal(*key)) : tenon_hash(key));
 }
 
-static TENON_NOINLINE dptr find_any_key(const members *m, const struct descrip *key)
+static TENON_NOINLINE void index_late(members *m)
+{
+    for (uint32_t i = 0; i < m->used; i++)
+        hashes_of(m)[i] = hash_key(entry_at(m, i));
+    build_index(m);
+    m->lacks_index = false;
+}
+
+static TENON_ALWAYS_INLINE members *indexed(members *m)
+{
+    if (TENON_UNLIKELY(m->lacks_index))
+        index_late(m);
+    return m;
+}
+
+bool tenon_add_distinct(struct b_set *keys, const struct descrip *entries, size_t count)
+{
+    members *m = keys->members;
+
+    if (count == 0 || count > m->capacity - m->used || (m->used > 0 && !m->lacks_index))
+        return count == 0;
+    memcpy(entry_at(m, m->used), entries, count * m->width * sizeof *entries);
+    m->used += (uint32_t)count;
+    m->lacks_index = true;
+    keys->size += (word)count;
+    return true;
+}
+
+static TENON_NOINLINE dptr find_any_key(members *m, const struct descrip *key)
 {
     uint32_t slot;
 
-    return probe(m, key, hash_key(key), &slot);
+    return probe(indexed(m), key, hash_key(key), &slot);
 }
 
 /* The search for an integer makes no call, and so has no registers to save. */
@@ -252,7 +281,7 @@ dptr tenon_find_entry(const struct b_set *keys, const struct descrip *key)
 {
     uint32_t slot;
 
-    if (!IsCInteger(*key))
+    if (!IsCInteger(*key) || TENON_UNLIKELY(keys->members->lacks_index))
         return find_any_key(keys->members, key);
     return probe(keys->members, key, hash_key(key), &slot);
 }
@@ -268,7 +297,7 @@ static TENON_NOINLINE dptr add_new_key(struct b_set *keys, struct descrip key, u
 dptr tenon_add_entry(struct b_set *keys, const struct descrip *key)
 {
     uint32_t hash = hash_key(key), slot;
-    dptr entry = probe(keys->members, key, hash, &slot);
+    dptr entry = probe(indexed(keys->members), key, hash, &slot);
 
     return entry ? entry : add_new_key(keys, *key, hash);
 }
@@ -289,7 +318,7 @@ static void close_gap(members *m, uint32_t gap)
 
 bool tenon_remove_entry(struct b_set *keys, const struct descrip *key)
 {
-    members *m = keys->members;
+    members *m = indexed(keys->members);
     uint32_t slot;
     dptr entry = probe(m, key, hash_key(key), &slot);
 
@@ -333,7 +362,7 @@ static void copy_all(members *to, const members *from)
 void tenon_copy_members(struct b_set *to, const struct b_set *from, const struct b_set *filter,
                         bool wanted)
 {
-    const members *m = from->members;
+    const members *m = indexed(from->members);
 
     if (!filter && m->used > 0 && from->size == m->used && to->members->used == 0 &&
         to->members->capacity >= m->used) {
@@ -346,7 +375,7 @@ void tenon_copy_members(struct b_set *to, const struct b_set *from, const struct
         uint32_t hash = hashes_of(m)[i], slot;
 
         if (entry->dword == HOLE ||
-            (filter && (probe(filter->members, entry, hash, &slot) != NULL) != wanted))
+            (filter && (probe(indexed(filter->members), entry, hash, &slot) != NULL) != wanted))
             continue;
         if (to->members->used == to->members->capacity)
             move_entries(to);
@@ -373,9 +402,8 @@ static uint32_t find_order(const members *m, word order)
 
 /* A cursor holds the lowest order that it has yet to visit, where that was last seen, and one more
  * than the order at which it stops. */
-dptr tenon_next_entry(const struct b_set *keys, struct tenon_cursor *cursor)
+static TENON_NOINLINE dptr seek_entry(const members *m, struct tenon_cursor *cursor)
 {
-    const members *m = keys->members;
     uint32_t position = (uint32_t)cursor->index;
 
     if (cursor->end == 0)
@@ -390,6 +418,13 @@ dptr tenon_next_entry(const struct b_set *keys, struct tenon_cursor *cursor)
     cursor->index = position + 1;
     cursor->order = order_at(m, position) + 1;
     return entry_at(m, position);
+}
+
+dptr tenon_next_entry(const struct b_set *keys, struct tenon_cursor *cursor)
+{
+    dptr entry = tenon_adjacent_entry(keys->members, cursor);
+
+    return TENON_LIKELY(entry) ? entry : seek_entry(keys->members, cursor);
 }
 
 dptr tenon_pick_entry(const struct b_set *keys, double fraction)

@@ -25,6 +25,8 @@ struct tenon_members {
     uint32_t n_listed;
     word order_base;
 
+    bool lacks_index; /* No key has been hashed yet, so every probe misses. */
+
     _Alignas(16) struct descrip entries[];
 };
 
@@ -40,6 +42,24 @@ void tenon_trace_members(void *keys);
  * is a `filter`, an entry is added only when whether that has its key equals `wanted`. */
 void tenon_copy_members(struct b_set *to, const struct b_set *from, const struct b_set *filter,
                         bool wanted);
+
+/* Adds entries whose keys are unlike each other and all that are there, and hashes none until one
+ * is looked up. Returns false, having added none, if they do not fit or that time has come. */
+bool tenon_add_distinct(struct b_set *keys, const struct descrip *entries, size_t count);
+
+/* The usual step of tenon_next_entry(). It gives NULL for any other. */
+static TENON_ALWAYS_INLINE dptr tenon_adjacent_entry(struct tenon_members *m,
+                                                     struct tenon_cursor *cursor)
+{
+    uword position = (uword)(cursor->order - m->order_base);
+
+    if (TENON_UNLIKELY(m->n_listed > 0 || position >= m->used || cursor->order + 1 >= cursor->end ||
+                       m->entries[position * m->width].dword == D_Moved))
+        return NULL;
+    cursor->index = (word)position + 1;
+    cursor->order++;
+    return &m->entries[position * m->width];
+}
 
 void tenon_clear_members(struct b_set *keys);
 

@@ -88,15 +88,28 @@ int tenon_table_del(const struct descrip *table, const struct descrip *key)
     return tenon_remove_entry(expect_table(table), key);
 }
 
-int tenon_table_next(const struct descrip *table, struct tenon_cursor *cursor, dptr key, dptr value)
+static TENON_ALWAYS_INLINE int read_entry(dptr entry, dptr key, dptr value)
 {
-    dptr entry = tenon_next_entry(expect_table(table), cursor);
-
     if (entry && key)
         tenon_copy(key, entry);
     if (entry && value)
         tenon_copy(value, entry + 1);
     return entry != NULL;
+}
+
+static TENON_NOINLINE int read_any_next(const struct descrip *table, struct tenon_cursor *cursor,
+                                        dptr key, dptr value)
+{
+    return read_entry(tenon_next_entry(expect_table(table), cursor), key, value);
+}
+
+int tenon_table_next(const struct descrip *table, struct tenon_cursor *cursor, dptr key, dptr value)
+{
+    dptr entry = TENON_LIKELY(table->dword == D_Table)
+                     ? tenon_adjacent_entry(TableBlk(*table).members, cursor)
+                     : NULL;
+
+    return entry ? read_entry(entry, key, value) : read_any_next(table, cursor, key, value);
 }
 
 void tenon_table_clear(const struct descrip *table)

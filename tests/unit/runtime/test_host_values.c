@@ -1,5 +1,6 @@
 /* Values as a host makes, reads and keeps them through tenon.h. */
 #include "fixture.h"
+#include "runtime/values/tables.h"
 
 static void integers_of_any_size_go_there_and_back(void **state)
 {
@@ -65,6 +66,54 @@ static TENON_NOINLINE tenon_ref *keep_a_long_string(void)
 
     assert_true(tenon_from_bytes(bytes, sizeof bytes, &string));
     return tenon_ref_new(string);
+}
+
+static tenon_value plain_structure(tenon_type type, size_t room, int count)
+{
+    tenon_copier copier;
+    tenon_value made;
+
+    tenon_begin_copy(&copier);
+    assert_true(tenon_copy_in(&copier, &copier, type, room, &made));
+    assert_non_null(tenon_next_container(&copier));
+    for (int i = 0; i < count; i++) {
+        char name[] = {'k', (char)('a' + i)};
+        tenon_value parts[] = {tenon_span_slot(2, name), tenon_from_integer(i)};
+
+        assert_true(tenon_put_plain(&copier, parts, 2));
+    }
+    return made;
+}
+
+static void plain_keys_are_found_by_whatever_first_looks_for_one(void **state)
+{
+    tenon_value key, number = tenon_from_integer(3), other;
+
+    (void)state;
+    assert_true(tenon_enter() && tenon_from_bytes("kd", 2, &key));
+    for (size_t room = 0; room <= 40; room += 10) {
+        tenon_value table = plain_structure(TENON_TABLE, room, 20);
+
+        assert_int_equal(tenon_integer_of(*tenon_table_lookup(&table, &key)), 3);
+        table = plain_structure(TENON_TABLE, room, 20);
+        assert_true(tenon_store(table, key, key));
+        assert_int_equal(tenon_size_of(table), 20);
+        table = plain_structure(TENON_TABLE, room, 20);
+        assert_true(tenon_table_del(&table, &key));
+        table = plain_structure(TENON_TABLE, room, 20);
+        tenon_cptable(&table, &other, 0);
+        assert_non_null(tenon_table_lookup(&other, &key));
+
+        tenon_value set = plain_structure(TENON_SET, room, 20);
+
+        assert_true(tenon_set_member(&set, &number));
+        other = plain_structure(TENON_SET, room, 5);
+        set = plain_structure(TENON_SET, room, 20);
+        tenon_set_difference(&set, &other, &set);
+        assert_int_equal(tenon_size_of(set), 30);
+        assert_int_equal(tenon_size_of(plain_structure(TENON_LIST, room, 20)), 40);
+    }
+    tenon_leave();
 }
 
 static void a_reference_keeps_its_value_until_it_is_released(void **state)
@@ -147,6 +196,7 @@ int main(void)
         cmocka_unit_test(integers_of_any_size_go_there_and_back),
         cmocka_unit_test(text_is_copied_and_checked),
         cmocka_unit_test(structures_are_read_in_the_order_they_were_filled),
+        cmocka_unit_test(plain_keys_are_found_by_whatever_first_looks_for_one),
         cmocka_unit_test(a_reference_keeps_its_value_until_it_is_released),
         cmocka_unit_test(a_hosts_generator_is_closed_and_released_once),
     };

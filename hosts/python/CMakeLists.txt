@@ -18,6 +18,7 @@ set(sources
     exit.c
     functions.c
     iterators.c
+    layouts.c
     libraries.c
     manifest.c
     module.c

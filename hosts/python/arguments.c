@@ -38,15 +38,12 @@ static bool read_buffer(PyObject *object, tenon_kind kind, tenon_value *out)
 
 static bool read_text(PyObject *text, tenon_kind kind, tenon_value *out)
 {
-    Py_ssize_t length;
-    const char *utf8 = PyUnicode_AsUTF8AndSize(text, &length);
+    tenon_value utf8;
 
-    if (utf8)
-        return tenon_text_for(kind, utf8, (size_t)length, out);
+    if (borrow_text(text, &utf8))
+        return tenon_text_for(kind, utf8.vword.sptr, (size_t)utf8.dword, out);
 
     /* Lone surrogates stand for bytes that were not UTF-8, as they do in file names. */
-    PyErr_Clear();
-
     PyObject *bytes = PyUnicode_AsEncodedString(text, "utf-8", "surrogateescape");
     bool read = bytes && read_buffer(bytes, TENON_KIND_STRING, out);
 
@@ -141,27 +138,68 @@ static TENON_ALWAYS_INLINE bool put(struct copier *copier, PyObject *item)
                                     : put_and_drop(copier, Py_NewRef(item));
 }
 
-/* Reading any item but a scalar may run code that changes the list. */
-static bool put_list(struct copier *copier, PyObject *list)
-{
-    for (Py_ssize_t i = 0, size = PyList_Size(list); i < size; i++) {
-        PyObject *item = PyList_GetItem(list, i);
-        tenon_value part;
-        bool is_scalar = read_scalar(item, &part);
+/* How many parts are given to tenon_put_plain() at a time. */
+enum { PLAIN_RUN = 32 };
 
-        if (!(is_scalar ? tenon_put(&copier->pairs, &part) : put_and_drop(copier, Py_NewRef(item))))
-            return false;
-        if (!is_scalar)
-            size = PyList_Size(list);
+/* Reads a part for that, or returns false. It runs no Python code. */
+static TENON_ALWAYS_INLINE bool read_plain_part(PyObject *object, tenon_value *out)
+{
+    return PyUnicode_CheckExact(object) ? borrow_text(object, out) : read_scalar(object, out);
+}
+
+/* Puts the plain items that a list or tuple starts with, and gives how many that is, or else -1. */
+static Py_ssize_t put_plain_items(struct copier *copier, PyObject *sequence)
+{
+    PyObject *const *items = items_of(sequence);
+    Py_ssize_t done = 0, size = items ? Py_SIZE(sequence) : 0, count = PLAIN_RUN;
+    tenon_value parts[PLAIN_RUN];
+
+    for (; count == PLAIN_RUN && done < size; done += count) {
+        Py_ssize_t most = Py_MIN(PLAIN_RUN, size - done);
+
+        for (count = 0; count < most && read_plain_part(items[done + count], &parts[count]);)
+            count++;
+        if (!tenon_put_plain(&copier->pairs, parts, (size_t)count))
+            return -1;
     }
-    return true;
+    return done;
+}
+
+/* Reading any other item may run code that changes the list. */
+static bool put_sequence(struct copier *copier, PyObject *sequence)
+{
+    Py_ssize_t at = put_plain_items(copier, sequence);
+
+    for (bool is_list = PyList_CheckExact(sequence); at >= 0 && at < Py_SIZE(sequence); at++)
+        if (!put(copier, is_list ? PyList_GetItem(sequence, at) : PyTuple_GetItem(sequence, at)))
+            return false;
+    return at >= 0;
+}
+
+/* The same for a dict, and `position` follows them. Keys that are plain differ in a table if they
+ * do in a dict, except that a NaN is not even itself. */
+static bool put_plain_entries(struct copier *copier, PyObject *dict, Py_ssize_t *position)
+{
+    tenon_value parts[PLAIN_RUN];
+    PyObject *key, *value;
+    size_t count = 0;
+
+    for (Py_ssize_t next = 0; PyDict_Next(dict, &next, &key, &value); *position = next) {
+        if (PyFloat_CheckExact(key) || !read_plain_part(key, &parts[count]) ||
+            !read_plain_part(value, &parts[count + 1]))
+            break;
+        if ((count = (count + 2) % PLAIN_RUN) == 0 &&
+            !tenon_put_plain(&copier->pairs, parts, PLAIN_RUN))
+            return false;
+    }
+    return tenon_put_plain(&copier->pairs, parts, count);
 }
 
 static bool put_dict(struct copier *copier, PyObject *dict)
 {
     Py_ssize_t position = 0, size = PyDict_Size(dict);
     PyObject *key, *value;
-    bool is_put = true;
+    bool is_put = put_plain_entries(copier, dict, &position);
 
     while (is_put && PyDict_Next(dict, &position, &key, &value)) {
         Py_INCREF(value);
@@ -198,7 +236,8 @@ static TENON_NOINLINE bool read_whole(PyObject *object, tenon_kind kind, tenon_v
     bool read = read_part(&copier, object, kind, out);
 
     while (read && (object = tenon_next_container(&copier.pairs)))
-        read = (HAS_GIL && PyList_CheckExact(object)   ? put_list(&copier, object)
+        read = (PyTuple_CheckExact(object) || (HAS_GIL && PyList_CheckExact(object))
+                    ? put_sequence(&copier, object)
                 : HAS_GIL && PyDict_CheckExact(object) ? put_dict(&copier, object)
                                                        : put_by_iterating(&copier, object)) &&
                tenon_flush(&copier.pairs);

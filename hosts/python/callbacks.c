@@ -47,23 +47,29 @@ struct visit {
     PyObject *type, *exception, *traceback;
 };
 
-static bool begin_visit(struct visit *visit)
+static TENON_NOINLINE bool begin_any_visit(struct visit *visit)
 {
     if (!python_is_running())
         return false;
-    if (!(visit->had_gil = has_gil())) {
+    if (!visit->had_gil) {
         tenon_parked *parked = tenon_pause();
 
         visit->gil = PyGILState_Ensure();
         tenon_unpause(parked);
     }
-    visit->type = NULL;
-    if (PyErr_Occurred())
-        PyErr_Fetch(&visit->type, &visit->exception, &visit->traceback);
+    PyErr_Fetch(&visit->type, &visit->exception, &visit->traceback);
     return true;
 }
 
-static void end_visit(const struct visit *visit)
+static TENON_ALWAYS_INLINE bool begin_visit(struct visit *visit)
+{
+    visit->type = NULL;
+    visit->had_gil = has_gil();
+    return TENON_LIKELY(visit->had_gil && !python_is_exiting && !PyErr_Occurred()) ||
+           begin_any_visit(visit);
+}
+
+static TENON_ALWAYS_INLINE void end_visit(const struct visit *visit)
 {
     if (visit->type)
         PyErr_Restore(visit->type, visit->exception, visit->traceback);
@@ -97,7 +103,8 @@ static tenon_status refuse_after_exit(void)
 }
 
 /* Takes over `object`, which is NULL after an exception or at the end of an iterator. */
-static tenon_status give(PyObject *object, tenon_status status, tenon_value *result)
+static TENON_NOINLINE tenon_status give_any(PyObject *object, tenon_status status,
+                                            tenon_value *result)
 {
     tenon_value value;
     bool read = object && read_value(object, &value);
@@ -110,7 +117,19 @@ static tenon_status give(PyObject *object, tenon_status status, tenon_value *res
     return status;
 }
 
-static PyObject *call_with_tuple(PyObject *callable, const tenon_value *args, int argc)
+static TENON_ALWAYS_INLINE bool give_scalar(PyObject *object, tenon_value *result)
+{
+    tenon_value value;
+
+    if (TENON_UNLIKELY(!object || !read_scalar(object, &value)))
+        return false;
+    tenon_copy(result, &value);
+    Py_DECREF(object);
+    return true;
+}
+
+static TENON_NOINLINE PyObject *call_with_tuple(PyObject *callable, const tenon_value *args,
+                                                int argc)
 {
     PyObject *tuple = PyTuple_New(argc);
 
@@ -129,48 +148,72 @@ static PyObject *call_with_tuple(PyObject *callable, const tenon_value *args, in
     return returned;
 }
 
-/* The stable ABI of 3.11 has only this way to call without a tuple. A NULL ends the arguments. */
-static PyObject *call_with(PyObject *callable, const tenon_value *args, int argc)
+enum { FEW = 3 };
+
+/* The stable ABI has this from 3.12 on. 3.11 exports it too, but not from that ABI's DLL. */
+#ifdef _WIN32
+#define call_vector(callable, few, count) \
+    PyObject_CallFunctionObjArgs(callable, (few)[0], (few)[1], (few)[2], NULL)
+#else
+#ifdef Py_LIMITED_API
+__attribute__((weak, visibility("default"))) PyObject *
+PyObject_Vectorcall(PyObject *callable, PyObject *const *args, size_t count, PyObject *keywords);
+#endif
+#define call_vector(callable, few, count) PyObject_Vectorcall(callable, few, count, NULL)
+#endif
+
+static TENON_ALWAYS_INLINE PyObject *call_with(PyObject *callable, const tenon_value *args,
+                                               int argc)
 {
-    PyObject *few[3] = {0}, *returned = NULL;
+    PyObject *few[FEW] = {0}, *returned = NULL;
     int made = 0;
 
-    if (argc > (int)Py_ARRAY_LENGTH(few))
+    if (TENON_UNLIKELY(argc > FEW))
         return call_with_tuple(callable, args, argc);
     while (made < argc && (few[made] = make_result(args[made], NULL)))
         made++;
 
     tenon_parked *parked = tenon_pause();
 
-    if (made == argc)
-        returned = PyObject_CallFunctionObjArgs(callable, few[0], few[1], few[2], NULL);
+    if (TENON_LIKELY(made == argc))
+        returned = call_vector(callable, few, (size_t)argc);
     while (made > 0)
         Py_DECREF(few[--made]);
     tenon_unpause(parked);
     return returned;
 }
 
+/* Takes over `returned`, which is NULL after an exception. */
+static TENON_NOINLINE tenon_status give_first(PyObject *returned, tenon_value *result,
+                                              void **iteration)
+{
+    if (!returned || !PyIter_Check(returned))
+        return give_any(returned, TENON_LAST, result);
+
+    PyObject *first = take_next(returned);
+
+    if (first || !PyErr_Occurred())
+        *iteration = returned;
+
+    tenon_status status = give_any(first, TENON_RESULT, result);
+
+    if (status != TENON_RESULT)
+        let_go(returned);
+    return status;
+}
+
 static tenon_status call_python(void *callable, const tenon_value *args, int argc,
                                 tenon_value *result, void **iteration)
 {
     struct visit visit;
-    tenon_status status;
 
     if (!begin_visit(&visit))
         return refuse_after_exit();
 
     PyObject *returned = call_with(callable, args, argc);
+    tenon_status status =
+        give_scalar(returned, result) ? TENON_LAST : give_first(returned, result, iteration);
 
-    if (!returned || !PyIter_Check(returned)) {
-        status = give(returned, TENON_LAST, result);
-    } else {
-        PyObject *first = take_next(returned);
-
-        if (first || !PyErr_Occurred())
-            *iteration = returned;
-        if ((status = give(first, TENON_RESULT, result)) != TENON_RESULT)
-            let_go(returned);
-    }
     end_visit(&visit);
     return status;
 }
@@ -182,7 +225,9 @@ static tenon_status resume_python(void *iterator, tenon_value *result)
     if (!begin_visit(&visit))
         return refuse_after_exit();
 
-    tenon_status status = give(take_next(iterator), TENON_RESULT, result);
+    PyObject *next = take_next(iterator);
+    tenon_status status =
+        give_scalar(next, result) ? TENON_RESULT : give_any(next, TENON_RESULT, result);
 
     end_visit(&visit);
     return status;

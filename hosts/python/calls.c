@@ -1,6 +1,8 @@
 /* Makes a call from Python: matches its arguments to parameters, and hands back its outcome. */
 #include "hosts/python/host.h"
 
+static method_call call_any_method;
+
 static struct callee describe(tenon_value value, const tenon_function *function,
                               const tenon_library *library)
 {
@@ -12,8 +14,11 @@ static struct callee describe(tenon_value value, const tenon_function *function,
                             is_direct ? typed_of(signature) : NULL,
                             library,
                             Py_None,
-                            function && function->start};
+                            function && function->start,
+                            call_any_method};
 
+    if (callee.typed && direct_method_caller_of(callee.typed))
+        callee.as_method = direct_method_caller_of(callee.typed);
     if (function && !signature)
         PyErr_NoMemory();
     if (is_direct && !callee.typed)
@@ -248,12 +253,10 @@ static TENON_NOINLINE PyObject *call_method_of_1(const struct callee *method, Py
     return call_expecting(1, method, args, count, keywords, self);
 }
 
-PyObject *call_method(PyObject *self, PyObject *const *args, Py_ssize_t n_positional,
-                      PyObject *keywords, const struct callee *method)
+static PyObject *call_any_method(PyObject *self, PyObject *const *args, Py_ssize_t n_positional,
+                                 PyObject *keywords, const struct callee *method)
 {
-    if (method->typed && !keywords)
-        return call_typed(method, self, args, n_positional);
-    if (TENON_UNLIKELY(!TENON_HAS_HEAP || ((struct proxy *)self)->is_by_count))
+    if (!TENON_HAS_HEAP || method->typed || TENON_UNLIKELY(((struct proxy *)self)->is_by_count))
         return call_callee(method, self, args, n_positional, keywords);
     if (n_positional > 0)
         return call_method_of_1(method, args, n_positional, keywords, self);

@@ -18,6 +18,15 @@ static struct holder *holders; /* Behind lock_shared(), as their mirrors are. */
 SHARED(bool) claims_stand;
 PyTypeObject *mirror_type;
 
+PyObject *allocate_holder(PyTypeObject *type)
+{
+    PyObject *holder = PyType_GenericAlloc(type, 0);
+
+    if (holder)
+        PyObject_GC_UnTrack(holder);
+    return holder;
+}
+
 void list_holder(struct holder *holder, const struct holding *holding)
 {
     lock_shared();
@@ -124,8 +133,6 @@ static void attach_mirrors(void)
         if (!node || holder->mirror || !(holder->mirror = make_mirror(node, false)))
             continue;
         holder->was_mirrored = true;
-
-        /* An iterator is not tracked until it matters, which saves short loops the time. */
         if (!PyObject_GC_IsTracked((PyObject *)holder))
             PyObject_GC_Track(holder);
     }

@@ -26,6 +26,7 @@ static struct typed *describe(const tenon_signature *signature)
     typed->is_elementwise = tenon_is_elementwise(signature);
     typed->allocator = gives_bytes(typed) ? &bytes_allocator : NULL;
     typed->gives_number = typed->n_columns == 0 && tenon_is_number_kind(signature->result.kind);
+    typed->gives_handle = typed->n_columns == 0 && signature->result.handle;
     tenon_direct_open(&typed->record, sizeof typed->record, signature);
     typed->record.allocator = typed->allocator;
     typed->may_block = !(function->flags & TENON_PURE) && signature->role != TENON_ROLE_PROPERTY &&
@@ -197,6 +198,18 @@ static TENON_ALWAYS_INLINE void end_quick_call(struct typed *typed)
     typed->is_record_busy = false;
 }
 
+static TENON_NOINLINE PyObject *finish_with_handle(struct typed *typed, void *body)
+{
+    if (TENON_UNLIKELY(!typed->result_class))
+        typed->result_class = class_of_handle(typed->results->handle);
+
+    PyObject *proxy = make_counted_proxy(typed->result_class, &typed->record, body);
+
+    tenon_direct_clear(&typed->record);
+    end_quick_call(typed);
+    return proxy;
+}
+
 /* No argument is larger than in the calls that were quick. */
 static TENON_ALWAYS_INLINE PyObject *call_familiar(const struct callee *callee,
                                                    const tenon_value *slots, int argc)
@@ -215,7 +228,10 @@ static TENON_ALWAYS_INLINE PyObject *call_familiar(const struct callee *callee,
     if (TENON_LIKELY(is_number && results->dword == TENON_INTEGER))
         return end_quick_call(typed), make_integer(tenon_integer_of(*results));
     if (TENON_LIKELY(is_number && results->dword == TENON_REAL))
-        return end_quick_call(typed), PyFloat_FromDouble(tenon_real_of(*results));
+        return end_quick_call(typed), make_real(tenon_real_of(*results));
+
+    if (status == TENON_LAST && typed->gives_handle && results->dword == TENON_HANDLE)
+        return finish_with_handle(typed, tenon_body_of(*results));
 
     PyObject *object = finish(callee, &typed->record, status, slots, argc, results);
 
@@ -223,49 +239,74 @@ static TENON_ALWAYS_INLINE PyObject *call_familiar(const struct callee *callee,
     return object;
 }
 
+/* Room on the stack for the elements of short lists. */
+struct scratch {
+    _Alignas(16) char bytes[1024];
+    size_t used;
+};
+
+static bool read_short_list(PyObject *object, const tenon_declared *type, struct scratch *scratch,
+                            tenon_value *slot)
+{
+    PyObject *const *items = type->qualifiers & TENON_WRITTEN ? NULL : items_of(object);
+    size_t count = items ? (size_t)Py_SIZE(object) : 0;
+    size_t size = count * tenon_size_of_kind(type->element);
+    char *elements = scratch->bytes + scratch->used;
+
+    if (!items || size > sizeof scratch->bytes - scratch->used)
+        return false;
+    scratch->used += (size + 15) & ~(size_t)15;
+    *slot = tenon_span_slot(size, elements);
+    return pack_scalars(type->element, items, count, elements);
+}
+
 /* After read_scalar(): reads what needs nothing borrowed but the object itself, or returns false.
  * It runs no Python code. The entry refuses a slot of the wrong type. */
-static bool read_plain(PyObject *object, int kind, tenon_value *slot)
+static bool read_plain(struct typed *typed, int position, PyObject *object, struct scratch *scratch,
+                       tenon_value *slot)
 {
-    if (kind == TENON_KIND_HANDLE && is_proxy(object))
+    int kind = typed->parameters[position].kind;
+
+    if (kind == TENON_KIND_ARRAY)
+        return read_short_list(object, &typed->parameters[position], scratch, slot);
+    if (kind == TENON_KIND_HANDLE && is_proxy(object)) {
+        if (HAS_GIL)
+            typed->quick_sizes[position].handle_class = ((struct proxy *)object)->class->type;
         return tenon_copy(slot, &((struct proxy *)object)->value), true;
+    }
     if (kind == TENON_KIND_BOOL && PyBool_Check(object))
         return *slot = tenon_bool_slot(object == Py_True), true;
     if (kind != TENON_KIND_TEXT && kind != TENON_KIND_BYTES && kind != TENON_KIND_C_STRING)
         return false;
-
-    Py_ssize_t size;
-    char *bytes = NULL;
-
-    if (PyUnicode_CheckExact(object) && !(bytes = (char *)PyUnicode_AsUTF8AndSize(object, &size)))
-        PyErr_Clear();
-    else if (PyBytes_CheckExact(object) && kind != TENON_KIND_TEXT)
-        PyBytes_AsStringAndSize(object, &bytes, &size);
-    if (bytes)
-        *slot = tenon_slot(size, (intptr_t)bytes);
-    return bytes != NULL;
+    if (PyUnicode_CheckExact(object))
+        return borrow_text(object, slot);
+    if (!PyBytes_CheckExact(object) || kind == TENON_KIND_TEXT)
+        return false;
+    *slot = tenon_slot(Py_SIZE(object), (intptr_t)PyBytes_AsString(object));
+    return true;
 }
 
-/* Goes on with call_plainly(), from the first argument that is not a familiar number. */
+/* Goes on with call_plainly(), from the first argument that is not a familiar number or handle. */
 static TENON_NOINLINE PyObject *call_with_rest(const struct callee *callee, PyObject *self,
                                                PyObject *const *args, tenon_value *slots,
                                                int n_read, int argc)
 {
     struct typed *typed = callee->typed;
+    struct scratch scratch;
     int first = self != NULL;
 
+    scratch.used = 0;
     for (int i = n_read; i < argc; i++) {
         PyObject *object = args[i - first];
 
-        if (!read_scalar(object, &slots[i]) &&
-            !read_plain(object, typed->parameters[i].kind, &slots[i]))
+        if (!read_scalar(object, &slots[i]) && !read_plain(typed, i, object, &scratch, &slots[i]))
             return call_directly(callee, self, args, argc - first);
     }
     return is_familiar(typed, slots, argc) ? call_familiar(callee, slots, argc)
                                            : call_paced(callee, slots, argc);
 }
 
-/* read_scalar() for a number that is no larger than `size`. Each type has its own comparison. */
+/* Reads a number that is no larger than `size`, or a handle of its class. */
 static TENON_ALWAYS_INLINE bool read_familiar(PyObject *object, const struct quick_size *size,
                                               tenon_value *slot)
 {
@@ -278,10 +319,14 @@ static TENON_ALWAYS_INLINE bool read_familiar(PyObject *object, const struct qui
         slot->vword.integer = n;
         return true;
     }
-    if (TENON_UNLIKELY(!PyFloat_CheckExact(object)))
+    if (PyFloat_CheckExact(object)) {
+        *slot = tenon_from_real(read_real(object));
+        return TENON_LIKELY(!exceeds(*slot, size));
+    }
+    if (Py_TYPE(object) != size->handle_class)
         return false;
-    *slot = tenon_from_real(PyFloat_AsDouble(object));
-    return TENON_LIKELY(!exceeds(*slot, size));
+    tenon_copy(slot, &((struct proxy *)object)->value);
+    return true;
 }
 
 /* A plain parallel function that is given a few arguments, none of which needs a loan. */
@@ -366,7 +411,29 @@ PyObject *call_typed(const struct callee *callee, PyObject *self, PyObject *cons
     if (n_args > USUAL_ARGUMENTS || callee->generates || !callee->typed->is_plain ||
         n_args + (self != NULL) > callee->typed->n_parameters)
         return call_directly(callee, self, args, n_args);
-    if (self && n_args <= 1)
-        return n_args ? call_plainly(1, callee, self, args) : call_plainly(0, callee, self, args);
     return call_plainly((int)n_args, callee, self, args);
+}
+
+#define METHOD_OF(usual)                                                                 \
+    static __attribute__((nonnull(1)))                                                   \
+    PyObject *method_of_##usual(PyObject *self, PyObject *const *args, Py_ssize_t count, \
+                                PyObject *keywords, const struct callee *method)         \
+    {                                                                                    \
+        if (TENON_UNLIKELY(count != (usual) || keywords))                                \
+            return call_callee(method, self, args, count, keywords);                     \
+        return call_plainly(usual, method, self, args);                                  \
+    }
+
+METHOD_OF(0)
+METHOD_OF(1)
+METHOD_OF(2)
+
+method_call *direct_method_caller_of(const struct typed *typed)
+{
+    static method_call *const callers[] = {method_of_0, method_of_1, method_of_2};
+    size_t usual = (size_t)typed->n_parameters - 1;
+
+    return typed->is_plain && !typed->signature->function->start && usual < Py_ARRAY_LENGTH(callers)
+               ? callers[usual]
+               : NULL;
 }

@@ -15,6 +15,7 @@
 struct quick_size {
     uint64_t whole;
     double real;
+    PyTypeObject *handle_class; /* Of the latest handle, which is known by that alone. */
 };
 
 /* What is known and learnt about a function that has a direct entry. It is never freed. */
@@ -26,7 +27,8 @@ struct typed {
     bool is_plain; /* Parallel, not an aggregate, and with few columns. */
     const tenon_allocator *allocator;
     struct direct_call *spare;
-    bool gives_number;
+    bool gives_number, gives_handle;
+    const struct class *result_class; /* Once a quick call has given a handle. */
 
     /* For quick calls, to save opening one. Even those may wait for a handle, without the GIL. */
     tenon_direct record;
@@ -81,6 +83,9 @@ bool read_slot(struct direct_call *call, int position, PyObject *object);
 /* `self`, unless it is NULL, comes before the arguments. */
 bool read_slots(struct direct_call *call, PyObject *self, PyObject *const *args);
 
+/* Packs the items as elements of `kind`, if all are ints or floats that fit. It runs no code. */
+bool pack_scalars(int kind, PyObject *const *items, size_t count, char *elements);
+
 /* If `object` is a buffer of numbers, fills that slot with them as an array of `element`. */
 enum lending { LENT, NOT_LENT, LENDING_FAILED };
 enum lending lend_numbers(struct direct_call *call, int position, PyObject *object,
@@ -102,7 +107,7 @@ static TENON_ALWAYS_INLINE PyObject *make_results(const struct typed *typed, ten
         if (TENON_LIKELY(results->dword == TENON_INTEGER))
             return make_integer(tenon_integer_of(*results));
         if (results->dword == TENON_REAL)
-            return PyFloat_FromDouble(tenon_real_of(*results));
+            return make_real(tenon_real_of(*results));
     }
     return make_any_results(typed, record, results);
 }
@@ -115,7 +120,12 @@ PyObject *make_array(tenon_kind element, void *data, size_t size);
 /* pace.c: whether a call of a parallel function keeps the GIL. */
 
 void forget_pace(struct typed *typed);
-bool is_only_thread(void);
+bool has_one_thread_state(void);
+
+static TENON_ALWAYS_INLINE bool is_only_thread(void)
+{
+    return TENON_HAS_ONE_THREAD || has_one_thread_state();
+}
 
 /* It is one short for a negative number, which saves a branch. */
 static TENON_ALWAYS_INLINE uint64_t magnitude_of(intptr_t n)

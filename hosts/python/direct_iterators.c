@@ -221,7 +221,7 @@ PyObject *make_direct_iterator(struct direct_call *call)
     if (TENON_LIKELY(HAS_GIL && iterator)) {
         spare = NULL;
         PyObject_Init((PyObject *)iterator, direct_iterator_type);
-    } else if (!(iterator = (void *)allocate_iterator(direct_iterator_type))) {
+    } else if (!(iterator = (void *)allocate_holder(direct_iterator_type))) {
         tenon_direct_close(&call->record);
         free_call(call);
         return NULL;

@@ -37,6 +37,8 @@ extern PyMutex shared_mutex;
 #define unlock_shared() (void)0
 #endif
 
+#include "hosts/python/layouts.h"
+
 /* start.c. These need no lock. */
 
 extern const char *package_name;
@@ -168,7 +170,9 @@ extern PyTypeObject *mirror_type;
 PyObject *watch_collection(PyObject *module, PyObject *args);
 int traverse_holder(struct holder *holder, visitproc visit, void *arg);
 
-/* These need no lock. A holder starts as zeros, and may die without having been listed. */
+/* These need no lock. A holder starts as zeros, and is not tracked until it matters. It may die
+ * without having been listed. */
+PyObject *allocate_holder(PyTypeObject *type);
 void list_holder(struct holder *holder, const struct holding *holding);
 void unlist_holder(struct holder *holder);
 
@@ -189,7 +193,7 @@ extern PyTypeObject *proxy_type;
 PyObject *make_proxy(tenon_value value);
 
 /* These three need no lock. */
-PyObject *make_counted_proxy(void *body);
+PyObject *make_counted_proxy(const struct class *class, tenon_direct *record, void *body);
 PyObject *close_counted_proxy(PyObject *proxy, PyObject *args);
 bool hold_as_value(struct proxy *proxy);
 
@@ -200,7 +204,8 @@ void collect_if_short(void);
 /* Neither of these needs the lock. */
 static inline bool is_proxy(PyObject *object)
 {
-    return !PyUnicode_CheckExact(object) && PyType_IsSubtype(Py_TYPE(object), proxy_type);
+    return !PyUnicode_CheckExact(object) && !PyList_CheckExact(object) &&
+           !PyDict_CheckExact(object) && PyType_IsSubtype(Py_TYPE(object), proxy_type);
 }
 
 /* It leaves one that is held by its count to read_argument(). */
@@ -218,24 +223,6 @@ static inline bool read_proxy(PyObject *object, tenon_value *out)
 bool read_argument(PyObject *object, const tenon_signature *signature, Py_ssize_t position,
                    tenon_value *out);
 
-/* The ints that Python keeps one of, to be had without a call. */
-enum { LEAST_SHARED_INTEGER = -5, SHARED_INTEGERS = 262 };
-extern PyObject *shared_integers[SHARED_INTEGERS];
-bool share_integers(void);
-
-/* Returns false for an int that does not fit. Python keeps the shared ones in an array, so an
- * address tells which one it is. Were that to change, this would find fewer, but no wrong one. */
-static TENON_ALWAYS_INLINE bool read_word(PyObject *integer, intptr_t *out)
-{
-    size_t index = ((uintptr_t)integer - (uintptr_t)shared_integers[0]) / (4 * sizeof(void *));
-    int overflow;
-
-    if (index < SHARED_INTEGERS && TENON_LIKELY(shared_integers[index] == integer))
-        return *out = (intptr_t)index + LEAST_SHARED_INTEGER, true;
-    *out = PyLong_AsLongAndOverflow(integer, &overflow);
-    return TENON_LIKELY(*out != -1) || !overflow;
-}
-
 /* Converts an int that fits, a float or None, and returns false for anything else. It needs no
  * lock, and runs no Python code, so `object` may be borrowed. */
 static TENON_ALWAYS_INLINE bool read_scalar(PyObject *object, tenon_value *out)
@@ -245,7 +232,7 @@ static TENON_ALWAYS_INLINE bool read_scalar(PyObject *object, tenon_value *out)
         return read_word(object, &out->vword.integer);
     }
     if (TENON_LIKELY(PyFloat_CheckExact(object)))
-        *out = tenon_from_real(PyFloat_AsDouble(object));
+        *out = tenon_from_real(read_real(object));
     else if (object == Py_None)
         *out = tenon_null();
     else
@@ -263,15 +250,6 @@ PyObject *make_any_result(tenon_value value, const tenon_function *function);
 PyObject *make_value(tenon_value value, tenon_content content);
 PyObject *make_list(tenon_value list, tenon_content content);
 
-static TENON_ALWAYS_INLINE PyObject *make_integer(intptr_t n)
-{
-    size_t index = (size_t)n - LEAST_SHARED_INTEGER;
-
-    if (index < SHARED_INTEGERS)
-        return Py_NewRef(shared_integers[index]);
-    return sizeof(long) < sizeof n ? PyLong_FromLongLong(n) : PyLong_FromLong((long)n);
-}
-
 static inline PyObject *make_string(const char *bytes, Py_ssize_t length, tenon_content content)
 {
     return content == TENON_BYTES ? PyBytes_FromStringAndSize(bytes, length)
@@ -285,6 +263,8 @@ static TENON_ALWAYS_INLINE PyObject *make_result(tenon_value value, const tenon_
         return make_any_result(value, function);
     if (TENON_LIKELY(value.dword == TENON_INTEGER))
         return make_integer(tenon_integer_of(value));
+    if (value.dword == TENON_REAL)
+        return make_real(tenon_real_of(value));
     if (!function)
         return make_any_result(value, NULL);
     if (value.dword >= 0)
@@ -298,6 +278,11 @@ static TENON_ALWAYS_INLINE PyObject *make_result(tenon_value value, const tenon_
 
 enum { FEW_ARGUMENTS = 8 };
 
+struct callee;
+
+typedef PyObject *method_call(PyObject *self, PyObject *const *args, Py_ssize_t n_positional,
+                              PyObject *keywords, const struct callee *method);
+
 struct callee {
     tenon_value value;              /* Null if it has `typed`, and is to be found in `library`. */
     const tenon_function *function; /* NULL unless it is a procedure. */
@@ -306,6 +291,7 @@ struct callee {
     const tenon_library *library;
     PyObject *failure; /* What it gives if it fails with no reason. */
     bool generates;
+    method_call *as_method;
 };
 
 /* If either of these fails, it sets an exception, and the callee has no signature. */
@@ -329,8 +315,11 @@ typedef PyObject *fast_call(PyObject *self, PyObject *const *args, Py_ssize_t n_
 PyCFunction caller_of(const struct callee *callee);
 
 /* call_callee(), tuned for a `self`. */
-PyObject *call_method(PyObject *self, PyObject *const *args, Py_ssize_t n_positional,
-                      PyObject *keywords, const struct callee *method);
+static inline PyObject *call_method(PyObject *self, PyObject *const *args, Py_ssize_t n_positional,
+                                    PyObject *keywords, const struct callee *method)
+{
+    return method->as_method(self, args, n_positional, keywords, method);
+}
 
 /* Hands back an outcome that may have TENON_HOLDING in it, and releases the lock. */
 static TENON_ALWAYS_INLINE PyObject *finish_holding(int status, const tenon_value *result,
@@ -349,6 +338,7 @@ static TENON_ALWAYS_INLINE PyObject *finish_holding(int status, const tenon_valu
 /* direct.c, for a callee that has a direct entry. They take the lock if they need it. */
 struct typed *typed_of(const tenon_signature *signature);
 fast_call *direct_caller_of(const struct typed *typed);
+method_call *direct_method_caller_of(const struct typed *typed); /* NULL if none is tuned for it. */
 PyObject *call_typed(const struct callee *callee, PyObject *self, PyObject *const *args,
                      Py_ssize_t n_args);
 
@@ -366,7 +356,6 @@ extern PyType_Spec iterator_spec, direct_iterator_spec, array_spec;
 extern PyTypeObject *iterator_type, *direct_iterator_type, *array_type;
 extern int results_before_signals; /* How many more may be taken before looking for Ctrl-C. */
 PyObject *make_iterator(const struct callee *callee, const tenon_value *args, int argc);
-PyObject *allocate_iterator(PyTypeObject *type); /* Zeroed, and not tracked until it matters. */
 PyObject *enter_block(PyObject *self, PyObject *args);
 
 #define CLOSE_ITERATOR_DOC "close($self, /)\n--\n\nEnds the generator now, and runs its cleanup."

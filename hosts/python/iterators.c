@@ -18,15 +18,6 @@ static void let_go(struct holder *iterator)
     tenon_stop(((struct iterator *)iterator)->generator);
 }
 
-PyObject *allocate_iterator(PyTypeObject *type)
-{
-    PyObject *iterator = PyType_GenericAlloc(type, 0);
-
-    if (iterator)
-        PyObject_GC_UnTrack(iterator);
-    return iterator;
-}
-
 PyObject *make_iterator(const struct callee *callee, const tenon_value *args, int argc)
 {
     if (!TENON_HAS_HEAP)
@@ -41,7 +32,7 @@ PyObject *make_iterator(const struct callee *callee, const tenon_value *args, in
     if (TENON_LIKELY(HAS_GIL && iterator)) {
         spare = NULL;
         PyObject_Init((PyObject *)iterator, iterator_type);
-    } else if ((iterator = (struct iterator *)allocate_iterator(iterator_type))) {
+    } else if ((iterator = (struct iterator *)allocate_holder(iterator_type))) {
         list_holder(&iterator->holder, &holding);
     } else {
         return NULL;

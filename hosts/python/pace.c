@@ -19,7 +19,7 @@ PyInterpreterState_ThreadHead(PyInterpreterState *);
 __attribute__((weak, visibility("default"))) PyThreadState *PyThreadState_Next(PyThreadState *);
 #endif
 
-bool is_only_thread(void)
+bool has_one_thread_state(void)
 {
 #ifdef Py_LIMITED_API
     static PyInterpreterState *interpreter;

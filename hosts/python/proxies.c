@@ -4,6 +4,10 @@
 
 PyTypeObject *proxy_type;
 
+/* Dead ones that were never listed, to be used again. All classes have one size. */
+static struct proxy *spares[16];
+static size_t n_spares;
+
 void collect_if_short(void)
 {
     if (tenon_host_should_collect() && PyGC_Collect() > 0)
@@ -36,14 +40,17 @@ static bool take_reference(struct proxy *proxy)
     return true;
 }
 
-static struct proxy *allocate(const struct class *class, tenon_value value)
+static TENON_ALWAYS_INLINE struct proxy *allocate(const struct class *class, tenon_value value)
 {
-    struct proxy *proxy = class ? (struct proxy *)PyType_GenericAlloc(class->type, 0) : NULL;
+    struct proxy *proxy = NULL;
 
-    if (proxy) {
-        proxy->value = value;
-        proxy->class = class;
-    }
+    if (TENON_LIKELY(class && n_spares > 0))
+        PyObject_Init((PyObject *)(proxy = spares[--n_spares]), class->type);
+    else if (!class || !(proxy = (struct proxy *)allocate_holder(class->type)))
+        return NULL;
+    proxy->value = value;
+    proxy->class = class;
+    proxy->is_by_count = false;
     return proxy;
 }
 
@@ -58,13 +65,16 @@ PyObject *make_proxy(tenon_value value)
     return (PyObject *)proxy;
 }
 
-PyObject *make_counted_proxy(void *body)
+PyObject *make_counted_proxy(const struct class *class, tenon_direct *record, void *body)
 {
-    struct proxy *proxy =
-        allocate(class_of_handle(tenon_counted_type(body)), tenon_handle_slot(body));
+    /* With a spare, there are no more handles than there were before. */
+    if (TENON_UNLIKELY(n_spares == 0))
+        collect_if_short();
+
+    struct proxy *proxy = allocate(class, tenon_handle_slot(body));
 
     if (proxy) {
-        tenon_counted_retain(body);
+        tenon_direct_keep(record, body);
         proxy->is_by_count = true;
     }
     return (PyObject *)proxy;
@@ -106,12 +116,18 @@ static void deallocate(struct proxy *proxy)
 {
     PyTypeObject *type = Py_TYPE((PyObject *)proxy);
 
-    unlist_holder(&proxy->holder);
+    bool is_reusable = HAS_GIL && !proxy->holder.link;
+
+    if (!is_reusable)
+        unlist_holder(&proxy->holder);
     if (proxy->is_by_count)
         tenon_counted_release(tenon_body_of(proxy->value));
     else
         let_go(&proxy->holder);
-    PyObject_GC_Del(proxy);
+    if (is_reusable && n_spares < Py_ARRAY_LENGTH(spares))
+        spares[n_spares++] = proxy;
+    else
+        PyObject_GC_Del(proxy);
     Py_DECREF((PyObject *)type);
 }
 

@@ -2,16 +2,6 @@
  * function declares, or else whether it is a blob, and never its content. */
 #include "hosts/python/host.h"
 
-PyObject *shared_integers[SHARED_INTEGERS];
-
-bool share_integers(void)
-{
-    for (int i = 0; i < SHARED_INTEGERS; i++)
-        if (!(shared_integers[i] = PyLong_FromLong(LEAST_SHARED_INTEGER + i)))
-            return false;
-    return true;
-}
-
 /* Making one of these runs no Python code. */
 static TENON_ALWAYS_INLINE bool is_atom(tenon_value value)
 {
@@ -21,7 +11,7 @@ static TENON_ALWAYS_INLINE bool is_atom(tenon_value value)
 static TENON_ALWAYS_INLINE PyObject *make_atom(tenon_value value, tenon_content content)
 {
     if (TENON_LIKELY(value.dword == TENON_INTEGER))
-        return make_integer(tenon_integer_of(value));
+        return make_lasting_integer(tenon_integer_of(value));
     if (value.dword >= 0)
         return make_string(value.vword.sptr, value.dword, tenon_content_of(value, content));
     if (value.dword == TENON_REAL)

@@ -114,13 +114,19 @@ static bool read_number(struct direct_call *call, PyObject *object, int kind, te
     return read;
 }
 
+/* Asking is slow, and only classes written in Python are known to have masks. */
+static bool is_masked(PyObject *object)
+{
+    return !(PyType_GetFlags(Py_TYPE(object)) & Py_TPFLAGS_IMMUTABLETYPE) &&
+           PyObject_HasAttrString(object, "mask");
+}
+
 /* NULL, with no exception, if the object has no buffer to lend, or that is not all of its value. */
 static Py_buffer *borrow(struct direct_call *call, PyObject *object)
 {
     Py_buffer *view = &call->loans[call->n_loans];
 
-    if (!PyObject_CheckBuffer(object) || (PyType_GetFlags(Py_TYPE(object)) & Py_TPFLAGS_HEAPTYPE &&
-                                          PyObject_HasAttrString(object, "mask")))
+    if (!PyObject_CheckBuffer(object) || is_masked(object))
         return NULL;
     if (PyObject_GetBuffer(object, view, PyBUF_FULL_RO) != 0) {
         PyErr_Clear();
@@ -198,17 +204,18 @@ static tenon_kind kind_of_elements(const Py_buffer *view, bool *is_swapped)
     const char *code = view->format ? view->format : "B";
     Py_ssize_t size = view->itemsize;
 
-    *is_swapped = *code && strchr(PY_LITTLE_ENDIAN ? ">!" : "<", *code);
-    code += *code && strchr("@=<>!", *code);
-    if (!code[0] || code[1] || size > 8)
+    *is_swapped = false;
+    if (code[0] && code[1]) {
+        *is_swapped = strchr(PY_LITTLE_ENDIAN ? ">!" : "<", *code);
+        if (!strchr("@=<>!", *code++) || code[1])
+            return TENON_KIND_OTHER;
+    }
+    if (*code == 'f' || *code == 'd' || *code == '?')
+        return *code == 'f' ? TENON_KIND_FLOAT : *code == 'd' ? TENON_KIND_DOUBLE : TENON_KIND_BOOL;
+    if (!*code || size > 8 || !strchr("bhilqnBHILQNc", *code))
         return TENON_KIND_OTHER;
-    if (strchr("bhilqnBHILQNc", *code))
-        return (strchr("bhilqn", *code) ? TENON_KIND_INT8 : TENON_KIND_UINT8) +
-               __builtin_ctz((unsigned)size);
-    return *code == 'f'   ? TENON_KIND_FLOAT
-           : *code == 'd' ? TENON_KIND_DOUBLE
-           : *code == '?' ? TENON_KIND_BOOL
-                          : TENON_KIND_OTHER;
+    return (*code >= 'a' && *code != 'c' ? TENON_KIND_INT8 : TENON_KIND_UINT8) +
+           __builtin_ctz((unsigned)size);
 }
 
 /* A buffer calls its bytes unsigned, whether it is an array of such numbers or has no type. */
@@ -271,6 +278,36 @@ enum lending lend_numbers(struct direct_call *call, int position, PyObject *obje
     return lend_array(call, &type, object, false, &call->slots[position]);
 }
 
+static TENON_ALWAYS_INLINE bool pack_as(int kind, PyObject *const *items, size_t count,
+                                        char *elements)
+{
+    for (size_t i = 0; i < count; i++) {
+        tenon_value number;
+
+        if (TENON_UNLIKELY(!read_scalar(items[i], &number) || !tenon_fit_number(kind, &number)))
+            return false;
+        tenon_pack(kind, number, elements + i * tenon_size_of_kind(kind));
+    }
+    return true;
+}
+
+/* The usual kinds get a loop each, with no choice in it. */
+bool pack_scalars(int kind, PyObject *const *items, size_t count, char *elements)
+{
+    switch (kind) {
+    case TENON_KIND_INT32:
+        return pack_as(TENON_KIND_INT32, items, count, elements);
+    case TENON_KIND_INT64:
+        return pack_as(TENON_KIND_INT64, items, count, elements);
+    case TENON_KIND_FLOAT:
+        return pack_as(TENON_KIND_FLOAT, items, count, elements);
+    case TENON_KIND_DOUBLE:
+        return pack_as(TENON_KIND_DOUBLE, items, count, elements);
+    default:
+        return pack_as(kind, items, count, elements);
+    }
+}
+
 /* `items` is a tuple, which no code can change meanwhile. */
 static bool pack_items(struct direct_call *call, int kind, PyObject *items, tenon_value *slot)
 {
@@ -297,6 +334,18 @@ static bool pack_items(struct direct_call *call, int kind, PyObject *items, teno
 static bool read_array(struct direct_call *call, const tenon_declared *type, PyObject *object,
                        tenon_value *slot)
 {
+    PyObject *const *scalars = type->qualifiers & TENON_WRITTEN ? NULL : items_of(object);
+
+    if (scalars) {
+        size_t count = (size_t)Py_SIZE(object), size = count * tenon_size_of_kind(type->element);
+        char *elements = tenon_direct_allocate(&call->record, size);
+
+        if (!elements)
+            return PyErr_NoMemory();
+        if (pack_scalars(type->element, scalars, count, elements))
+            return *slot = tenon_span_slot(size, elements), true;
+    }
+
     enum lending lending = lend_array(call, type, object, true, slot);
 
     if (lending != NOT_LENT)

@@ -93,7 +93,7 @@ bool start_host(PyObject *module)
 {
     static const tenon_waiting waiting = {drop_gil, retake_gil};
 
-    if (!is_main_interpreter() || !watch_for_exit() || !share_integers() || !start_registry() ||
+    if (!is_main_interpreter() || !watch_for_exit() || !study_layouts() || !start_registry() ||
         !add_type(module, iterator_spec, NULL, &iterator_type) ||
         !add_type(NULL, direct_iterator_spec, iterator_type, &direct_iterator_type) ||
         !add_type(module, array_spec, NULL, &array_type) ||

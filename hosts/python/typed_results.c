@@ -83,7 +83,8 @@ static PyObject *make_one(tenon_direct *record, const tenon_declared *type, teno
     if (slot.dword == TENON_UNSIGNED)
         return PyLong_FromUnsignedLongLong((uint64_t)slot.vword.integer);
     if (slot.dword == TENON_HANDLE && record->signature->parallel)
-        return make_counted_proxy(tenon_body_of(slot));
+        return make_counted_proxy(class_of_handle(tenon_counted_type(tenon_body_of(slot))), record,
+                                  tenon_body_of(slot));
     if (slot.dword < 0)
         return make_value(slot, content);
     switch (type->kind) {

@@ -14,14 +14,7 @@
 #define TENON_COUNTED_H
 
 #include "api.h"
-
-/* An atomic instruction takes longer than a small method, and a lone thread can do without. */
-#if defined __GLIBC__ && __GLIBC_MINOR__ >= 32
-#include <sys/single_threaded.h>
-#define TENON_HAS_ONE_THREAD __libc_single_threaded
-#else
-#define TENON_HAS_ONE_THREAD 0
-#endif
+#include "slots.h"
 
 static inline struct b_handle *tenon_handle_of(const void *body)
 {

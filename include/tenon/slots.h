@@ -23,6 +23,14 @@
 
 #include "signature.h"
 
+/* An atomic instruction takes longer than a small method, and a lone thread can do without. */
+#if defined __GLIBC__ && __GLIBC_MINOR__ >= 32
+#include <sys/single_threaded.h>
+#define TENON_HAS_ONE_THREAD __libc_single_threaded
+#else
+#define TENON_HAS_ONE_THREAD 0
+#endif
+
 /* Loops over parameters and columns have to unroll, for the slots to stay in registers. */
 #ifdef TENON_STATIC
 #define TENON_UNROLLED

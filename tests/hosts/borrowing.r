@@ -103,6 +103,22 @@ function Squares_old_style(Squares self)
     body { return self; }
 end
 
+handle Hoard { char *bytes; }
+    cleanup { free(self->bytes); }
+end
+
+"Takes a megabyte, and writes to the start of it."
+function hoard(size_t written) returns Hoard parallel
+    body {
+        Hoard made = new Hoard;
+
+        if (!(made->bytes = malloc(1 << 20)))
+            runerr(309);
+        memset(made->bytes, 1, written);
+        return handle(made);
+    }
+end
+
 handle Lengths { int unused; } end
 
 function lengths() returns Lengths constructor

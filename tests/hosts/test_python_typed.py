@@ -48,6 +48,27 @@ def test_quick_calls_give_every_integer_back(types):
     assert [types.i64(n) for n in numbers] == numbers
 
 
+def test_a_result_that_is_kept_never_changes(types):
+    """The host gives a new value to a number that nothing else refers to."""
+    for function, values in (types.i64, range(2 ** 30 - 500, 2 ** 30 + 500)), (
+            types.f64, [n / 7 for n in range(1000)]):
+        for every in 1, 2, 3, 5, 8:
+            kept = {result: value for at, value in enumerate(values)
+                    if (result := function(value)) == value and at % every == 0}
+            assert [*kept] == [*kept.values()] == [*values[::every]]
+
+
+@pytest.mark.parametrize("size", [0, 1, 127, 128, 129, 512, 513, 5000])
+def test_a_list_or_tuple_of_any_length_is_packed(types, size):
+    items = [(n * 37) % 600 - 300 for n in range(size)]
+    for _ in range(20):
+        assert types.total(items) == types.total(tuple(items)) == sum(items)
+    assert types.dot(items, [0.5] * size) == sum(items) / 2
+    assert types.total([*items, True, fractions.Fraction(2)]) == sum(items) + 3
+    with pytest.raises(TypeError, match=f"32768 at index {size}"):
+        types.total([*items, 2 ** 15])
+
+
 def test_a_number_of_another_type_is_taken_only_if_it_is_exact(types):
     assert types.f64(2 ** 70) == 2.0 ** 70 and types.i8(True) == 1
     assert types.i8(decimal.Decimal(3)) == 3 and types.f64(fractions.Fraction(1, 4)) == 0.25
@@ -224,6 +245,29 @@ def test_a_counted_handle_is_cleaned_up_as_it_is_dropped(lib):
         assert (next(results), lib.cleanups_since()) == (0, 0)
         del results
         assert lib.cleanups_since() == 1
+
+
+def test_a_handle_of_another_class_is_refused_after_quick_calls(types, lib):
+    for n in range(100):
+        assert types.Box_opened(types.box(n)) == n
+    for _ in range(2):
+        with pytest.raises(TypeError, match="Box"):
+            types.Box_opened(lib.Squares())
+
+
+@pytest.mark.unsanitized("it holds freed memory back")
+@pytest.mark.posix
+@pytest.mark.parametrize("drop, count", [("lib.hoard(1)", 1_000_000),
+                                         ("cycle = [lib.hoard(1 << 20)]; cycle += [cycle]", 1000)])
+def test_dropped_handles_of_a_megabyte_take_flat_memory(borrowing, work, drop, count):
+    script = f"""if True:
+        import resource, tenon
+        lib = tenon.load({str(borrowing)!r})
+        resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
+        for _ in range({count}):
+            {drop}
+        print(*(line.split()[1] for line in open("/proc/self/status") if "VmHWM" in line))"""
+    assert int(work.output(sys.executable, "-c", script, env=PYTHONPATH)) < 150 << 10
 
 
 def test_an_aggregate_takes_iterables_and_arrays(lib):

@@ -1,0 +1,111 @@
+/* Finds out how this Python lays out its objects. layouts.h says why. */
+#include "hosts/python/host.h"
+
+/* No int is short until the samples have shown which are. */
+struct layouts layouts = {.short_tag = 1};
+
+static bool knows_integers;
+
+/* A later Python might add something that samples cannot show, such as a cached hash. */
+static bool is_known_python(void)
+{
+    return Py_Version < 0x03100000;
+}
+
+/* Whether that int has the tag of a short one just when it should, and then its digit too. */
+static bool is_as_expected(long long n, uintptr_t tag_bits, uintptr_t short_tag)
+{
+    struct short_int *sample = (struct short_int *)PyLong_FromLongLong(n);
+    bool is_short = n > 0 && n < DIGIT_LIMIT;
+    bool is_so = sample && ((sample->tag & tag_bits) == short_tag) == is_short &&
+                 (!is_short || sample->digit == n);
+
+    Py_XDECREF((PyObject *)sample);
+    return is_so;
+}
+
+static void study_integers(const struct short_int *shared, const struct short_int *unshared)
+{
+    static const long long samples[] = {
+        0, 1, -1, 1000, -1000, DIGIT_LIMIT - 1, DIGIT_LIMIT, -DIGIT_LIMIT, LLONG_MAX, LLONG_MIN};
+    uintptr_t tag_bits = ~(shared->tag ^ unshared->tag), short_tag = shared->tag & tag_bits;
+
+    for (size_t i = 0; i < Py_ARRAY_LENGTH(samples); i++)
+        if (!is_as_expected(samples[i], tag_bits, short_tag))
+            return;
+    layouts.tag_bits = tag_bits;
+    layouts.short_tag = short_tag;
+    knows_integers = true;
+}
+
+static void study_sequences(PyObject *item)
+{
+    enum { HEADER = sizeof(PyVarObject) / sizeof(PyObject *) };
+    PyObject *tuple = PyTuple_Pack(2, item, Py_None), *list = tuple ? PySequence_List(tuple) : NULL;
+
+    /* From 3.14 on, a tuple has its hash before its items. */
+    for (size_t words = HEADER; list && words <= HEADER + 1; words++)
+        if (((PyObject **)tuple)[words] == item)
+            layouts.tuple_header = words * sizeof(PyObject *);
+    layouts.knows_lists = list && ((struct plain_list *)list)->items[0] == item;
+    Py_XDECREF(tuple);
+    Py_XDECREF(list);
+}
+
+static void study_strings(void)
+{
+    struct plain_str *ascii = (struct plain_str *)PyUnicode_FromString("tenon"),
+                     *latin = (struct plain_str *)PyUnicode_FromString("ten\xc3\xb3n");
+    const char *bytes = ascii && latin ? PyUnicode_AsUTF8AndSize((PyObject *)ascii, NULL) : NULL;
+    size_t header = (uintptr_t)bytes - (uintptr_t)ascii;
+
+    if (bytes && header <= 2 * sizeof *ascii && ascii->length == 5 &&
+        (ascii->state & STORAGE_BITS) == INLINE_ASCII &&
+        (latin->state & STORAGE_BITS) != INLINE_ASCII)
+        layouts.ascii_header = header;
+    Py_XDECREF((PyObject *)ascii);
+    Py_XDECREF((PyObject *)latin);
+}
+
+bool study_layouts(void)
+{
+    for (int i = 0; i < RECENT; i++) {
+        layouts.integers[i] = Py_NewRef(Py_None);
+        layouts.reals[i] = Py_NewRef(Py_None);
+    }
+    for (int i = 0; i < SHARED_INTEGERS; i++)
+        if (!(layouts.shared[i] = PyLong_FromLong(LEAST_SHARED_INTEGER + i)))
+            return false;
+
+    PyObject *integer = PyLong_FromLong(DIGIT_LIMIT / 2), *real = PyFloat_FromDouble(0.1);
+
+    if (integer && real && is_known_python()) {
+        study_integers((struct short_int *)make_lasting_integer(1), (struct short_int *)integer);
+        layouts.knows_floats = ((struct plain_float *)real)->value == 0.1;
+        study_sequences(real);
+        study_strings();
+    }
+    Py_XDECREF(integer);
+    Py_XDECREF(real);
+    return !PyErr_Occurred();
+}
+
+/* What is there has another owner, so dropping it runs no code. */
+static PyObject *keep_in(PyObject **place, PyObject *number, bool is_known)
+{
+    if (number && is_known) {
+        Py_DECREF(*place);
+        *place = Py_NewRef(number);
+    }
+    return number;
+}
+
+PyObject *replace_integer(PyObject **place, long n)
+{
+    return keep_in(place, PyLong_FromLong(n), knows_integers);
+}
+
+PyObject *replace_real(PyObject **place, double x)
+{
+    return keep_in(place, PyFloat_FromDouble(x), layouts.knows_floats);
+}

@@ -1,0 +1,143 @@
+/* Reads Python's numbers, strings and lists, and makes numbers, which is most of what a quick call
+ * costs.
+ *
+ * The stable ABI has only calls for that, and hides how the objects are laid out. So the layout is
+ * found by looking at samples, and where it is not as expected, the calls are used instead.
+ *
+ * A number that nothing else refers to can be given a new value, as the interpreter itself does.
+ * So the latest few results are kept, and a loop that drops its results allocates none. */
+#ifndef HOSTS_PYTHON_LAYOUTS_H
+#define HOSTS_PYTHON_LAYOUTS_H
+
+/* A positive int of one digit. */
+struct short_int {
+    PyObject ob_base;
+    uintptr_t tag;
+    uint32_t digit;
+};
+
+struct plain_list {
+    PyVarObject ob_base;
+    PyObject **items;
+};
+
+/* The bits say that it is all ASCII, with its bytes just after its header. */
+enum { STORAGE_BITS = 0x7c, INLINE_ASCII = 0x64 };
+
+struct plain_str {
+    PyObject ob_base;
+    Py_ssize_t length;
+    Py_hash_t hash;
+    uint8_t state;
+};
+
+struct plain_float {
+    PyObject ob_base;
+    double value;
+};
+
+enum { LEAST_SHARED_INTEGER = -5, SHARED_INTEGERS = 262, DIGIT_LIMIT = 1 << 30, RECENT = 4 };
+
+extern struct layouts {
+    /* An int is short if those bits of its tag are these. */
+    uintptr_t tag_bits, short_tag;
+    bool knows_floats, knows_lists;
+    size_t tuple_header, ascii_header; /* In bytes, or 0 if unknown. */
+
+    /* The latest results, or None. */
+    unsigned turn;
+    PyObject *integers[RECENT], *reals[RECENT];
+
+    PyObject *shared[SHARED_INTEGERS]; /* The ints that Python keeps one of. */
+} layouts;
+
+bool study_layouts(void);
+
+/* Each makes a new number, and if that can be used again, keeps it in `place`. */
+PyObject *replace_integer(PyObject **place, long n);
+PyObject *replace_real(PyObject **place, double x);
+
+/* Returns false for an int that does not fit. */
+static TENON_ALWAYS_INLINE bool read_word(PyObject *integer, intptr_t *out)
+{
+    const struct short_int *inside = (struct short_int *)integer;
+    int overflow;
+
+    if (TENON_LIKELY((inside->tag & layouts.tag_bits) == layouts.short_tag))
+        return *out = inside->digit, true;
+    *out = PyLong_AsLongAndOverflow(integer, &overflow);
+    return TENON_LIKELY(*out != -1) || !overflow;
+}
+
+static TENON_ALWAYS_INLINE double read_real(PyObject *real)
+{
+    return TENON_LIKELY(layouts.knows_floats) ? ((struct plain_float *)real)->value
+                                              : PyFloat_AsDouble(real);
+}
+
+/* The UTF-8 of a str, for as long as that lives. Returns false if it has a lone surrogate. */
+static TENON_ALWAYS_INLINE bool borrow_text(PyObject *text, tenon_value *out)
+{
+    const struct plain_str *inside = (struct plain_str *)text;
+    Py_ssize_t size;
+
+    if (TENON_LIKELY(layouts.ascii_header && (inside->state & STORAGE_BITS) == INLINE_ASCII)) {
+        *out = tenon_slot(inside->length, (intptr_t)text + (intptr_t)layouts.ascii_header);
+        return true;
+    }
+
+    const char *bytes = PyUnicode_AsUTF8AndSize(text, &size);
+
+    if (TENON_UNLIKELY(!bytes))
+        return PyErr_Clear(), false;
+    *out = tenon_slot(size, (intptr_t)bytes);
+    return true;
+}
+
+/* The Py_SIZE() items of a list or tuple, until any Python code runs; or else NULL. */
+static TENON_ALWAYS_INLINE PyObject *const *items_of(PyObject *object)
+{
+    if (PyList_CheckExact(object) && HAS_GIL && layouts.knows_lists)
+        return ((struct plain_list *)object)->items;
+    if (PyTuple_CheckExact(object) && layouts.tuple_header)
+        return (PyObject **)((char *)object + layouts.tuple_header);
+    return NULL;
+}
+
+/* For an int that is going into a container, and so will not soon be free. */
+static TENON_ALWAYS_INLINE PyObject *make_lasting_integer(intptr_t n)
+{
+    size_t index = (size_t)n - LEAST_SHARED_INTEGER;
+
+    if (index < SHARED_INTEGERS)
+        return Py_NewRef(layouts.shared[index]);
+    return sizeof(long) < sizeof n ? PyLong_FromLongLong(n) : PyLong_FromLong((long)n);
+}
+
+static TENON_ALWAYS_INLINE PyObject *make_integer(intptr_t n)
+{
+    if (!HAS_GIL || n < LEAST_SHARED_INTEGER + SHARED_INTEGERS || TENON_UNLIKELY(n >= DIGIT_LIMIT))
+        return make_lasting_integer(n);
+
+    PyObject **place = &layouts.integers[layouts.turn++ % RECENT];
+
+    if (TENON_UNLIKELY(Py_REFCNT(*place) != 1))
+        return replace_integer(place, (long)n);
+    ((struct short_int *)*place)->digit = (uint32_t)n;
+    return Py_NewRef(*place);
+}
+
+static TENON_ALWAYS_INLINE PyObject *make_real(double x)
+{
+    if (!HAS_GIL)
+        return PyFloat_FromDouble(x);
+
+    PyObject **place = &layouts.reals[layouts.turn++ % RECENT];
+
+    if (TENON_UNLIKELY(Py_REFCNT(*place) != 1))
+        return replace_real(place, x);
+    ((struct plain_float *)*place)->value = x;
+    return Py_NewRef(*place);
+}
+
+#endif

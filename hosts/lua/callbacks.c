@@ -201,20 +201,25 @@ struct stop {
     tenon_status outcome;
 };
 
-/* Takes nothing, or one atom, off the coroutine, which cannot raise. */
-static bool read_simple_stop(struct stop *stop)
+/* Reads nothing, or one atom, which cannot raise. What a coroutine returns is left for its end. */
+static TENON_ALWAYS_INLINE bool read_simple_stop(struct stop *stop)
 {
+    lua_State *coroutine = stop->coroutine;
+
     if (stop->status > LUA_YIELD || stop->count > 1)
         return false;
-    if (stop->count == 1 && !lua_isnil(stop->coroutine, -1)) {
-        if (!read_atom(stop->coroutine, -1, stop->result))
+    if (stop->count == 1 && lua_isinteger(coroutine, -1)) {
+        *stop->result = tenon_from_integer(lua_tointeger(coroutine, -1));
+    } else if (stop->count == 1 && !lua_isnil(coroutine, -1)) {
+        if (!read_atom(coroutine, -1, stop->result))
             return false;
     } else if (stop->status == LUA_OK) {
         stop->outcome = tenon_callback_failure(NULL);
     } else {
         *stop->result = tenon_null();
     }
-    lua_pop(stop->coroutine, stop->count);
+    if (stop->status == LUA_YIELD)
+        lua_pop(coroutine, stop->count);
     return true;
 }
 
@@ -279,7 +284,7 @@ static int prepare_loop(lua_State *L)
     return 0;
 }
 
-static void resume(struct bridge *bridge, struct stop *stop, int argc)
+static TENON_ALWAYS_INLINE void resume(struct bridge *bridge, struct stop *stop, int argc)
 {
     lua_State *caller = bridge->running;
 
@@ -293,7 +298,8 @@ static void resume(struct bridge *bridge, struct stop *stop, int argc)
 }
 
 /* Runs one stretch of a call: from its start, or from a yield. */
-static tenon_status run(struct invocation *invocation, int argc, tenon_value *result)
+static TENON_ALWAYS_INLINE tenon_status run(struct invocation *invocation, int argc,
+                                            tenon_value *result)
 {
     struct bridge *bridge = invocation->bridge;
     struct stop stop = {.coroutine = invocation->coroutine, .result = result};
@@ -334,7 +340,7 @@ static int discard_invocation(lua_State *L)
 /* Keeps a coroutine that has returned for the next call. One that has been reset is not fit to use
  * again: before Lua 5.4.4 an error leaves it dead, and before 5.4.7 it keeps the message handler of
  * an xpcall() that it was in. */
-static void end_invocation(struct invocation *invocation)
+static TENON_ALWAYS_INLINE void end_invocation(struct invocation *invocation)
 {
     struct bridge *bridge = invocation->bridge;
     lua_State *L = bridge->helper;
@@ -492,6 +498,11 @@ bool push_callback_error(lua_State *L, const void *origin)
 {
     if (!origin || origin != find_bridge(L))
         return false;
-    lua_rawgetp(L, LUA_REGISTRYINDEX, &error_key);
+    if (lua_rawgetp(L, LUA_REGISTRYINDEX, &error_key) == LUA_TNIL) {
+        lua_pop(L, 1);
+        return false;
+    }
+    lua_pushnil(L);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &error_key);
     return true;
 }

@@ -45,14 +45,14 @@ static const tenon_edge *find_edges(lua_State *L, int proxies, size_t *n_edges)
  * leaves the registry until all that can raise an error is done. */
 static int lend_functions(lua_State *L)
 {
-    enum { PROXIES = 1, PARTS, MIRRORS };
+    enum { ALL_PROXIES = 1, PARTS, MIRRORS };
     size_t n_edges;
 
     if (!has_callbacks(L))
         return 0;
     push_proxies(L);
 
-    const tenon_edge *edges = find_edges(L, PROXIES, &n_edges);
+    const tenon_edge *edges = find_edges(L, ALL_PROXIES, &n_edges);
 
     lua_newtable(L);
     lua_newtable(L);
@@ -75,7 +75,7 @@ static int lend_functions(lua_State *L)
             lua_rawset(L, MIRRORS);
         }
     }
-    for (lua_pushnil(L); lua_next(L, PROXIES);) {
+    for (lua_pushnil(L); lua_next(L, ALL_PROXIES);) {
         lua_rawgetp(L, PARTS, ref_of_proxy(L, -1));
         lua_rawset(L, MIRRORS);
     }

@@ -61,42 +61,83 @@ static TENON_ALWAYS_INLINE void open_plain(tenon_direct *call, const tenon_signa
     call->signature = signature;
 }
 
-static TENON_ALWAYS_INLINE int run_plain(lua_State *L, tenon_direct *call, const tenon_value *args,
-                                         int count)
+static TENON_NOINLINE void read_the_rest(lua_State *L, tenon_direct *call, int read, int count,
+                                         tenon_value *args)
 {
-    tenon_value result;
-    tenon_status status = call->entry(call, args, count, &result).status;
-
-    if (TENON_LIKELY(status == TENON_LAST && !tenon_direct_owns_memory(call) &&
-                     push_scalar(L, result)))
-        return 1;
-    return finish(L, &(struct direct_outcome){call, status, args, count, &result, false});
+    for (int i = read; i < count; i++)
+        args[i] = read_slot(L, i + 1, call, i);
 }
 
-static TENON_NOINLINE int call_on_any(lua_State *L, const struct callee *callee, int count)
+/* `args` has room for the `count` arguments. */
+static TENON_ALWAYS_INLINE tenon_status run_plain(lua_State *L, const struct callee *callee,
+                                                  tenon_direct *call, tenon_value *args, int count,
+                                                  tenon_value *result)
 {
-    tenon_value args[FEW_ARGUMENTS];
-    tenon_direct call;
+    int read = read_usual_slots(L, callee, count, true, args);
 
-    if (TENON_UNLIKELY(count > FEW_ARGUMENTS))
-        return call_directly(L);
-    open_plain(&call, callee->signature);
-    for (int i = 0; i < count; i++)
-        if (!read_plain_number(L, i + 1, callee->kinds[i], &args[i]))
-            args[i] = read_other_slot(L, i + 1, &call, i);
-    return run_plain(L, &call, args, count);
+    open_plain(call, callee->signature);
+    if (TENON_UNLIKELY(read < count))
+        read_the_rest(L, call, read, count, args);
+    return call->entry(call, args, count, result).status;
 }
 
 int call_parallel(lua_State *L, const struct callee *callee)
 {
     int count = lua_gettop(L);
-    tenon_value args[FEW_ARGUMENTS];
+    tenon_value args[FEW_ARGUMENTS], result;
     tenon_direct call;
 
-    if (TENON_UNLIKELY(count > callee->n_integers || !read_integers(L, count, args)))
-        return call_on_any(L, callee, count);
-    open_plain(&call, callee->signature);
-    return run_plain(L, &call, args, count);
+    if (TENON_UNLIKELY(count > FEW_ARGUMENTS))
+        return call_directly(L);
+
+    tenon_status status = run_plain(L, callee, &call, args, count, &result);
+
+    if (TENON_LIKELY(status == TENON_LAST && !tenon_direct_owns_memory(&call) &&
+                     push_scalar(L, result)))
+        return 1;
+    return finish(L, &(struct direct_outcome){&call, status, args, count, &result, false});
+}
+
+/* All that can raise comes before the call or after its end, so it needs no protection. */
+int call_maker(lua_State *L)
+{
+    struct callee *callee = lua_touserdata(L, lua_upvalueindex(CALLEE));
+    const tenon_handle_type *type = callee->signature->result.handle;
+    int count = lua_gettop(L);
+    tenon_value args[FEW_ARGUMENTS], result;
+    tenon_direct call;
+
+    if (TENON_UNLIKELY(count > FEW_ARGUMENTS))
+        return call_directly(L);
+    if (TENON_UNLIKELY(!callee->has_metatable)) {
+        push_metatable(L, tenon_handle_class(type));
+        lua_replace(L, lua_upvalueindex(MADE_METATABLE));
+        callee->has_metatable = true;
+    }
+
+    struct proxy *proxy = push_blank_proxy(L, type);
+    tenon_status status = run_plain(L, callee, &call, args, count, &result);
+
+    if (TENON_UNLIKELY(status != TENON_LAST || result.dword != TENON_HANDLE))
+        return finish(L, &(struct direct_outcome){&call, status, args, count, &result, false});
+
+    void *body = tenon_body_of(result);
+    bool is_new = tenon_direct_keep(&call, body);
+
+    tenon_direct_clear(&call);
+    if (TENON_UNLIKELY(!is_new)) {
+        if (lua_rawgetp(L, lua_upvalueindex(PROXIES), tenon_identity_of(result)) != LUA_TNIL) {
+            tenon_counted_release(body);
+            return 1;
+        }
+        lua_pop(L, 1);
+    }
+    *proxy = (struct proxy){&proxy_signature, result, NULL, body};
+    lua_pushvalue(L, lua_upvalueindex(MADE_METATABLE));
+    lua_setmetatable(L, -2);
+    lua_pushvalue(L, -1);
+    lua_rawsetp(L, lua_upvalueindex(PROXIES), tenon_identity_of(result));
+    return 1;
 }
 
 tenon_value *read_slots(lua_State *L, tenon_direct *call, const struct arguments *arguments,
@@ -109,10 +150,8 @@ tenon_value *read_slots(lua_State *L, tenon_direct *call, const struct arguments
                              : tenon_direct_allocate(call, (size_t)count * sizeof *slots);
 
     for (int i = 0; slots && i < count; i++)
-        if (!is_slot(L, i + 1, signature, i))
-            slots[i] = arguments->values[i];
-        else if (!read_plain_number(L, i + 1, tenon_kind_at(signature, i), &slots[i]))
-            slots[i] = read_other_slot(L, i + 1, call, i);
+        slots[i] =
+            is_slot(L, i + 1, signature, i) ? read_slot(L, i + 1, call, i) : arguments->values[i];
     return slots;
 }
 
@@ -207,10 +246,8 @@ static int aggregate_rows(lua_State *L)
                 lua_rawgeti(L, FIRST_COLUMN + i, row);
             else
                 lua_pushvalue(L, FIRST_COLUMN + i);
-            if (!is_slot(L, index, signature, i))
-                args[i] = read_argument(L, index, signature, i);
-            else if (!read_plain_number(L, index, signature->parameters[i].kind, &args[i]))
-                args[i] = read_other_slot(L, index, call, i);
+            args[i] = is_slot(L, index, signature, i) ? read_slot(L, index, call, i)
+                                                      : read_argument(L, index, signature, i);
         }
         status = tenon_direct_aggregate(call, TENON_STEP, args, count, NULL);
         if (status == TENON_ERROR)

@@ -150,8 +150,8 @@ static void hold_callee(lua_State *L, struct callee *callee)
 {
     static const luaL_Reg metamethods[] = {{"__gc", release_callee}, {NULL, NULL}};
 
-    pace_by_resources(L, 0);
-    pace_by_userdata(L);
+    pace_by_resources(L);
+    pace_by_userdata(L, 0);
     push_own_metatable(L, metamethods);
     lua_setmetatable(L, -2);
     if (!(callee->ref = tenon_ref_new(callee->value)))
@@ -166,9 +166,10 @@ static lua_CFunction code_for(const struct callee *callee)
         return call_function;
     if (callee->signature->aggregate)
         return call_aggregate;
-    return callee->signature->parallel && callee->signature->call && !callee->has_columns
-               ? parallel_code_for(callee)
-               : call_directly;
+    if (!callee->signature->parallel || !callee->signature->call || callee->has_columns)
+        return call_directly;
+    return callee->signature->result.handle && callee->signature->makes ? call_maker
+                                                                        : parallel_code_for(callee);
 }
 
 void push_function(lua_State *L, tenon_value callable)
@@ -184,21 +185,26 @@ void push_function(lua_State *L, tenon_value callable)
     *callee = (struct callee){callable, function, tenon_signature_of(function),
                               .has_columns = function && function->n_columns > 0};
     callee->is_direct = callee->signature && tenon_has_direct_entry(callee->signature);
-    for (int i = 0; i < FEW_ARGUMENTS; i++) {
-        int kind = callee->kinds[i] = (uint8_t)tenon_kind_at(callee->signature, i);
+    for (int i = 0; i < USUAL_ARGUMENTS; i++) {
+        int kind = tenon_kind_at(callee->signature, i);
+        bool takes_any = tenon_is_integer_kind(kind) && kind != TENON_KIND_UINT64;
 
-        if (callee->n_integers == i && tenon_is_integer_kind(kind) && kind != TENON_KIND_UINT64)
-            callee->n_integers++;
+        callee->kinds[i] = takes_any ? TENON_KIND_INT64 : (uint8_t)kind;
     }
     if (TENON_HAS_HEAP &&
         (!callee->function || callee->function->proc != tenon_identity_of(callable)))
         hold_callee(L, callee);
-    if (callee->function && callee->function->start) {
+
+    lua_CFunction code = code_for(callee);
+    int first = lua_gettop(L);
+
+    if (code == start_stream || code == start_generator) {
         push_iterator_upvalues(L);
-        lua_pushcclosure(L, code_for(callee), REUSABLE_STEP);
-    } else {
-        lua_pushcclosure(L, code_for(callee), CALLEE);
+    } else if (code == call_maker) {
+        lua_pushnil(L);
+        push_proxies(L);
     }
+    lua_pushcclosure(L, code, lua_gettop(L) - first + 1);
 }
 
 bool read_function(lua_State *L, int index, tenon_value *out)
@@ -206,7 +212,8 @@ bool read_function(lua_State *L, int index, tenon_value *out)
     lua_CFunction code = lua_tocfunction(L, index);
 
     if (code != call_function && code != start_generator && code != start_stream &&
-        code != call_directly && code != call_aggregate && !(code && is_parallel_code(code)))
+        code != call_directly && code != call_maker && code != call_aggregate &&
+        !(code && is_parallel_code(code)))
         return false;
     lua_getupvalue(L, index, CALLEE);
     *out = ((struct callee *)lua_touserdata(L, -1))->value;

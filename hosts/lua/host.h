@@ -173,6 +173,33 @@ int push_result(lua_State *L, const tenon_function *function, tenon_value value)
 int push_snapshot(lua_State *L, const tenon_function *function, const tenon_value *result);
 
 /* proxies.c: userdata that stand for handles, objects and other values with no Lua form. */
+
+struct proxy {
+    const void *signature; /* Tells a proxy from any other userdata, faster than its metatable. */
+    tenon_value value;
+
+    /* It has one of these until it is finalised. */
+    tenon_ref *ref;
+    void *counted;
+};
+
+extern const char proxy_signature;
+
+static TENON_ALWAYS_INLINE struct proxy *to_proxy(lua_State *L, int index)
+{
+    struct proxy *proxy = lua_touserdata(L, index);
+
+    /* A light userdata has no length. */
+    return proxy && lua_rawlen(L, index) == sizeof *proxy && proxy->signature == &proxy_signature
+               ? proxy
+               : NULL;
+}
+
+static TENON_ALWAYS_INLINE bool is_live_proxy(const struct proxy *proxy)
+{
+    return proxy && (proxy->counted || proxy->ref);
+}
+
 void push_proxy(lua_State *L, tenon_value value);
 
 /* The same for a counted handle, which needs no lock. The caller keeps its reference. */
@@ -181,7 +208,20 @@ void push_counted(lua_State *L, void *body);
 /* These give false for anything but a live proxy. The first is for the runtime, and may wait for
  * the lock; the second is for a parallel function. */
 bool read_proxy(lua_State *L, int index, tenon_value *out);
-bool peek_at_proxy(lua_State *L, int index, tenon_value *out);
+
+static TENON_ALWAYS_INLINE bool peek_at_proxy(lua_State *L, int index, tenon_value *out)
+{
+    const struct proxy *proxy = to_proxy(L, index);
+
+    if (TENON_UNLIKELY(!is_live_proxy(proxy)))
+        return false;
+    *out = proxy->value;
+    return true;
+}
+
+/* The parts of a new proxy, which may run finalisers. `counted` is its type, if it is so held. */
+struct proxy *push_blank_proxy(lua_State *L, const tenon_handle_type *counted);
+void push_metatable(lua_State *L, tenon_value class);
 
 /* `close`, whose upvalue is the class's own. */
 int close_proxy(lua_State *L);
@@ -211,10 +251,10 @@ void collect_everything(lua_State *L);
 void restore_functions(lua_State *L);
 
 /* pacing.c. Either may run Lua's finalisers. Call the first before making a userdata that has one,
- * and the second too if that may be left holding files, or memory that is not Lua's, of which
- * `bytes` are unknown to the heap. */
-void pace_by_userdata(lua_State *L);
-void pace_by_resources(lua_State *L, size_t bytes);
+ * with the `bytes` that it stands for outside both heaps; and the second too if it may be left
+ * holding files, or other memory. */
+void pace_by_userdata(lua_State *L, size_t bytes);
+void pace_by_resources(lua_State *L);
 
 /* functions.c: Lua functions that stand for callable values. */
 
@@ -222,17 +262,21 @@ void pace_by_resources(lua_State *L, size_t bytes);
  */
 enum { CALLEE = 1, ITERATOR_METATABLE, REUSABLE_STEP };
 
-enum { FEW_ARGUMENTS = 16 };
+/* Those of call_maker() instead. The second is nil until its first call. */
+enum { MADE_METATABLE = CALLEE + 1, PROXIES };
+
+enum { USUAL_ARGUMENTS = 4, FEW_ARGUMENTS = 16 };
 
 struct callee {
     tenon_value value;
     const tenon_function *function; /* NULL unless it is a procedure. */
     const tenon_signature *signature;
-    bool has_columns, is_direct;
+    bool has_columns, is_direct, has_metatable;
     tenon_ref *ref; /* NULL for a library's function, which is never collected. */
     struct iterator *reusable;
-    int n_integers;               /* How many of its first parameters take any integer as it is. */
-    uint8_t kinds[FEW_ARGUMENTS]; /* Of its first parameters. */
+
+    /* Of its first parameters. It is TENON_KIND_INT64 for all that are read as that one is. */
+    uint8_t kinds[USUAL_ARGUMENTS];
 };
 
 struct arguments {
@@ -285,26 +329,40 @@ static TENON_ALWAYS_INLINE bool read_plain_number(lua_State *L, int index, int k
     return is_number && __builtin_fabs(x) < (kind == TENON_KIND_FLOAT ? 0x1p24 : 0x1p53);
 }
 
-/* Whether the first `count` arguments, of at most FEW_ARGUMENTS, are all integers. */
-static TENON_ALWAYS_INLINE bool read_integers(lua_State *L, int count, tenon_value *out)
+/* The same for as many of the first `count` arguments as it can, which is the number that it gives.
+ */
+static TENON_ALWAYS_INLINE int read_usual_slots(lua_State *L, const struct callee *callee,
+                                                int count, bool takes_handles, tenon_value *out)
 {
     TENON_UNROLLED
-    for (int i = 0, is_integer; i < FEW_ARGUMENTS; i++) {
+    for (int i = 0; i < USUAL_ARGUMENTS; i++) {
         if (i == count)
-            break;
-        out[i] = tenon_signed_slot(lua_tointegerx(L, i + 1, &is_integer));
-        if (TENON_UNLIKELY(!is_integer))
-            return false;
+            return i;
+
+        int kind = callee->kinds[i];
+        bool is_read = TENON_LIKELY(kind == TENON_KIND_INT64)
+                           ? read_plain_number(L, i + 1, TENON_KIND_INT64, &out[i])
+                       : takes_handles && kind == TENON_KIND_HANDLE
+                           ? peek_at_proxy(L, i + 1, &out[i])
+                           : read_plain_number(L, i + 1, kind, &out[i]);
+
+        if (TENON_UNLIKELY(!is_read))
+            return i;
     }
-    return true;
+    return USUAL_ARGUMENTS;
 }
 
-/* Any other. A string is borrowed, and what has to be converted belongs to the record. */
-tenon_value read_other_slot(lua_State *L, int index, tenon_direct *call, int position);
+/* Reads any. A string is borrowed, and what has to be converted belongs to the record. */
+tenon_value read_slot(lua_State *L, int index, tenon_direct *call, int position);
 
 static inline int count_results(const tenon_signature *signature)
 {
     return signature->function->n_columns > 0 ? signature->function->n_columns : 1;
+}
+
+static inline const tenon_declared *types_of_results(const tenon_signature *signature)
+{
+    return signature->function->n_columns > 0 ? signature->columns : &signature->result;
 }
 
 /* Pushes a result or its columns, and returns how many that is. It may raise. */
@@ -315,8 +373,10 @@ int push_slots(lua_State *L, const tenon_signature *signature, const tenon_value
 /* For a parallel function that has one result. */
 int call_parallel(lua_State *L, const struct callee *callee);
 
-/* A function's code: for any plain one, and for an aggregate. */
+/* A function's code: for any plain one, for a parallel one that gives a handle which it may have
+ * made, and for an aggregate. */
 int call_directly(lua_State *L);
+int call_maker(lua_State *L);
 int call_aggregate(lua_State *L);
 
 /* All the arguments, from the stack or else from `arguments`. They go in `few`, unless that is NULL
@@ -338,13 +398,11 @@ int try_pushing(lua_State *L, struct direct_outcome *outcome);
 
 /* streams.c */
 
-enum { STREAM_ARGUMENTS = 4 };
-
 struct stream {
     enum { STREAM_BEGUN, STREAM_READY, STREAM_BUSY, STREAM_CLOSED } state;
     bool has_handles; /* It has a reference to each among the arguments. */
     int argc;
-    tenon_value *args, few[STREAM_ARGUMENTS];
+    tenon_value *args, few[USUAL_ARGUMENTS];
     tenon_ref *values; /* Or NULL. */
     tenon_direct call; /* Its frame follows. */
 };
@@ -435,7 +493,7 @@ int lend_function(lua_State *L, const tenon_edge *edge);
 tenon_value wrap_function(lua_State *L, int index);
 bool push_wrapped_function(lua_State *L, tenon_value value);
 
-/* If `origin` is this state's, pushes the error that its latest callback raised. */
+/* If `origin` is this state's, pushes the error that its latest callback raised, and forgets it. */
 bool push_callback_error(lua_State *L, const void *origin);
 
 #pragma GCC visibility pop

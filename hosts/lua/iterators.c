@@ -278,8 +278,8 @@ static TENON_NOINLINE struct iterator *push_closable(lua_State *L, const struct 
     enum { USUAL_NESTING = 8 };
 
     if (count_open_iterators(1) > USUAL_NESTING)
-        pace_by_resources(L, 0);
-    pace_by_userdata(L);
+        pace_by_resources(L);
+    pace_by_userdata(L, 0);
     lua_pushcfunction(L, is_quick(callee) ? step_closable_parallel : step_closable);
 
     struct iterator *iterator = new_iterator(L, callee);

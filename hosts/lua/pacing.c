@@ -25,16 +25,20 @@ static void charge(lua_State *L, size_t bytes)
 
 /* Lua takes what it has just finalised for live data, and waits for that to double. So without
  * this, each cycle of a loop that makes little else would be longer than the last. */
-void pace_by_userdata(lua_State *L)
+void pace_by_userdata(lua_State *L, size_t bytes)
 {
     enum { BYTES_EACH = 128 };
 
-    charge(L, BYTES_EACH);
+    charge(L, BYTES_EACH + bytes);
 }
 
-void pace_by_resources(lua_State *L, size_t bytes)
+void pace_by_resources(lua_State *L)
 {
     if (tenon_host_should_collect() && lua_gc(L, LUA_GCISRUNNING) == 1)
         collect_everything(L);
-    charge(L, bytes + tenon_take_memory_gained());
+
+    size_t bytes = tenon_take_memory_gained();
+
+    if (bytes)
+        charge(L, bytes);
 }

@@ -8,30 +8,9 @@
  * runtime's collector can follow through cycles. */
 #include "hosts/lua/host.h"
 
-struct proxy {
-    const void *signature; /* Tells a proxy from any other userdata, faster than its metatable. */
-    tenon_value value;
+const char proxy_signature;
 
-    /* It has one of these until it is finalised. */
-    tenon_ref *ref;
-    void *counted;
-};
-
-static const char signature, proxies_key, metatables_key;
-
-static struct proxy *to_proxy(lua_State *L, int index)
-{
-    struct proxy *proxy = lua_touserdata(L, index);
-
-    /* A light userdata has no length. */
-    return proxy && lua_rawlen(L, index) == sizeof *proxy && proxy->signature == &signature ? proxy
-                                                                                            : NULL;
-}
-
-static bool is_alive(const struct proxy *proxy)
-{
-    return proxy && (proxy->counted || proxy->ref);
-}
+static const char proxies_key, metatables_key;
 
 static TENON_NOINLINE bool exchange_count(struct proxy *proxy)
 {
@@ -60,21 +39,11 @@ bool read_proxy(lua_State *L, int index, tenon_value *out)
     return true;
 }
 
-bool peek_at_proxy(lua_State *L, int index, tenon_value *out)
-{
-    const struct proxy *proxy = to_proxy(L, index);
-
-    if (!is_alive(proxy))
-        return false;
-    *out = proxy->value;
-    return true;
-}
-
 bool is_dead_proxy(lua_State *L, int index)
 {
     const struct proxy *proxy = to_proxy(L, index);
 
-    return proxy && !is_alive(proxy);
+    return proxy && !is_live_proxy(proxy);
 }
 
 const tenon_ref *ref_of_proxy(lua_State *L, int index)
@@ -193,7 +162,7 @@ static int make_metatable(lua_State *L)
     return 1;
 }
 
-static void push_metatable(lua_State *L, tenon_value class)
+void push_metatable(lua_State *L, tenon_value class)
 {
     push_cache(L, &metatables_key, false);
     if (lua_rawgetp(L, -1, tenon_identity_of(class)) == LUA_TNIL) {
@@ -205,39 +174,82 @@ static void push_metatable(lua_State *L, tenon_value class)
     lua_remove(L, -2);
 }
 
+/* Pushes the value's proxy, or gives false. It never allocates, unless there has been none yet. */
+static bool push_known_proxy(lua_State *L, tenon_value value)
+{
+    luaL_checkstack(L, 12, NULL);
+    push_proxies(L);
+
+    bool is_known = lua_rawgetp(L, -1, tenon_identity_of(value)) != LUA_TNIL;
+
+    lua_replace(L, -2);
+    if (!is_known)
+        lua_pop(L, 1);
+    return is_known;
+}
+
 /* `counted` is the handle's body, if it is to be held by a count. */
-static void push_any_proxy(lua_State *L, tenon_value value, void *counted)
+static void push_new_proxy(lua_State *L, tenon_value value, void *counted)
 {
     const tenon_handle_type *type = counted ? tenon_counted_type(counted) : NULL;
 
-    luaL_checkstack(L, 12, NULL);
     push_proxies(L);
-    if (lua_rawgetp(L, -1, tenon_identity_of(value)) == LUA_TNIL) {
-        lua_pop(L, 1);
-        pace_by_resources(L, type ? type->size : 0);
-        pace_by_userdata(L);
 
-        struct proxy *proxy = lua_newuserdatauv(L, sizeof *proxy, 0);
+    struct proxy *proxy = push_blank_proxy(L, type);
 
-        *proxy = (struct proxy){&signature, value, NULL, NULL};
-        push_metatable(L, type ? tenon_handle_class(type) : tenon_class_of(value));
-        lua_setmetatable(L, -2);
-        if ((proxy->counted = counted))
-            tenon_counted_retain(counted);
-        else if (!(proxy->ref = tenon_ref_new(value)))
-            raise_latest_error(L);
-        lua_pushvalue(L, -1);
-        lua_rawsetp(L, -3, tenon_identity_of(value));
+    push_metatable(L, type ? tenon_handle_class(type) : tenon_class_of(value));
+
+    /* A finaliser may have made one meanwhile. */
+    if (lua_rawgetp(L, -3, tenon_identity_of(value)) != LUA_TNIL) {
+        lua_replace(L, -4);
+        lua_pop(L, 2);
+        return;
     }
-    lua_remove(L, -2);
+    lua_pop(L, 1);
+    *proxy = (struct proxy){&proxy_signature, value, NULL, counted};
+    lua_setmetatable(L, -2);
+    if (counted)
+        tenon_counted_retain(counted);
+    else if (!(proxy->ref = tenon_ref_new(value)))
+        raise_latest_error(L);
+    lua_pushvalue(L, -1);
+    lua_rawsetp(L, -3, tenon_identity_of(value));
+    lua_replace(L, -2);
 }
 
 void push_proxy(lua_State *L, tenon_value value)
 {
-    push_any_proxy(L, value, NULL);
+    if (!push_known_proxy(L, value))
+        push_new_proxy(L, value, NULL);
+}
+
+static int push_new_counted(lua_State *L)
+{
+    void *body = lua_touserdata(L, 1);
+
+    push_new_proxy(L, tenon_handle_slot(body), body);
+    return 1;
 }
 
 void push_counted(lua_State *L, void *body)
 {
-    push_any_proxy(L, tenon_handle_slot(body), body);
+    if (push_known_proxy(L, tenon_handle_slot(body)))
+        return;
+
+    /* Its only owner may be a proxy that Lua is about to finalise. */
+    tenon_counted_retain(body);
+
+    int count = try_calling(L, push_new_counted, body, false);
+
+    tenon_counted_release(body);
+    if (count < 0)
+        lua_error(L);
+}
+
+struct proxy *push_blank_proxy(lua_State *L, const tenon_handle_type *counted)
+{
+    if (!counted || counted->cleanup)
+        pace_by_resources(L);
+    pace_by_userdata(L, counted ? counted->size : 0);
+    return lua_newuserdatauv(L, sizeof(struct proxy), 0);
 }

@@ -127,7 +127,7 @@ static tenon_value spell_integer(lua_State *L, int index, tenon_direct *call)
                            digits);
 }
 
-tenon_value read_other_slot(lua_State *L, int index, tenon_direct *call, int position)
+tenon_value read_slot(lua_State *L, int index, tenon_direct *call, int position)
 {
     static const tenon_declared surplus;
     const tenon_signature *signature = call->signature;
@@ -136,7 +136,8 @@ tenon_value read_other_slot(lua_State *L, int index, tenon_direct *call, int pos
     int kind = type->kind;
     tenon_value slot;
 
-    if (kind == TENON_KIND_HANDLE && peek_at_proxy(L, index, &slot))
+    if (kind == TENON_KIND_HANDLE ? peek_at_proxy(L, index, &slot)
+                                  : read_plain_number(L, index, kind, &slot))
         return slot;
     switch (lua_type(L, index)) {
     case LUA_TNUMBER:
@@ -198,8 +199,7 @@ static void push_other_slot(lua_State *L, const tenon_signature *signature,
 int push_slots(lua_State *L, const tenon_signature *signature, const tenon_value *slots)
 {
     int count = count_results(signature);
-    const tenon_declared *types =
-        signature->function->n_columns ? signature->columns : &signature->result;
+    const tenon_declared *types = types_of_results(signature);
 
     if (count > LUA_MINSTACK / 2)
         luaL_checkstack(L, count + LUA_MINSTACK, NULL);

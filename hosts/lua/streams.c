@@ -107,7 +107,7 @@ static TENON_NOINLINE void read_any_arguments(lua_State *L, const struct callee 
     bool is_read =
         (!needs_lock || keep_values(L, stream, &arguments)) &&
         (stream->args = read_slots(L, &stream->call, &arguments,
-                                   stream->argc <= STREAM_ARGUMENTS ? stream->few : NULL));
+                                   stream->argc <= USUAL_ARGUMENTS ? stream->few : NULL));
 
     if (needs_lock)
         tenon_leave();
@@ -133,17 +133,6 @@ static TENON_NOINLINE struct stream *new_stream(lua_State *L, const tenon_signat
     return place_stream(memory, signature);
 }
 
-static TENON_ALWAYS_INLINE bool read_numbers(lua_State *L, const struct callee *callee, int count,
-                                             tenon_value *out)
-{
-    if (TENON_LIKELY(count <= callee->n_integers))
-        return read_integers(L, count, out);
-    for (int i = 0; i < count; i++)
-        if (!read_plain_number(L, i + 1, callee->kinds[i], &out[i]))
-            return false;
-    return true;
-}
-
 void open_stream(lua_State *L, const struct callee *callee, int count, struct iterator *iterator)
 {
     if (TENON_UNLIKELY(!iterator->stream))
@@ -153,7 +142,7 @@ void open_stream(lua_State *L, const struct callee *callee, int count, struct it
 
     stream->args = stream->few;
     stream->argc = count;
-    if (TENON_UNLIKELY(count > STREAM_ARGUMENTS || !read_numbers(L, callee, count, stream->few)))
+    if (TENON_UNLIKELY(read_usual_slots(L, callee, count, false, stream->few) < count))
         read_any_arguments(L, callee, iterator);
     stream->state = STREAM_READY;
 }
@@ -197,6 +186,17 @@ bool close_stream(struct iterator *iterator)
     return is_clean;
 }
 
+/* Lua may run a finaliser once it has made a string or a table, and that may step the iterator. */
+static bool is_read_at_once(const tenon_signature *signature, const tenon_value *results)
+{
+    int count = count_results(signature), objects = 0;
+
+    for (int i = 0; i < count; i++)
+        if (results[i].dword >= 0 || results[i].dword == TENON_HANDLE)
+            objects += types_of_results(signature)[i].kind == TENON_KIND_ARRAY ? 2 : 1;
+    return objects <= 1;
+}
+
 int finish_step(lua_State *L, struct iterator *iterator, tenon_status status,
                 const tenon_value *results)
 {
@@ -204,11 +204,13 @@ int finish_step(lua_State *L, struct iterator *iterator, tenon_status status,
     const tenon_signature *signature = stream->call.signature;
     int count = 0;
 
-    if (signature->parallel && status != TENON_ERROR && !tenon_direct_owns_memory(&stream->call)) {
+    if (signature->parallel && !tenon_direct_owns_memory(&stream->call) &&
+        (status == TENON_FAILED ||
+         (status != TENON_ERROR && is_read_at_once(signature, results)))) {
         if (status != TENON_FAILED)
             count = push_slots(L, signature, results);
     } else {
-        /* A finaliser that runs meanwhile must not release the results. */
+        /* A finaliser that runs meanwhile must leave the results alone. */
         stream->state = STREAM_BUSY;
         count = try_pushing(L, &(struct direct_outcome){&stream->call, status, stream->args,
                                                         stream->argc, results, true});

@@ -188,6 +188,54 @@ function promise.a_loop_that_a_finaliser_began_outlives_its_handles_proxy()
   equal(lib.unfinished(), 0)
 end
 
+-- Runs `f` in a finaliser at every chance that Lua's collector has, until `work` returns.
+local function interrupted(f, work)
+  local interrupter, interruptions, is_over = {}, 0, false
+  function interrupter.__gc()
+    if is_over then return end
+    interruptions = interruptions + 1
+    setmetatable({}, interrupter)
+    pcall(f)
+  end
+  collectgarbage("generational", 1)
+  setmetatable({}, interrupter)
+  work()
+  is_over = true
+  assert(interruptions > 10)
+end
+
+function promise.a_finaliser_that_steps_an_iterator_never_spoils_its_row()
+  local step, state = lib.pairs_of(20000)
+  interrupted(function() step(state) end, function()
+    for first, second, both in step, state do
+      equal(second, first)
+      equal(both[2], tonumber(first))
+    end
+  end)
+end
+
+function promise.a_handle_that_comes_back_outlives_a_proxy_that_is_being_finalised()
+  local rescued = {}
+  local rescuer = { __gc = function(self) rescued[#rescued + 1] = self end }
+  collectgarbage("incremental", 0, 1, 1)
+  for _ = 1, 200 do
+    local handles = {}
+    for i = 1, 40 do handles[i] = lib.squares(1) end
+    handles = setmetatable(handles, rescuer) and nil
+    repeat collectgarbage("step") until rescued[1]
+    for _, handle in ipairs(table.remove(rescued)) do
+      local is_alive, same = pcall(function() return handle:grow() end)
+      if is_alive then equal(same.last, 4) end
+    end
+  end
+end
+
+function promise.a_callbacks_error_is_not_kept_once_it_is_raised()
+  pcall(joined, lib.mapped(function() error(lib.squares(1)) end, "", 1))
+  tenon.collect()
+  equal(lib.unfinished(), 0)
+end
+
 function promise.large_dropped_handles_do_not_pile_up()
   local lua_heap = {}
   for i = 1, 1e5 do lua_heap[i] = {} end

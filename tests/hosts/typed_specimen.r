@@ -247,3 +247,15 @@ function from_malloc() returns Outside parallel
         return handle(made);
     }
 end
+
+function pairs_of(int last) returns (first text, second text, both int[]) parallel
+    body {
+        for (int i = 1; i <= last; i++) {
+            char digits[16];
+            int length = snprintf(digits, sizeof digits, "%d", i), both[] = {i, i};
+
+            suspend row(string(length, digits), string(length, digits), array(2, both));
+        }
+        fail;
+    }
+end

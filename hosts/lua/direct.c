@@ -81,7 +81,17 @@ static TENON_ALWAYS_INLINE tenon_status run_plain(lua_State *L, const struct cal
     return call->entry(call, args, count, result).status;
 }
 
-int call_parallel(lua_State *L, const struct callee *callee)
+static TENON_ALWAYS_INLINE int finish_plain(lua_State *L, tenon_direct *call, tenon_status status,
+                                            const tenon_value *args, int count,
+                                            const tenon_value *result)
+{
+    if (TENON_LIKELY(status == TENON_LAST && !tenon_direct_owns_memory(call) &&
+                     push_scalar(L, *result)))
+        return 1;
+    return finish(L, &(struct direct_outcome){call, status, args, count, result, false});
+}
+
+static TENON_NOINLINE int call_on_any(lua_State *L, const struct callee *callee)
 {
     int count = lua_gettop(L);
     tenon_value args[FEW_ARGUMENTS], result;
@@ -89,13 +99,46 @@ int call_parallel(lua_State *L, const struct callee *callee)
 
     if (TENON_UNLIKELY(count > FEW_ARGUMENTS))
         return call_directly(L);
+    return finish_plain(L, &call, run_plain(L, callee, &call, args, count, &result), args, count,
+                        &result);
+}
 
-    tenon_status status = run_plain(L, callee, &call, args, count, &result);
+/* With the count a constant, this is a straight line of code. */
+static TENON_ALWAYS_INLINE int call_on_usual(lua_State *L, const struct callee *callee, int count)
+{
+    tenon_value args[USUAL_ARGUMENTS], result;
+    tenon_direct call;
 
-    if (TENON_LIKELY(status == TENON_LAST && !tenon_direct_owns_memory(&call) &&
-                     push_scalar(L, result)))
-        return 1;
-    return finish(L, &(struct direct_outcome){&call, status, args, count, &result, false});
+    if (TENON_UNLIKELY(lua_gettop(L) != count ||
+                       read_usual_slots(L, callee, count, true, args) < count))
+        return call_on_any(L, callee);
+    open_plain(&call, callee->signature);
+    return finish_plain(L, &call, call.entry(&call, args, count, &result).status, args, count,
+                        &result);
+}
+
+#define CALL_ON(count)                                                    \
+    static int call_on_##count(lua_State *L, const struct callee *callee) \
+    {                                                                     \
+        return call_on_usual(L, callee, count);                           \
+    }
+
+CALL_ON(1)
+CALL_ON(2)
+CALL_ON(3)
+CALL_ON(4)
+
+parallel_caller *caller_for(const tenon_signature *signature)
+{
+    static parallel_caller *const callers[USUAL_ARGUMENTS + 1] = {call_on_any, call_on_1, call_on_2,
+                                                                  call_on_3, call_on_4};
+    int count = signature->function->n_parameters;
+
+    for (int i = 0; i < count; i++)
+        if (signature->parameters[i].kind != TENON_KIND_HANDLE &&
+            !is_plain_number_kind(signature->parameters[i].kind))
+            return call_on_any;
+    return count <= USUAL_ARGUMENTS ? callers[count] : call_on_any;
 }
 
 /* All that can raise comes before the call or after its end, so it needs no protection. */

@@ -158,7 +158,7 @@ static void hold_callee(lua_State *L, struct callee *callee)
         raise_latest_error(L);
 }
 
-static lua_CFunction code_for(const struct callee *callee)
+static lua_CFunction code_for(struct callee *callee)
 {
     if (callee->function && callee->function->start)
         return callee->is_direct ? start_stream : start_generator;

@@ -142,7 +142,7 @@ static inline tenon_value read_value(lua_State *L, int index)
  */
 static TENON_ALWAYS_INLINE bool push_scalar(lua_State *L, tenon_value value)
 {
-    if (TENON_LIKELY(value.dword == TENON_INTEGER || value.dword == TENON_UNSIGNED))
+    if (TENON_LIKELY(value.dword == TENON_INTEGER) || TENON_UNLIKELY(value.dword == TENON_UNSIGNED))
         lua_pushinteger(L, tenon_integer_of(value));
     else if (value.dword == TENON_REAL)
         lua_pushnumber(L, tenon_real_of(value));
@@ -267,6 +267,9 @@ enum { MADE_METATABLE = CALLEE + 1, PROXIES };
 
 enum { USUAL_ARGUMENTS = 4, FEW_ARGUMENTS = 16 };
 
+struct callee;
+typedef int parallel_caller(lua_State *L, const struct callee *callee);
+
 struct callee {
     tenon_value value;
     const tenon_function *function; /* NULL unless it is a procedure. */
@@ -274,6 +277,7 @@ struct callee {
     bool has_columns, is_direct, has_metatable;
     tenon_ref *ref; /* NULL for a library's function, which is never collected. */
     struct iterator *reusable;
+    parallel_caller *caller; /* If parallel_code_for() gave its code. */
 
     /* Of its first parameters. It is TENON_KIND_INT64 for all that are read as that one is. */
     uint8_t kinds[USUAL_ARGUMENTS];
@@ -307,6 +311,12 @@ static inline bool is_slot(lua_State *L, int index, const tenon_signature *signa
                                       : kind != TENON_KIND_ANY && kind <= TENON_KIND_C_STRING);
 }
 
+static TENON_ALWAYS_INLINE bool is_plain_number_kind(int kind)
+{
+    return tenon_is_integer_kind(kind) || kind == TENON_KIND_C_INTEGER ||
+           kind == TENON_KIND_DOUBLE || kind == TENON_KIND_FLOAT || kind == TENON_KIND_C_DOUBLE;
+}
+
 /* Reads a number that needs no second look, with one call of Lua's. */
 static TENON_ALWAYS_INLINE bool read_plain_number(lua_State *L, int index, int kind,
                                                   tenon_value *out)
@@ -319,7 +329,7 @@ static TENON_ALWAYS_INLINE bool read_plain_number(lua_State *L, int index, int k
         *out = tenon_signed_slot(n);
         return is_number && (TENON_LIKELY(n >= 0) || kind != TENON_KIND_UINT64);
     }
-    if (kind != TENON_KIND_DOUBLE && kind != TENON_KIND_FLOAT && kind != TENON_KIND_C_DOUBLE)
+    if (!is_plain_number_kind(kind))
         return false;
 
     /* A larger one may be an integer, which must not be rounded. */
@@ -342,6 +352,8 @@ static TENON_ALWAYS_INLINE int read_usual_slots(lua_State *L, const struct calle
         int kind = callee->kinds[i];
         bool is_read = TENON_LIKELY(kind == TENON_KIND_INT64)
                            ? read_plain_number(L, i + 1, TENON_KIND_INT64, &out[i])
+                       : kind == TENON_KIND_DOUBLE
+                           ? read_plain_number(L, i + 1, TENON_KIND_DOUBLE, &out[i])
                        : takes_handles && kind == TENON_KIND_HANDLE
                            ? peek_at_proxy(L, i + 1, &out[i])
                            : read_plain_number(L, i + 1, kind, &out[i]);
@@ -371,7 +383,7 @@ int push_slots(lua_State *L, const tenon_signature *signature, const tenon_value
 /* direct.c */
 
 /* For a parallel function that has one result. */
-int call_parallel(lua_State *L, const struct callee *callee);
+parallel_caller *caller_for(const tenon_signature *signature);
 
 /* A function's code: for any plain one, for a parallel one that gives a handle which it may have
  * made, and for an aggregate. */
@@ -461,8 +473,8 @@ static inline int count_loop_values(const struct iterator *iterator)
 
 enum { SHORTCUTS = 128 };
 
-/* Code that does call_parallel(). The caller holds the lock. */
-lua_CFunction parallel_code_for(const struct callee *callee);
+/* Chooses its `caller`, and gives code that calls that. */
+lua_CFunction parallel_code_for(struct callee *callee);
 bool is_parallel_code(lua_CFunction code);
 
 /* A reusable iterator, and the serial number of the loop that it is serving. */

@@ -7,6 +7,11 @@
 /* These never change once made. A package may have no lock, so a flag guards the making. */
 static struct callee callees[SHORTCUTS];
 
+static TENON_ALWAYS_INLINE int call(lua_State *L, const struct callee *callee)
+{
+    return callee->caller(L, callee);
+}
+
 /* clang-format off */
 #define FOUR(X, n) X(n##0) X(n##1) X(n##2) X(n##3)
 #define SIXTEEN(X, n) FOUR(X, n##0) FOUR(X, n##1) FOUR(X, n##2) FOUR(X, n##3)
@@ -16,7 +21,7 @@ static struct callee callees[SHORTCUTS];
 /* The compiler numbers them, in the order in which they are listed. */
 #define NUMBER(name) SHORTCUT_##name,
 #define DEFINE(name) \
-    static int call_##name(lua_State *L) { return call_parallel(L, &callees[SHORTCUT_##name]); }
+    static int call_##name(lua_State *L) { return call(L, &callees[SHORTCUT_##name]); }
 #define LIST(name) call_##name,
 
 enum { EACH_SHORTCUT(NUMBER) };
@@ -26,14 +31,15 @@ static const lua_CFunction codes[SHORTCUTS] = {EACH_SHORTCUT(LIST)};
 
 static int call_by_upvalue(lua_State *L)
 {
-    return call_parallel(L, lua_touserdata(L, lua_upvalueindex(CALLEE)));
+    return call(L, lua_touserdata(L, lua_upvalueindex(CALLEE)));
 }
 
-lua_CFunction parallel_code_for(const struct callee *callee)
+lua_CFunction parallel_code_for(struct callee *callee)
 {
     static atomic_flag is_busy = ATOMIC_FLAG_INIT;
     lua_CFunction code = call_by_upvalue;
 
+    callee->caller = caller_for(callee->signature);
     if (atomic_flag_test_and_set(&is_busy))
         return code;
     for (int i = 0; i < SHORTCUTS && code == call_by_upvalue; i++) {

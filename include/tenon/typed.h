@@ -48,10 +48,12 @@ static TENON_ALWAYS_INLINE bool tenon_is_ready(const tenon_declared *type, tenon
     case TENON_KIND_FLOAT:
     case TENON_KIND_DOUBLE:
     case TENON_KIND_C_DOUBLE:
-        /* Any float holds an integer of 24 bits. */
+        /* Any float holds an integer of 24 bits, and any double one of 53. */
         return TENON_LIKELY(slot.dword == D_Real)
                    ? kind != TENON_KIND_FLOAT || tenon_fit_real(kind, &slot)
-                   : IsCInteger(slot) && (uword)slot.vword.integer + (1 << 24) <= 2 << 24;
+                   : IsCInteger(slot) &&
+                         (uword)((slot.vword.integer >> (kind == TENON_KIND_FLOAT ? 24 : 53)) +
+                                 1) <= 1;
     case TENON_KIND_C_INTEGER:
         return IsCInteger(slot);
     case TENON_KIND_ARRAY:

@@ -39,6 +39,8 @@ static void write_string(struct writer *writer, struct descrip string)
 {
     const char *plain = StrLoc(string), *end = plain + StrLen(string);
 
+    if (!tenon_is_utf8(plain, StrLen(string)))
+        host_refuse(205, "bytes that are not valid UTF-8 have no form in JSON");
     write_word(writer, "\"");
     for (const char *next = plain; next < end; next++) {
         char escape[8] = {'\\', *next};

@@ -26,6 +26,9 @@ def test_values_keep_their_types(db):
 def test_structures_are_json(db):
     assert json.loads(value(db, "t_assortment()")) == {"set": [1], "point": {"x": .5, "y": 'a"\n'}}
     assert value(db, "t_nest(3)") == "[[[]]]"
+    assert value(db, "t_pair(x'c3a9')") == '["\u00e9","\u00e9"]'
+    for bad in "x'ff'", "x'eda080'", "cast(x'c3' as text)":
+        assert "not valid UTF-8" in error(db, f"select t_pair({bad})")
     assert "cyclic" in error(db, "select t_nest()")
     assert "nests more than 1000" in error(db, "select t_nest(100000)")
 

@@ -22,6 +22,7 @@ struct window {
 struct group {
     enum { UNBEGUN, RUNNING, STALE, BROKEN } state;
     const struct routine *routine;
+    tenon_start_fn *step;
     int argc;
     bool keeps_rows;
     struct window window;
@@ -61,6 +62,11 @@ static bool make_room(struct window *window)
     return true;
 }
 
+static bool is_too_large(const struct window *window)
+{
+    return window->size >> 20 >= MEGABYTES_BEFORE_SLIDING && !window->has_slid;
+}
+
 /* A row with no arguments is kept as one that is left out. */
 static size_t width_of_rows(const struct group *group)
 {
@@ -87,17 +93,17 @@ static TENON_NOINLINE void keep_row(sqlite3_context *context, struct group *grou
             sqlite3_result_error_nomem(context);
             group->state = BROKEN;
         }
-    if (group->window.size >> 20 >= MEGABYTES_BEFORE_SLIDING && !group->window.has_slid)
+    if (is_too_large(&group->window))
         forget_rows(group);
 }
 
-/* Deals with any outcome but success. A plain failure only passes over its row. */
-static TENON_NOINLINE void note_status(sqlite3_context *context, struct group *group,
+/* Makes the record ready for the next section. A plain failure only passes over its row. */
+static TENON_NOINLINE void end_section(sqlite3_context *context, struct group *group,
                                        tenon_status status, const tenon_value *args)
 {
     struct source source = {group->routine, &group->record, group->argc, NULL};
 
-    if (give_status(context, &source, status, args))
+    if (status != TENON_LAST && give_status(context, &source, status, args))
         group->state = BROKEN;
     tenon_direct_clear(&group->record.call);
 }
@@ -107,10 +113,10 @@ static void give_row(sqlite3_context *context, struct group *group, tenon_aggreg
                      tenon_status status, const tenon_value *args)
 {
     if (status != TENON_RESULT)
-        note_status(context, group, status, NULL);
+        end_section(context, group, status, NULL);
     else if (TENON_UNLIKELY((status = tenon_direct_aggregate(&group->record.call, what, args,
                                                              group->argc, NULL)) != TENON_LAST))
-        note_status(context, group, status, args);
+        end_section(context, group, status, args);
 }
 
 /* Starts from nothing, and then takes the rows that are kept. */
@@ -130,7 +136,7 @@ static void begin(sqlite3_context *context, struct group *group)
 
     group->state = RUNNING;
     if (status != TENON_RESULT)
-        note_status(context, group, status, NULL);
+        end_section(context, group, status, NULL);
     for (size_t at = window->first; at < window->end && group->state == RUNNING;
          at += width_of_rows(group)) {
         status = TENON_RESULT;
@@ -141,29 +147,36 @@ static void begin(sqlite3_context *context, struct group *group)
     }
 }
 
+/* A group is in SQLite's memory for it, which is aligned only to 8. NULL stays NULL. */
+static TENON_ALWAYS_INLINE struct group *group_at(char *memory)
+{
+    return (struct group *)(((uintptr_t)memory + 15) & ~(uintptr_t)15);
+}
+
 /* NULL if the context has an error. */
-static struct group *new_group(sqlite3_context *context, struct group **place, int argc)
+static struct group *group_of(sqlite3_context *context, int argc)
 {
     const struct routine *routine = sqlite3_user_data(context);
+    size_t size = size_of_record(routine->signature),
+           whole = offsetof(struct group, record) + size + 15;
 
     if (argc > routine->most_arguments) {
         refuse_surplus(context, routine, argc);
         return NULL;
     }
-    if (!place || !(*place = new_with_record(offsetof(struct group, record), routine->signature))) {
+
+    struct group *group =
+        whole <= INT32_MAX ? group_at(sqlite3_aggregate_context(context, (int)whole)) : NULL;
+
+    if (!group) {
         sqlite3_result_error_nomem(context);
-        return NULL;
+    } else if (!group->routine) {
+        group->routine = routine;
+        group->step = routine->signature->aggregate->step;
+        group->keeps_rows = !routine->signature->aggregate->remove;
+        open_record(&group->record, size, routine->signature);
     }
-    (*place)->routine = routine;
-    (*place)->keeps_rows = !routine->signature->aggregate->remove;
-    return *place;
-}
-
-static struct group *group_of(sqlite3_context *context, int argc)
-{
-    struct group **place = sqlite3_aggregate_context(context, sizeof(struct group *));
-
-    return place && *place ? *place : new_group(context, place, argc);
+    return group;
 }
 
 static void change(sqlite3_context *context, struct group *group, tenon_aggregation what,
@@ -193,11 +206,28 @@ static TENON_NOINLINE void step(sqlite3_context *context, int argc, sqlite3_valu
         keep_row(context, group, argv);
 }
 
+/* A row of numbers is kept from its slots, without asking SQLite for them again. */
+static TENON_ALWAYS_INLINE bool keep_numbers(struct window *window, int argc,
+                                             const tenon_value *args)
+{
+    if (window->room - window->end < (size_t)argc || is_too_large(window))
+        return false;
+    for (int i = 0; i < argc; i++) {
+        if (args[i].dword >= 0)
+            return false;
+        window->arguments[window->end + i] =
+            (struct argument){args[i].dword == TENON_REAL ? SQLITE_FLOAT : SQLITE_INTEGER,
+                              .integer = args[i].vword.integer};
+    }
+    window->end += argc;
+    window->size += argc * sizeof *window->arguments;
+    return true;
+}
+
 static TENON_ALWAYS_INLINE void step_quickly(sqlite3_context *context, int argc,
                                              sqlite3_value **argv)
 {
-    struct group **place = sqlite3_aggregate_context(context, sizeof(struct group *));
-    struct group *group = place ? *place : NULL;
+    struct group *group = group_at(sqlite3_aggregate_context(context, 0));
     tenon_value args[QUICK_ARGUMENTS];
 
     if (TENON_UNLIKELY(!group || group->state != RUNNING ||
@@ -206,11 +236,12 @@ static TENON_ALWAYS_INLINE void step_quickly(sqlite3_context *context, int argc,
         return;
     }
 
-    tenon_status status = tenon_direct_aggregate(&group->record.call, TENON_STEP, args, argc, NULL);
+    tenon_direct *call = &group->record.call;
+    tenon_status status = group->step(&call->frame->header, args, argc, NULL).status;
 
-    if (TENON_UNLIKELY(status != TENON_LAST))
-        note_status(context, group, status, args);
-    if (group->keeps_rows)
+    if (TENON_UNLIKELY(status != TENON_LAST || !is_clear(call)))
+        end_section(context, group, status, args);
+    if (TENON_UNLIKELY(group->keeps_rows) && !keep_numbers(&group->window, argc, args))
         keep_row(context, group, argv);
 }
 
@@ -255,8 +286,7 @@ static void give_value_of(sqlite3_context *context, struct group *group)
 
         if (status == TENON_LAST)
             give_results(context, &source, results);
-        else
-            note_status(context, group, status, NULL);
+        end_section(context, group, status, NULL);
     }
     leave_for(routine);
 }
@@ -282,7 +312,6 @@ static void finish(sqlite3_context *context)
         give_latest_error(context);
     leave_for(group->routine);
     forget_rows(group);
-    free(group);
 }
 
 int register_aggregate(sqlite3 *db, struct routine *routine)

@@ -37,7 +37,7 @@ bool view_argument(sqlite3_value *value, struct argument *out)
     return out->bytes != NULL;
 }
 
-bool keep_argument(struct argument *argument)
+bool keep_contents(struct argument *argument)
 {
     if (argument->type == SQLITE_NULL)
         retain_pointer(argument->pointer);
@@ -53,13 +53,12 @@ bool keep_argument(struct argument *argument)
     return (argument->bytes = copy) != NULL;
 }
 
-void forget_argument(struct argument *kept)
+void forget_contents(struct argument *kept)
 {
     if (has_bytes(kept))
         sqlite3_free((char *)kept->bytes);
     else if (kept->type == SQLITE_NULL)
         release_pointer(kept->pointer);
-    kept->type = 0;
 }
 
 size_t size_of_argument(const struct argument *kept)

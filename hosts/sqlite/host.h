@@ -9,7 +9,8 @@
 #include <sqlite3ext.h>
 #include <tenon.h>
 
-SQLITE_EXTENSION_INIT3
+/* SQLITE_EXTENSION_INIT3, but hidden, which saves a register in every callback. */
+extern TENON_HIDDEN const sqlite3_api_routines *sqlite3_api;
 
 /* A call with up to this many arguments may take the way of quick.h. */
 enum { QUICK_ARGUMENTS = 4 };
@@ -22,9 +23,9 @@ struct routine {
     tenon_value value; /* If it has no direct entry. */
     int most_arguments;
     uint8_t takes[QUICK_ARGUMENTS];
-    struct record *record; /* A parallel scalar function's, which all of its calls use. */
-    int number;            /* Its place among the connection's. */
-    char name[];           /* In SQL. */
+    struct quick *quick; /* A parallel scalar function's, for free(). */
+    int number;          /* Its place among the connection's. */
+    char name[];         /* In SQL. */
 };
 
 /* SQLite's default limit on the arguments of a function. */
@@ -93,6 +94,19 @@ static TENON_ALWAYS_INLINE void open_record(struct record *record, size_t size,
     record->call.allocator = &space_allocator;
 }
 
+/* With the frame. */
+static inline size_t size_of_record(const tenon_signature *signature)
+{
+    return offsetof(struct record, call) + tenon_direct_size(signature);
+}
+
+/* Whether tenon_direct_clear() would do nothing, in one branch. */
+static TENON_ALWAYS_INLINE bool is_clear(const tenon_direct *call)
+{
+    return !(((uintptr_t)call->owned ^ (uintptr_t)call->lasting) | (uintptr_t)call->report |
+             ((uintptr_t)call->next ^ (uintptr_t)call->first));
+}
+
 /* Zeros, for free(), that end with an open record at `offset` and then its frame; or NULL. */
 void *new_with_record(size_t offset, const tenon_signature *signature);
 
@@ -118,12 +132,26 @@ struct argument {
 /* How SQLite's JSON functions tell JSON from text that is to be quoted. */
 enum { JSON_SUBTYPE = 'J', JSON_TEXT = JSON_SUBTYPE };
 
-/* Borrows the value. This and the next give false if memory runs out. */
+/* Borrows the value. This and keeping give false if memory runs out. */
 bool view_argument(sqlite3_value *value, struct argument *out);
 
+/* The next two, for what is not a number. */
+bool keep_contents(struct argument *argument);
+void forget_contents(struct argument *kept);
+
 /* Copies what it borrows, so that it lasts until it is forgotten. */
-bool keep_argument(struct argument *argument);
-void forget_argument(struct argument *kept);
+static inline bool keep_argument(struct argument *argument)
+{
+    return argument->type <= SQLITE_FLOAT || keep_contents(argument);
+}
+
+static inline void forget_argument(struct argument *kept)
+{
+    if (kept->type > SQLITE_FLOAT)
+        forget_contents(kept);
+    kept->type = 0;
+}
+
 size_t size_of_argument(const struct argument *kept);
 
 void give_argument(sqlite3_context *context, const struct argument *argument);
@@ -163,10 +191,12 @@ void refuse_result(sqlite3_context *context, const struct source *source, const 
 /* The usual results, which need no lock. Gives false for any other. */
 static TENON_ALWAYS_INLINE bool give_number(sqlite3_context *context, const tenon_value *value)
 {
-    if (value->dword == TENON_INTEGER)
+    if (TENON_LIKELY(value->dword == TENON_INTEGER))
         sqlite3_result_int64(context, value->vword.integer);
     else if (value->dword == TENON_REAL && !__builtin_isnan(value->vword.real))
         sqlite3_result_double(context, value->vword.real);
+    else if (value->dword == TENON_YES || tenon_is_false(*value))
+        sqlite3_result_int(context, value->dword == TENON_YES);
     else
         return false;
     return true;

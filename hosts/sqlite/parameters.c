@@ -23,7 +23,7 @@ uint8_t types_taken(const tenon_signature *signature, int position)
     if (takes_bytes(kind))
         return 1 << SQLITE_TEXT | 1 << SQLITE_BLOB | (kind == TENON_KIND_TEXT ? IF_UTF8 : 0);
     if (kind == TENON_KIND_ARRAY)
-        return 1 << SQLITE_BLOB;
+        return signature->parameters[position].qualifiers & TENON_WRITTEN ? 0 : 1 << SQLITE_BLOB;
     return tenon_is_truth_kind(kind) || kind == TENON_KIND_UINT64
                ? 0
                : 1 << SQLITE_INTEGER | 1 << SQLITE_FLOAT;
@@ -45,6 +45,8 @@ static tenon_value slot_for(tenon_direct *call, const tenon_declared *type,
 {
     bool wants_bytes = takes_bytes(type->kind);
 
+    if (type->qualifiers & TENON_WRITTEN) /* The bytes may be a constant's, or the program's own. */
+        return tenon_unfit_slot("an SQL value");
     if (argument->type == SQLITE_INTEGER || argument->type == SQLITE_FLOAT) {
         tenon_value number = number_for(type->kind, argument);
 

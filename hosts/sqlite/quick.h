@@ -12,13 +12,14 @@ uint8_t types_taken(const tenon_signature *signature, int position);
 
 enum { IF_UTF8 = 1 };
 
-static TENON_ALWAYS_INLINE bool borrow_span(sqlite3_value *value, bool is_text, bool must_be_utf8,
+/* Text or a blob. Gives false if it has no address, or is not UTF-8 and has to be. */
+static TENON_ALWAYS_INLINE bool borrow_span(sqlite3_value *value, int type, const uint8_t *takes,
                                             tenon_value *out)
 {
-    const char *bytes = is_text ? sqlite3_value_text(value) : sqlite3_value_blob(value);
-
-    *out = tenon_slot(sqlite3_value_bytes(value), (intptr_t)bytes);
-    return bytes && (!must_be_utf8 || tenon_is_utf8(bytes, out->dword));
+    out->vword.sptr =
+        (char *)(type == SQLITE_TEXT ? sqlite3_value_text(value) : sqlite3_value_blob(value));
+    out->dword = sqlite3_value_bytes(value);
+    return out->vword.sptr && (!(*takes & IF_UTF8) || tenon_is_utf8(out->vword.sptr, out->dword));
 }
 
 /* Gives false unless every value is of such a type. `argc` is a constant. */
@@ -27,14 +28,13 @@ static TENON_ALWAYS_INLINE bool pass_quickly(const uint8_t *takes, int argc, sql
 {
 #pragma GCC unroll 4
     for (int i = 0; i < argc; i++) {
-        int type = takes[i] & 1 << sqlite3_value_type(argv[i]);
+        int type = sqlite3_value_type(argv[i]);
 
-        if (type == 1 << SQLITE_INTEGER)
+        if (TENON_LIKELY(type == SQLITE_INTEGER && takes[i] & 1 << SQLITE_INTEGER))
             args[i] = tenon_signed_slot(sqlite3_value_int64(argv[i]));
-        else if (type == 1 << SQLITE_FLOAT)
+        else if (type == SQLITE_FLOAT && takes[i] & 1 << SQLITE_FLOAT)
             args[i] = tenon_real_slot(sqlite3_value_double(argv[i]));
-        else if (!type ||
-                 !borrow_span(argv[i], type == 1 << SQLITE_TEXT, takes[i] & IF_UTF8, &args[i]))
+        else if (!(takes[i] & 1 << type) || !borrow_span(argv[i], type, &takes[i], &args[i]))
             return false;
     }
     return true;

@@ -59,7 +59,7 @@ sqlite3_destructor_type share_result(struct record *record, const void *bytes)
 /* SQLite's own allocator aligns only to 8. */
 void *new_with_record(size_t offset, const tenon_signature *signature)
 {
-    size_t size = offsetof(struct record, call) + tenon_direct_size(signature);
+    size_t size = size_of_record(signature);
     char *memory = calloc(1, offset + size);
 
     if (memory)

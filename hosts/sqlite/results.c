@@ -91,8 +91,7 @@ void give_result(sqlite3_context *context, const struct source *source, int colu
         break;
     case TENON_NULL:
     case TENON_YES:
-        if (!tenon_is_absent(value))
-            sqlite3_result_int(context, value.dword == TENON_YES);
+        give_number(context, &value);
         break;
     case TENON_UCS:
     case TENON_CSET:

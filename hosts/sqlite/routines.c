@@ -8,7 +8,7 @@ static void free_routines(struct routine *routine)
 {
     for (struct routine *next; routine; routine = next) {
         next = routine->next;
-        free(routine->record);
+        free(routine->quick);
         sqlite3_free(routine);
     }
 }

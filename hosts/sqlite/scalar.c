@@ -55,19 +55,18 @@ static void call_with_values(sqlite3_context *context, int argc, sqlite3_value *
     tenon_leave();
 }
 
-static TENON_NOINLINE void give_outcome(sqlite3_context *context, struct source source,
-                                        tenon_status status, const tenon_value *args,
-                                        const tenon_value *results)
+static void give_outcome(sqlite3_context *context, const struct source *source, tenon_status status,
+                         const tenon_value *args, const tenon_value *results)
 {
     if (status <= TENON_LAST)
-        give_results(context, &source, results);
+        give_results(context, source, results);
     else
-        give_status(context, &source, status, args);
+        give_status(context, source, status, args);
 }
 
-static TENON_NOINLINE void call_directly(sqlite3_context *context, int argc, sqlite3_value **argv)
+static TENON_NOINLINE void call_with_slots(sqlite3_context *context, int argc, sqlite3_value **argv,
+                                           struct routine *routine)
 {
-    struct routine *routine = sqlite3_user_data(context);
     tenon_value args[MAX_ARGUMENTS], results[routine->function->n_columns + 1];
     struct record record;
     struct source source = {routine, &record, argc, argv};
@@ -82,29 +81,50 @@ static TENON_NOINLINE void call_directly(sqlite3_context *context, int argc, sql
     if (status != TENON_RESULT)
         give_status(context, &source, status, NULL);
     else
-        give_outcome(context, source, tenon_direct_call(&record.call, args, argc, results), args,
+        give_outcome(context, &source, tenon_direct_call(&record.call, args, argc, results), args,
                      results);
     tenon_direct_close(&record.call);
     leave_for(routine);
 }
 
+static void call_directly(sqlite3_context *context, int argc, sqlite3_value **argv)
+{
+    call_with_slots(context, argc, argv, sqlite3_user_data(context));
+}
+
+/* What all of a function's quick calls on one connection use. With nothing on the stack, giving
+ * the result is a jump. */
+struct quick {
+    struct routine *routine;
+    uint8_t takes[QUICK_ARGUMENTS];
+    tenon_value args[QUICK_ARGUMENTS], result;
+    struct record record;
+};
+
+static TENON_NOINLINE void finish_call(sqlite3_context *context, int argc, sqlite3_value **argv,
+                                       struct quick *quick, tenon_status status)
+{
+    give_outcome(context, &(struct source){quick->routine, &quick->record, argc, argv}, status,
+                 quick->args, &quick->result);
+    tenon_direct_close(&quick->record.call);
+}
+
 static TENON_ALWAYS_INLINE void call_quickly(sqlite3_context *context, int argc,
                                              sqlite3_value **argv)
 {
-    const struct routine *routine = sqlite3_user_data(context);
-    tenon_value args[QUICK_ARGUMENTS], result;
+    struct quick *quick = sqlite3_user_data(context);
+    tenon_direct *call = &quick->record.call;
 
-    if (TENON_UNLIKELY(!pass_quickly(routine->takes, argc, argv, args))) {
-        call_directly(context, argc, argv);
+    if (TENON_UNLIKELY(!pass_quickly(quick->takes, argc, argv, quick->args))) {
+        call_with_slots(context, argc, argv, quick->routine);
         return;
     }
 
-    struct record *record = routine->record;
-    tenon_status status = tenon_direct_call(&record->call, args, argc, &result);
+    tenon_status status = call->entry(call, quick->args, argc, &quick->result).status;
 
-    if (TENON_UNLIKELY(status != TENON_LAST) || !give_number(context, &result))
-        give_outcome(context, (struct source){routine, record, argc, argv}, status, args, &result);
-    tenon_direct_close(&record->call);
+    if (TENON_UNLIKELY(status != TENON_LAST || !is_clear(call)) ||
+        !give_number(context, &quick->result))
+        finish_call(context, argc, argv, quick, status);
 }
 
 QUICK_ENTRIES(quick_calls, call_quickly);
@@ -119,10 +139,12 @@ int register_scalar(sqlite3 *db, struct routine *routine)
     if (!has_quick_entry(routine, 1) || routine->function->n_columns > 0 ||
         (!is_pure(routine) && constraints_need_guarding()))
         return code;
-    if (!(routine->record = new_with_record(0, routine->signature)))
+    if (!(routine->quick = new_with_record(offsetof(struct quick, record), routine->signature)))
         return SQLITE_NOMEM;
+    routine->quick->routine = routine;
+    memcpy(routine->quick->takes, routine->takes, sizeof routine->takes);
     for (int argc = 1; code == SQLITE_OK && has_quick_entry(routine, argc); argc++)
-        code = sqlite3_create_function(db, routine->name, argc, flags, routine, quick_calls[argc],
-                                       NULL, NULL);
+        code = sqlite3_create_function(db, routine->name, argc, flags, routine->quick,
+                                       quick_calls[argc], NULL, NULL);
     return code;
 }

@@ -188,8 +188,10 @@ static TENON_NOINLINE int stop(struct cursor *cursor, tenon_status status, const
 {
     sqlite3_vtab *table = cursor->base.pVtab;
     struct source source = {table_of(cursor)->routine, record_of(cursor), argc, NULL};
-    int code;
-    char *message = explain_status(&source, status, args, &code);
+    int code = SQLITE_OK;
+    bool is_plain = status == TENON_FAILED && source.record && is_clear(&source.record->call) &&
+                    source.routine->signature->parallel;
+    char *message = is_plain ? NULL : explain_status(&source, status, args, &code);
 
     if (message) {
         sqlite3_free(table->zErrMsg);
@@ -288,12 +290,11 @@ static int keep_arguments(struct cursor *cursor, const char *plan, sqlite3_value
                                    "cannot be NULL or a handle after so many other constraints");
         if (plan[i] == LEFT_OUT)
             continue;
-
-        struct argument argument;
-
-        if (!view_argument(*argv++, &argument) || !keep_argument(&argument))
+        if (!view_argument(*argv++, &cursor->arguments[i]) ||
+            !keep_argument(&cursor->arguments[i])) {
+            cursor->arguments[i].type = 0;
             return SQLITE_NOMEM;
-        cursor->arguments[i] = argument;
+        }
     }
     return SQLITE_OK;
 }
@@ -307,9 +308,15 @@ static int first_row(struct cursor *cursor, const char *plan)
     int argc = 0;
 
     for (; plan[argc] && status == TENON_RESULT; argc++) {
-        args[argc] = tenon_null();
-        if (plan[argc] != LEFT_OUT)
-            status = pass_argument(routine, record, argc, &cursor->arguments[argc], &args[argc]);
+        const struct argument *argument = &cursor->arguments[argc];
+
+        if (plan[argc] == LEFT_OUT)
+            args[argc] = tenon_null();
+        else if (argument->type == SQLITE_INTEGER && argc < QUICK_ARGUMENTS &&
+                 routine->takes[argc] & 1 << SQLITE_INTEGER)
+            args[argc] = tenon_signed_slot(argument->integer);
+        else
+            status = pass_argument(routine, record, argc, argument, &args[argc]);
     }
     if (status != TENON_RESULT)
         return stop(cursor, status, NULL, 0);

@@ -67,6 +67,14 @@ function fill(uint8_t v[n]) parallel
     body { memset(v, 1, n); return; }
 end
 
+function may_fill(uint8_t v[n] = NULL) returns size_t parallel
+    body {
+        for (size_t i = 0; i < n; i++)
+            v[i] = 1;
+        return n;
+    }
+end
+
 /* Bytes that begin with their own address. */
 function placed(size_t n) returns bytes parallel
     body {
@@ -123,6 +131,38 @@ function elements(const double v[n]) returns double pure parallel
             suspend v[i];
         fail;
     }
+end
+
+/* Every third row has nulls, and the text after the last is not UTF-8. */
+function gaps(int n, bool ends_badly = false) returns (i int, s text) pure parallel
+    body {
+        for (int i = 0; i < n; i++)
+            if (i % 3)
+                suspend row(i, C_string "more than twelve bytes");
+            else
+                suspend row(nulldesc, nulldesc);
+        if (ends_badly)
+            return row(n, C_string "\xff");
+        fail;
+    }
+end
+
+/* Counts for ever, and takes that many milliseconds over each. */
+static atomic_int ticks;
+
+function dawdle(int pause) returns int parallel
+    body {
+        for (owed++;;) {
+            for (clock_t start = clock(); clock() - start < pause * (CLOCKS_PER_SEC / 1000);)
+                continue;
+            suspend ++ticks;
+        }
+    }
+    cleanup { owed--; }
+end
+
+function dawdled() returns int parallel
+    body { return (int)ticks; }
 end
 
 function words(text s[n], size_t shortest = 1) returns (start int64_t, word text) pure parallel

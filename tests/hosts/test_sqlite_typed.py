@@ -125,6 +125,16 @@ def test_a_constant_is_a_function(db):
 
 def test_what_writes_in_place_is_left_out(db):
     assert "no such function" in error(db, "select fill(x'00')")
+    assert rows(db, "select may_fill(), may_fill(null)") == [(0, 0)]
+    for array in "x'00'", "'[0]'":
+        assert "written in place" in error(db, f"select may_fill({array})")
+
+
+def test_a_double_takes_every_integer_that_it_holds_exactly(db):
+    for n in 2 ** 24 + 1, 2 ** 53 - 1, 2 ** 53, -2 ** 53, 2 ** 62:
+        assert value(db, "mean(?)", n) == n
+    for n in 2 ** 53 + 1, -2 ** 53 - 1, 2 ** 63 - 1:
+        assert "fits in a double" in error(db, "select mean(?)", n)
 
 
 def test_aggregates_take_groups(db):

@@ -176,6 +176,7 @@ struct search {
  * as zeros, and is owed a release(). */
 struct match {
     pcre2_match_data *found, *own;
+    bool lasts; /* It has to outlast this thread's other searches. */
 
     /* Only if the 32 KB that PCRE2 takes from the C stack have proved too few. */
     pcre2_match_context *context;
@@ -224,9 +225,12 @@ static inline int find_next(struct search *search, struct match *match)
 
     search->options = PCRE2_NO_UTF_CHECK | (must_move ? PCRE2_NOTEMPTY_ATSTART : 0);
     search->start = search->to;
-    if (!regex->takes_shortcut && !match->own)
+
+    bool borrows = regex->takes_shortcut && !match->lasts;
+
+    if (!borrows && !match->own)
         match->own = pcre2_match_data_create_from_pattern(regex->code, NULL);
-    if (!(match->found = regex->takes_shortcut ? spare_match() : match->own))
+    if (!(match->found = borrows ? spare_match() : match->own))
         return PCRE2_ERROR_NOMEMORY;
     do
         code = (regex->takes_shortcut ? pcre2_jit_match : pcre2_match)(
@@ -299,6 +303,32 @@ function Regex_matches(const Regex self, bytes subject[n]) pure
         begin_search(&search, self, subject, n);
         EachMatch(find_next(&search, &match))
             suspend captures(&search, &match);
+        fail;
+    }
+    cleanup { release(&match); }
+end
+
+"Generates a row for each match and each of its groups: the match's number from 1, the group's or "
+"0 for the whole, the offset in bytes, and the text. The last two are null for an unused group."
+function Regex_captures(const Regex self, bytes subject[n])
+    returns (nth int64_t, part int, start int64_t, value text) pure parallel
+    declare { struct match match; }
+    body {
+        struct search search;
+        int64_t nth = 0;
+
+        match.lasts = true;
+        begin_search(&search, self, subject, n);
+        EachMatch(find_next(&search, &match)) {
+            const size_t *bounds = pcre2_get_ovector_pointer(match.found);
+
+            nth++;
+            for (uint32_t i = 0; i <= self->groups; i++, bounds += 2)
+                if (bounds[0] == PCRE2_UNSET)
+                    suspend row(nth, i, nulldesc, nulldesc);
+                else
+                    suspend row(nth, i, bounds[0], string(bounds[1] - bounds[0], subject + bounds[0]));
+        }
         fail;
     }
     cleanup { release(&match); }

@@ -229,9 +229,9 @@ static struct line trimmed(const struct bytes *text, size_t from, size_t to, boo
     return (struct line){text->start + from, to - from};
 }
 
-/* Not parallel: Python would then give up the GIL for every line, and not just for each read. */
-"Generates the lines of a .gz file, or of a plain one, without their line endings."
-function lines(C_string path) returns text
+/* `waiting` is what goes before a block that may wait for the file. */
+#begdef LineReader(name, promise, waiting)
+function name(C_string path, size_t limit = 1073741824) returns text promise
     declare { struct reader reader; }
     body {
         struct bytes *text = &reader.text;
@@ -239,7 +239,7 @@ function lines(C_string path) returns text
         size_t searched = 0;
         bool is_first = true;
 
-        unlocked { start_reading(&reader, path); }
+        waiting { start_reading(&reader, path); }
         for (;;) {
             size_t from = 0;
 
@@ -249,22 +249,39 @@ function lines(C_string path) returns text
                  is_first = false) {
                 line = trimmed(text, from, (size_t)(newline - text->start), is_first);
                 from = searched = (size_t)(newline - text->start) + 1;
+                CheckLength(line);
                 suspend string(line.length, line.start);
             }
             searched = text->length -= from;
             if (from > 0)
                 memmove(text->start, text->start + from, text->length);
+            line = trimmed(text, 0, text->length, is_first);
+            if (text->length > 2) /* Or else it may be the start of a byte order mark. */
+                CheckLength(line);
             if (reader.ended)
                 break;
-            unlocked { advance(&reader); }
+            waiting { advance(&reader); }
         }
         errno = reader.system_error;
         if (reader.system_error || reader.problem)
             Raise("%s: %s", path, reader.system_error ? get_system_error() : reader.problem);
-        line = trimmed(text, 0, text->length, is_first);
+        CheckLength(line);
         if (line.length > 0)
             return string(line.length, line.start);
         fail;
     }
     cleanup { stop_reading(&reader); }
 end
+#enddef
+
+#define CheckLength(line)       \
+    if ((line).length > limit) \
+    Raise("%s: a line is longer than the limit of %zu bytes", path, limit)
+
+/* Were it parallel, Python would give up the GIL for every line, and not just for each read. */
+"Generates the lines of a .gz file, or of a plain one, without their line endings. A line of more "
+"than `limit` bytes is an error."
+LineReader(lines, , unlocked)
+
+"The same as `lines`, for a host that reads many files at once, on threads of its own."
+LineReader(parallel_lines, parallel, )

@@ -25,6 +25,10 @@ def test_it_agrees_with_python(pattern):
         matches = list(theirs.finditer(subject))
         edges = [0, *(edge for match in matches for edge in match.span()), len(subject)]
         assert list(ours.matches(subject)) == [[match[0], *match.groups()] for match in matches]
+        assert list(ours.captures(subject)) == [
+            (nth, part, None if text is None else len(subject[:match.start(part)].encode()), text)
+            for nth, match in enumerate(matches, 1)
+            for part, text in enumerate([match[0], *match.groups()])]
         assert list(ours.find(subject)) == [match[0] for match in matches]
         assert list(ours.split(subject)) == [subject[i:j] for i, j in zip(edges[::2], edges[1::2])]
         assert ours.replace(subject, "<$0>") == ours.substitute(subject, "<$0>") == theirs.sub(
@@ -40,6 +44,12 @@ def test_it_agrees_with_python(pattern):
 def test_no_match_is_skipped(pattern, subject, flags):
     assert list(compile_(pattern, flags).find(subject)) == [
         match[0] for match in re.finditer(pattern, subject)]
+
+
+def test_captures_outlast_other_searches():
+    pair = compile_(r"(\w)=(\d)")
+    assert [(text, *pair.find("long before x=9")) for *_, text in pair.captures("a=1")] == [
+        ("a=1", "x=9"), ("a", "x=9"), ("1", "x=9")]
 
 
 def test_templates_are_filled_at_every_match():

@@ -40,8 +40,18 @@ def test_lines_are_the_same_however_the_file_was_saved(lib, work, ending, start)
     for final in ("", ending):
         text = (start + ending.join(lines) + final).encode()
         assert list(lib.lines(work.write("a b.gz", gzip.compress(text)))) == lines
+        assert list(lib.parallel_lines(work.path / "a b.gz")) == lines
         assert list(lib.lines(work.write("plain", text))) == lines
     assert list(lib.lines(work.write("empty.gz", gzip.compress(b"")))) == []
+
+
+@pytest.mark.parametrize("name", ["lines", "parallel_lines"])
+@pytest.mark.parametrize("rest", [b"abcd", b"abcd\n", b"a" * 200_000], ids=len)
+def test_a_line_past_the_limit_is_an_error_after_the_earlier_ones(lib, work, name, rest):
+    lines = getattr(lib, name)(work.write("a.gz", gzip.compress(b"\xef\xbb\xbfabc\r\n" + rest)), 3)
+    assert next(lines) == "abc"
+    with pytest.raises(tenon.Error, match="a.gz: a line is longer than the limit of 3 bytes"):
+        next(lines)
 
 
 def test_a_file_of_only_a_byte_order_mark_has_no_lines(lib, tmp_path):

@@ -18,5 +18,11 @@ add_library(tenon_duckdb OBJECT
     types.c
 )
 target_compile_definitions(tenon_duckdb PRIVATE TENON_PACKAGE)
+target_compile_options(tenon_duckdb PRIVATE -fexceptions)
 target_include_directories(tenon_duckdb SYSTEM PRIVATE ${DUCKDB_HEADERS})
 target_link_libraries(tenon_duckdb PRIVATE tenon)
+
+if(TENON_BUILD_TESTS) # The same goes for this, which a test compiles.
+    add_library(duckdb_aggregate OBJECT ${PROJECT_SOURCE_DIR}/tests/hosts/duckdb_aggregate.c)
+    target_include_directories(duckdb_aggregate SYSTEM PRIVATE ${DUCKDB_HEADERS})
+endif()

@@ -42,8 +42,7 @@ static tenon_value number_of(duckdb_type came, duckdb_value value)
 {
     if (came == DUCKDB_TYPE_BOOLEAN)
         return tenon_bool_slot(duckdb_get_bool(value));
-    /* DuckDB does not cast the elements of a table's LIST. */
-    if (came == DUCKDB_TYPE_FLOAT || came == DUCKDB_TYPE_DOUBLE || came == DUCKDB_TYPE_DECIMAL)
+    if (came == DUCKDB_TYPE_FLOAT || came == DUCKDB_TYPE_DOUBLE)
         return tenon_real_slot(duckdb_get_double(value));
     return came == DUCKDB_TYPE_HUGEINT || kind_of_type(came)
                ? hugeint_slot(duckdb_get_hugeint(value))
@@ -73,6 +72,22 @@ static tenon_value array_of(tenon_direct *scratch, int kind, duckdb_value list)
     return tenon_span_slot(count * size, elements);
 }
 
+/* DuckDB takes any LIST or ARRAY that it could cast, but leaves out the cast, and an ARRAY cannot
+ * be read. It does cast what is put in a list. */
+static tenon_value cast_array_of(tenon_direct *scratch, const tenon_declared *type,
+                                 duckdb_value array)
+{
+    duckdb_logical_type wanted = parameter_type(type, WIDENED);
+    duckdb_value holder = duckdb_create_list_value(wanted, &array, 1);
+    duckdb_value list = duckdb_get_list_child(holder, 0);
+    tenon_value slot = list ? array_of(scratch, type->element, list) : tenon_unfit_slot(NULL);
+
+    duckdb_destroy_value(&list);
+    duckdb_destroy_value(&holder);
+    duckdb_destroy_logical_type(&wanted);
+    return slot;
+}
+
 static tenon_value handle_of(tenon_direct *scratch, const tenon_signature *signature,
                              duckdb_value fields, tenon_direct *constructor, const char **problem)
 {
@@ -99,7 +114,7 @@ tenon_value constant_slot(tenon_direct *scratch, const tenon_declared *type, duc
     if (came == DUCKDB_TYPE_VARCHAR || came == DUCKDB_TYPE_BLOB)
         return string_of(scratch, type, came, value);
     if (type->kind == TENON_KIND_ARRAY)
-        return array_of(scratch, type->element, value);
+        return cast_array_of(scratch, type, value);
     if (type->kind == TENON_KIND_HANDLE && constructor)
         return handle_of(scratch, constructor_of(type->handle), value, constructor, problem);
     return number_of(came, value);

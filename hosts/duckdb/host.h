@@ -4,7 +4,10 @@
  * nothing here belongs to a database. A call's record lives for one chunk, or one scan of a table.
  *
  * DuckDB never says when it drops a value, so it cannot hold a handle. It holds a STRUCT of the
- * arguments of the handle's pure constructor instead, and each chunk makes the handle again. */
+ * arguments of the handle's pure constructor instead, and each chunk makes the handle again.
+ *
+ * When memory runs out, DuckDB's C API throws a C++ exception. So these files are compiled with
+ * -fexceptions, and what a callback holds is released by a variable's cleanup. */
 #ifndef HOSTS_DUCKDB_HOST_H
 #define HOSTS_DUCKDB_HOST_H
 
@@ -17,17 +20,20 @@ TENON_UNUSED static const tenon_wording duckdb_wording = {
     "NULL", "true",       "false",  "a BOOLEAN", "an integer", "a number",
     "text", "a function", "a LIST", "a LIST",    "a MAP",      "a BLOB"};
 
-static inline void enter_for(const tenon_signature *signature)
+static inline bool enter_for(const tenon_signature *signature)
 {
-    if (TENON_HAS_HEAP && !signature->parallel)
-        tenon_enter();
+    return TENON_HAS_HEAP && !signature->parallel && tenon_enter();
 }
 
-static inline void leave_for(const tenon_signature *signature)
+static inline void leave_if(const bool *has_entered)
 {
-    if (TENON_HAS_HEAP && !signature->parallel)
+    if (TENON_HAS_HEAP && *has_entered)
         tenon_leave();
 }
+
+/* Holds the lock until the block ends, if the function needs it. */
+#define LOCK_FOR(signature) \
+    TENON_UNUSED __attribute__((cleanup(leave_if))) const bool has_entered = enter_for(signature)
 
 static inline bool is_valid(const uint64_t *validity, size_t row)
 {
@@ -56,6 +62,8 @@ bool has_form(const tenon_declared *type, enum form form);
 
 /* NULL unless it has one that DuckDB can use. */
 const tenon_signature *constructor_of(const tenon_handle_type *type);
+
+static const char no_memory[] TENON_UNUSED = "Out of memory";
 
 /* slots.c. What they convert is allocated in `scratch`. */
 
@@ -118,9 +126,9 @@ struct outputs {
     tenon_vector *vectors; /* For the batch entry. */
 };
 
-/* Gives false if memory runs out. They need closing either way. */
-bool open_outputs(struct outputs *outputs, const tenon_declared *types, int count, size_t room);
-void close_outputs(struct outputs *outputs);
+/* They last as long as `scratch`. Gives false if memory runs out. */
+bool open_outputs(struct outputs *outputs, tenon_direct *scratch, const tenon_declared *types,
+                  int count, size_t room);
 
 /* Sets the targets to the fields of a STRUCT, or else to the vector itself. */
 void choose_targets(struct outputs *outputs, duckdb_vector vector, bool is_struct);
@@ -128,8 +136,9 @@ void choose_targets(struct outputs *outputs, duckdb_vector vector, bool is_struc
 /* The batch's row 0 is to be the targets' row `first`. */
 void aim_outputs(struct outputs *outputs, size_t first);
 
-/* Stores the batch's first `count` rows. Gives NULL, or what DuckDB cannot hold. */
-const char *store_outputs(struct outputs *outputs, size_t first, size_t count);
+/* Stores the batch's first `*count` rows. Gives NULL; or what DuckDB cannot hold, and then `*count`
+ * is how many came before that. */
+const char *store_outputs(struct outputs *outputs, size_t first, size_t *count);
 
 void make_output_null(struct outputs *outputs, int column, size_t row);
 bool is_null_row(const struct outputs *outputs, size_t row);

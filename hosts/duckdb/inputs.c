@@ -2,8 +2,6 @@
  * numbers, strings and lists of the declared type are used where they lie. */
 #include "hosts/duckdb/host.h"
 
-static const char no_memory[] = "Out of memory";
-
 /* Makes a column's handles, and keeps them until the chunk is done. */
 struct maker {
     tenon_direct call;

@@ -1,7 +1,5 @@
 /* Stores a batch of results in DuckDB's vectors. Nulls are noted apart, and a vector is given a
  * validity only if it has one, since every operator after it is quicker without. */
-#include <stdlib.h>
-
 #include "hosts/duckdb/host.h"
 
 static bool is_number(const struct outputs *outputs, int column)
@@ -14,30 +12,27 @@ static uint64_t *validity_of(const struct outputs *outputs, int column)
     return (uint64_t *)outputs->vectors[column].validity;
 }
 
-bool open_outputs(struct outputs *outputs, const tenon_declared *types, int count, size_t room)
+bool open_outputs(struct outputs *outputs, tenon_direct *scratch, const tenon_declared *types,
+                  int count, size_t room)
 {
-    size_t validity_size = (room / 64 + 1) * sizeof(uint64_t);
+    size_t validity_size = (room + 63) / 64 * sizeof(uint64_t);
 
-    *outputs = (struct outputs){0, types, room, calloc((size_t)count, sizeof(duckdb_vector)),
-                                calloc((size_t)count, sizeof(tenon_vector))};
-    for (int i = 0; i < count && outputs->targets && outputs->vectors; i++) {
+    *outputs = (struct outputs){
+        count, types, room, tenon_direct_allocate(scratch, (size_t)count * sizeof(duckdb_vector)),
+        tenon_direct_allocate(scratch, (size_t)count * sizeof(tenon_vector))};
+    if (!outputs->targets || !outputs->vectors)
+        return false;
+    for (int i = 0; i < count; i++) {
         size_t stride = tenon_size_of_kind(plain_kind(types[i].kind));
-        uint8_t *memory = malloc(validity_size + (is_number(outputs, i) ? 0 : room * stride));
+        uint8_t *memory = tenon_direct_allocate(
+            scratch, validity_size + (is_number(outputs, i) ? 0 : room * stride));
 
         if (!memory)
-            break;
-        outputs->vectors[outputs->count++] = (tenon_vector){
-            memory + validity_size, (ptrdiff_t)stride, memset(memory, 0xFF, validity_size)};
+            return false;
+        outputs->vectors[i] = (tenon_vector){memory + validity_size, (ptrdiff_t)stride,
+                                             memset(memory, 0xFF, validity_size)};
     }
-    return outputs->count == count;
-}
-
-void close_outputs(struct outputs *outputs)
-{
-    for (int i = 0; i < outputs->count; i++)
-        free(outputs->vectors[i].validity);
-    free(outputs->vectors);
-    free(outputs->targets);
+    return true;
 }
 
 void choose_targets(struct outputs *outputs, duckdb_vector vector, bool is_struct)
@@ -88,29 +83,18 @@ static void store_list(duckdb_vector target, size_t row, int element, tenon_valu
            array.vword.sptr, (size_t)array.dword);
 }
 
-static const char *store_spans(const struct outputs *outputs, int column, size_t first,
-                               size_t count)
+static const char *store_span(duckdb_vector target, size_t row, const tenon_declared *type,
+                              tenon_value span)
 {
-    const tenon_declared *type = &outputs->types[column];
-    const tenon_value *spans = outputs->vectors[column].data;
-    duckdb_vector target = outputs->targets[column];
-
-    for (size_t row = 0; row < count; row++) {
-        if (!is_valid(validity_of(outputs, column), row))
-            continue;
-
-        tenon_value span = spans[row];
-
-        if (type->kind == TENON_KIND_ARRAY)
-            store_list(target, first + row, type->element, span);
-        else if ((uint64_t)span.dword > UINT32_MAX)
-            return "a result is 4 GB or more, which DuckDB cannot hold";
-        else if (type->kind != TENON_KIND_BYTES && !tenon_is_utf8(span.vword.sptr, span.dword))
-            return "a result is text that is not valid UTF-8";
-        else
-            duckdb_vector_assign_string_element_len(
-                target, first + row, span.dword ? span.vword.sptr : "", (idx_t)span.dword);
-    }
+    if (type->kind == TENON_KIND_ARRAY)
+        store_list(target, row, type->element, span);
+    else if ((uint64_t)span.dword > UINT32_MAX)
+        return "a result is 4 GB or more, which DuckDB cannot hold";
+    else if (type->kind != TENON_KIND_BYTES && !tenon_is_utf8(span.vword.sptr, span.dword))
+        return "a result is text that is not valid UTF-8";
+    else
+        duckdb_vector_assign_string_element_len(target, row, span.dword ? span.vword.sptr : "",
+                                                (idx_t)span.dword);
     return NULL;
 }
 
@@ -119,26 +103,41 @@ static void store_nulls(const struct outputs *outputs, int column, size_t first,
 {
     uint64_t *words = validity_of(outputs, column), *validity = NULL;
 
-    for (size_t word = 0; word * 64 < count; word++)
-        for (; ~words[word]; words[word] |= words[word] + 1) {
-            size_t row = first + word * 64 + (size_t)__builtin_ctzll(~words[word]);
+    for (size_t word = 0; word * 64 < count; word++) {
+        uint64_t nulls = ~words[word], spilt = first % 64 ? nulls >> (64 - first % 64) : 0;
 
-            if (!validity) {
-                duckdb_vector_ensure_validity_writable(outputs->targets[column]);
-                validity = duckdb_vector_get_validity(outputs->targets[column]);
-            }
-            validity[row / 64] &= ~((uint64_t)1 << row % 64);
+        if (!nulls)
+            continue;
+        if (!validity) {
+            duckdb_vector_ensure_validity_writable(outputs->targets[column]);
+            validity = duckdb_vector_get_validity(outputs->targets[column]) + first / 64;
         }
+        validity[word] &= ~(nulls << first % 64);
+        if (spilt)
+            validity[word + 1] &= ~spilt;
+        words[word] = UINT64_MAX;
+    }
 }
 
-const char *store_outputs(struct outputs *outputs, size_t first, size_t count)
+const char *store_outputs(struct outputs *outputs, size_t first, size_t *count)
 {
-    for (int i = 0; i < outputs->count; i++) {
-        const char *refused = is_number(outputs, i) ? NULL : store_spans(outputs, i, first, count);
+    const char *refused = NULL;
 
-        if (refused)
-            return refused;
-        store_nulls(outputs, i, first, count);
+    for (int i = 0; i < outputs->count; i++) {
+        const tenon_value *spans = is_number(outputs, i) ? NULL : outputs->vectors[i].data;
+
+        for (size_t row = 0; spans && row < *count; row++) {
+            const char *problem =
+                is_valid(validity_of(outputs, i), row)
+                    ? store_span(outputs->targets[i], first + row, &outputs->types[i], spans[row])
+                    : NULL;
+
+            if (problem) {
+                refused = problem;
+                *count = row;
+            }
+        }
+        store_nulls(outputs, i, first, *count);
     }
-    return NULL;
+    return refused;
 }

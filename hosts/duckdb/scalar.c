@@ -19,7 +19,7 @@ struct chunk {
 
 static const char *store(struct chunk *chunk, size_t first, size_t count)
 {
-    const char *refused = store_outputs(&chunk->outputs, first, count);
+    const char *refused = store_outputs(&chunk->outputs, first, &count);
 
     return refused ? blame(&chunk->call, refused) : NULL;
 }
@@ -181,23 +181,30 @@ static const char *run(struct chunk *chunk)
     const tenon_signature *signature = chunk->signature;
     bool constructs = signature->role == TENON_ROLE_CONSTRUCTOR;
 
-    if (!open_outputs(&chunk->outputs,
+    if (!open_outputs(&chunk->outputs, &chunk->inputs.scratch,
                       constructs ? signature->parameters : tenon_result_types(signature),
                       constructs ? chunk->n_parameters : tenon_count_results(signature),
                       signature->function->start ? RESULTS_AT_ONCE : chunk->n_rows))
-        return "Out of memory";
+        return no_memory;
     return constructs                   ? construct_rows(chunk)
            : signature->function->start ? list_rows(chunk)
                                         : map_rows(chunk);
 }
 
+static void close_chunk(struct chunk *chunk)
+{
+    tenon_direct_close(&chunk->call);
+    close_inputs(&chunk->inputs);
+}
+
 static void call_scalar(duckdb_function_info info, duckdb_data_chunk input, duckdb_vector result)
 {
     const tenon_signature *signature = duckdb_scalar_function_get_extra_info(info);
-    struct chunk chunk = {signature, signature->function->n_parameters,
-                          duckdb_data_chunk_get_size(input), .result = result};
+    LOCK_FOR(signature);
+    __attribute__((cleanup(close_chunk))) struct chunk chunk = {
+        signature, signature->function->n_parameters, duckdb_data_chunk_get_size(input),
+        .result = result};
 
-    enter_for(signature);
     tenon_direct_open(&chunk.call, sizeof chunk.call, signature);
 
     const char *problem =
@@ -205,10 +212,6 @@ static void call_scalar(duckdb_function_info info, duckdb_data_chunk input, duck
 
     if (problem)
         duckdb_scalar_function_set_error(info, problem);
-    tenon_direct_close(&chunk.call);
-    close_inputs(&chunk.inputs);
-    close_outputs(&chunk.outputs);
-    leave_for(signature);
 }
 
 static bool add_overload(duckdb_scalar_function_set set, const tenon_signature *signature,

@@ -14,6 +14,8 @@ tenon_value hugeint_slot(duckdb_hugeint n)
 tenon_value string_slot(tenon_direct *scratch, const tenon_declared *type, duckdb_type came,
                         const char *bytes, size_t size)
 {
+    if (type->qualifiers & TENON_WRITTEN) /* The bytes may be a table's own. */
+        return tenon_unfit_slot("an SQL value");
     if (type->kind != TENON_KIND_ARRAY || came == DUCKDB_TYPE_BLOB)
         return tenon_span_slot(size, bytes);
 
@@ -71,5 +73,5 @@ const char *explain_status(tenon_direct *call, tenon_status status, const tenon_
 
     for (size_t i = 0; copy && i <= length; i++)
         copy[i] = (char)(is_utf8 || !(message[i] & 0x80) ? message[i] : '?');
-    return copy ? copy : "Out of memory";
+    return copy ? copy : no_memory;
 }

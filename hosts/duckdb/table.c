@@ -1,6 +1,7 @@
 /* A generator as a table. Its parameters are positional, but for those with defaults, which are
  * named: DuckDB cannot overload a table that an extension defines. */
 #include <stdlib.h>
+#include <time.h>
 
 #include "hosts/duckdb/host.h"
 
@@ -13,7 +14,7 @@ struct bound {
 struct scan {
     bool has_begun, is_over;
     const char *problem; /* It follows the rows that came before it. */
-    size_t wanted;       /* It doubles, so that a LIMIT does not wait for a whole chunk. */
+    size_t wanted;       /* Rows, in the next chunk. */
     struct outputs outputs;
     tenon_direct call, scratch;
     tenon_direct constructors[]; /* For each parameter that is a handle. */
@@ -42,7 +43,7 @@ static void bind_table(duckdb_bind_info info)
     idx_t position = 0;
 
     if (!bound) {
-        duckdb_bind_set_error(info, "Out of memory");
+        duckdb_bind_set_error(info, no_memory);
         return;
     }
     bound->signature = signature;
@@ -71,7 +72,6 @@ static void end_scan(void *data)
         if (scan->constructors[i].signature)
             tenon_direct_close(&scan->constructors[i]);
     tenon_direct_close(&scan->scratch);
-    close_outputs(&scan->outputs);
     free(scan);
 }
 
@@ -87,9 +87,9 @@ static void begin_scan(duckdb_init_info info)
         tenon_direct_open(&scan->scratch, sizeof scan->scratch, signature);
         duckdb_init_set_init_data(info, scan, end_scan);
     }
-    if (!scan || !open_outputs(&scan->outputs, tenon_result_types(signature),
+    if (!scan || !open_outputs(&scan->outputs, &scan->scratch, tenon_result_types(signature),
                                tenon_count_results(signature), duckdb_vector_size()))
-        duckdb_init_set_error(info, "Out of memory");
+        duckdb_init_set_error(info, no_memory);
 }
 
 /* Gives false if there is to be no call. */
@@ -104,6 +104,27 @@ static bool read_arguments(struct scan *scan, const struct bound *bound, tenon_v
         args[i] = constant_slot(&scan->scratch, &signature->parameters[i], bound->arguments[i],
                                 &scan->constructors[i], &scan->problem);
     return !scan->problem;
+}
+
+static int64_t milliseconds(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+/* DuckDB heeds a LIMIT or an interrupt only between chunks. So they start with one row, and are
+ * large only while that is quick. */
+static void pace(struct scan *scan, int64_t spent)
+{
+    enum { PATIENCE = 20 };
+
+    if (spent > PATIENCE)
+        scan->wanted = 1 + (scan->wanted - 1) * PATIENCE / (size_t)spent;
+    else
+        scan->wanted =
+            2 * scan->wanted < scan->outputs.room ? 2 * scan->wanted : scan->outputs.room;
 }
 
 /* Gives the number of rows, which is 0 only if the scan is over. */
@@ -121,28 +142,25 @@ static size_t fill(struct scan *scan, const struct bound *bound, duckdb_data_chu
     aim_outputs(&scan->outputs, 0);
     tenon_direct_clear(&scan->call);
 
+    int64_t start = milliseconds();
     tenon_status status =
         tenon_direct_fill(&scan->call, args, argc, scan->outputs.vectors, &count, scan->wanted);
     const char *problem = explain_status(&scan->call, status, count == 0 ? args : NULL);
-    const char *refused = store_outputs(&scan->outputs, 0, count);
+    const char *refused = store_outputs(&scan->outputs, 0, &count);
 
     scan->problem = refused ? blame(&scan->call, refused) : problem;
     scan->is_over = status != TENON_RESULT || refused;
-    if (2 * scan->wanted <= scan->outputs.room)
-        scan->wanted *= 2;
-    return refused ? 0 : count;
+    pace(scan, milliseconds() - start);
+    return count;
 }
 
 static void scan_table(duckdb_function_info info, duckdb_data_chunk chunk)
 {
     const struct bound *bound = duckdb_function_get_bind_data(info);
     struct scan *scan = duckdb_function_get_init_data(info);
-
-    enter_for(bound->signature);
-
+    LOCK_FOR(bound->signature);
     size_t count = scan->is_over ? 0 : fill(scan, bound, chunk);
 
-    leave_for(bound->signature);
     duckdb_data_chunk_set_size(chunk, count);
     if (count == 0 && scan->problem)
         duckdb_function_set_error(info, scan->problem);

@@ -18,7 +18,7 @@ def prepare(project: Project) -> list[str]:
     if not (folder / "duckdb_extension.h").exists():
         raise Refusal(f"put duckdb.h and duckdb_extension.h in {folder}, or name their folder in "
                       "DUCKDB_HEADERS (`npm pack duckdb@1.4.4` has them)")
-    return ["-isystem", str(folder.resolve())]
+    return ["-isystem", str(folder.resolve()), "-fexceptions"]  # hosts/duckdb/host.h says why.
 
 
 def footer(library: bytes, version: str) -> bytes:

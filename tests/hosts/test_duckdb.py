@@ -1,11 +1,14 @@
 """Packages for DuckDB, from its Python module and its shell, in an old release and a new one."""
+import gzip
 import json
 import os
 import re
+import signal
 import subprocess
 import zlib
 
 import pytest
+from fences import run_examples
 from harness import SOURCE, conda
 from hosts.test_every_host import Call, disagreements
 from hosts.test_every_host_typed import CASES
@@ -146,6 +149,8 @@ def test_scalars(check):
         "sum(list_sum(doubled([n, 1]))) from range(5000) t(n)": "25005000.0",
         "assortment().big": str(2 ** 64 - 1),
         "greeting() || dimensions()": "hello3",
+        "may_fill()": "0",
+        "may_fill('a table holds these bytes'::blob)": "!written in place",
         "troubled(0)": "NULL",
         "troubled(1)": "!troubled: out of luck",
         "troubled(2)": "!troubled: Invalid value",
@@ -159,6 +164,14 @@ def test_tables_and_lists(check):
         "count(*) from words(null)": "0",
         "count(*) from words('a' || chr(0) || 'a]')": "!zero byte",
         "list(value) from elements([1, 2.5])": "[1.0, 2.5]",
+        "list(value) from elements([1, 2.5]::float[2])": "[1.0, 2.5]",
+        "count(*) from elements([])": "0",
+        "count(*) from elements([1, null])": "!holds NULL",
+        "[count(i), count(s), sum(i % 3)] from gaps(9000)": "[6000, 6000, 9000]",
+        "[count(g.i), count(g.s), sum(g.i % 3)] from range(100) t(n), unnest(gaps(3 * n)) u(g)":
+            "[9900, 9900, 14850]",
+        "count(*) from gaps(5, ends_badly := true)": "!gaps: .* not valid UTF-8",
+        "error('enough') from count_to(9000000000000)": "!enough",
         "list((big, v)::varchar) = ['(18446744073709551615, [1.5])', '(NULL, NULL)'] "
         "from assorted()": "true",
         "sum(len(count_to(n))) + sum(list_sum(count_to(n % 3))) from range(3000) t(n)": "4502500",
@@ -171,13 +184,17 @@ def test_tables_and_lists(check):
     })
 
 
-def test_the_bundled_plugins(check):
+def test_the_bundled_plugins(check, work):
+    work.write("a b.gz", gzip.compress(b"one\r\ntwo\n"))
     check(["zlib", "regex", "vectors"], {
         "crc32('caf\u00e9')": str(zlib.crc32("caf\u00e9".encode())),
         "count(*) from range(3000) t(n) where uncompress(compress(n::text)) = n::text::blob":
             "3000",
         "uncompress('junk')": "!uncompress: ",
-        "lines('a.gz')": "!does not exist",  # Its header has only Icon's conversions.
+        "list(value) from lines('a b.gz')": "[one, two]",
+        "lines('a b.gz') || parallel_lines(file) from glob('*.gz')": "[one, two, one, two]",
+        "count(*) from lines('absent.gz')": "!absent.gz: No such file",
+        "list(value) from Regex_captures(compile('(a)|(b)'), 'b')": "[b, NULL, b]",
         "list(value) from Regex_find(compile('[a-z]+', 'i'), 'An owl')": "[An, owl]",
         "sum(len(Regex_find(compile((n % 2)::text), '0 1 1'))) from range(5000) t(n)": "7500",
         "Regex_substitute(compile('o'), 'owl', 'aw')": "awwl",
@@ -200,19 +217,67 @@ db.execute("set threads = 2; create table t as select true b from range(1000000)
 print(db.execute("select bool_and(meet(b)) from t").fetchone()[0])""") == "True\n"
 
 
-def test_cancelling_runs_the_cleanup_and_closing_releases_the_file(duckdb):
+def test_cancelling_is_prompt_and_runs_the_cleanup_and_closing_releases_the_file(duckdb):
     assert duckdb.python("""
-import subprocess, sys, threading
+import subprocess, sys, threading, time
 db, other = connect("queried", path="a.db"), connect("queried")
+def rows_made():
+    return other.execute("select dawdled()").fetchone()[0]
 def cancel():
-    while not other.execute("select unfinished()").fetchone()[0]:
-        pass
+    global at_interrupt
+    while rows_made() < 130:
+        time.sleep(0.01)
     db.interrupt()
-threading.Thread(target=cancel).start()
+    at_interrupt = rows_made()
+(canceller := threading.Thread(target=cancel)).start()
 try:
-    db.execute("select sum(value) from count_to(9000000000000000)").fetchone()
+    db.execute("select sum(value) from dawdle(2)").fetchone()
 except duckdb.InterruptException:
-    print(db.execute("select unfinished()").fetchone()[0])
+    canceller.join()
+    print(db.execute("select unfinished()").fetchone()[0], rows_made() - at_interrupt < 64)
 db.close()
 subprocess.run([sys.executable, "-c", "import duckdb; duckdb.connect('a.db')"], check=True)
+""") == "0 True\n"
+
+
+def test_an_error_comes_after_the_rows_before_it(duckdb):
+    assert "the fifth row" in duckdb.in_shell(["queried"], [
+        "select if(i = 4, error('the fifth row'), 0) from gaps(5, ends_badly := true)"])
+
+
+def test_running_out_of_memory_is_an_error_and_runs_the_cleanup(duckdb):
+    assert duckdb.python("""
+import resource
+db = connect("queried")
+db.execute("set threads = 1")
+size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (size + (100 << 20),) * 2)
+try:
+    db.execute("select len(count_to(90000000 + n)) from range(1) t(n)").fetchone()
+except duckdb.OutOfMemoryException:
+    print(db.execute("select unfinished()").fetchone()[0])
 """) == "0\n"
+
+
+def test_duckdb_still_crashes_in_aggregates_of_its_c_api(duckdb, folder, work):
+    """That is why they are left out. Offer them on any release where this fails."""
+    file = work.path / "least.duckdb_extension"
+    headers = work.output(SOURCE / "scripts/duckdb-headers").strip()
+    work.output("cc", "-shared", "-fPIC", f"-I{headers}", SOURCE / "tests/hosts/duckdb_aggregate.c",
+                "-o", file)
+    file.write_bytes(file.read_bytes() + (folder / "zlib.duckdb_extension").read_bytes()[-512:])
+
+    def status(call):
+        return duckdb.run("duckdb", "-unsigned", "-c",
+                          f"load '{file}'; select {call} from range(5000) t(n)").returncode
+
+    assert status("tally(n)") == 0
+    assert -signal.SIGSEGV in (status("tally(n) over ()"), status("tally(n order by n)"))
+
+
+def test_the_manuals_example(folder, module_work):
+    module_work.env["PATH"] += f"{os.pathsep}{conda('duckdb')}/bin"
+    module_work.env["LD_LIBRARY_PATH"] = ""
+    module_work.env["TENON_CACHE"] = os.environ.get("TENON_CACHE", "cache")
+    for page in "sqlite.md", "duckdb.md":  # The first has the plugin.
+        run_examples(SOURCE / "docs" / page, module_work, "shell")

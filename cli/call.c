@@ -249,6 +249,7 @@ static int run(struct invocation *invocation)
     const char *path = cli_require(invocation, "the library");
     const char *name = cli_require(invocation, "the function's name");
 
+    cli_preload_for(invocation, path);
     platform_survive_closed_pipes();
     platform_report_crashes("tenon", running_function);
     cli_start_runtime(invocation);

@@ -12,6 +12,7 @@
  * arena is freed, and with that whatever was deferred there. */
 struct invocation {
     const struct command *command;
+    char **argv;
     char **words; /* the arguments that have not been taken yet, ending with NULL */
     struct arena *arena;
     struct diagnostics *diagnostics;

@@ -70,6 +70,7 @@ int main(int argc, char **argv)
     struct diagnostics diagnostics = {.stream = stderr, .program = "tenon", .escape = &escape};
     struct arena arena = diag_arena(&diagnostics);
     struct invocation invocation = {
+        .argv = argv,
         .words = argv + (argc > 0),
         .arena = &arena,
         .diagnostics = &diagnostics,

@@ -1,6 +1,23 @@
 /* Ties the runtime's life to a subcommand's. */
 #include "cli/runtime.h"
 
+#include "platform/tools.h"
+#include "runtime/loader/open.h"
+#include "runtime/loader/search.h"
+
+void cli_preload_for(struct invocation *invocation, const char *library)
+{
+    struct arena *arena = invocation->arena;
+    struct image image = {0};
+    const char *ignored;
+    const char *path = search_for_library(arena, library, &ignored);
+    const char *first =
+        path && !image_read(arena, path, &image) ? open_must_preload(arena, &image) : NULL;
+
+    if (first)
+        platform_restart_preloading(first, invocation->argv);
+}
+
 static void stop_runtime(void *unused)
 {
     (void)unused;

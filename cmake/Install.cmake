@@ -65,7 +65,7 @@ endforeach()
 
 install(FILES ${PROJECT_BINARY_DIR}/Makedefs DESTINATION .)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/include DESTINATION .
-    FILES_MATCHING PATTERN *.h PATTERN *.def PATTERN CMakeFiles EXCLUDE)
+    FILES_MATCHING PATTERN *.h PATTERN *.def PATTERN *.cpp PATTERN *.map PATTERN CMakeFiles EXCLUDE)
 install(DIRECTORY icon/lib cli/new/template DESTINATION share/tenon)
 foreach(part IN LISTS package_sources)
     cmake_path(GET part PARENT_PATH parent)

@@ -15,6 +15,15 @@ target_compile_options(tenon_plugin INTERFACE
 target_link_options(tenon_plugin INTERFACE ${linking})
 target_link_libraries(tenon_plugin INTERFACE tenon_headers m)
 
+# What one that has C++ needs besides.
+add_library(tenon_plugin_cxx INTERFACE)
+set(cxx_files "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>$<INSTALL_INTERFACE:$<INSTALL_PREFIX>>")
+string(APPEND cxx_files /include/tenon/cxx)
+target_sources(tenon_plugin_cxx INTERFACE ${cxx_files}/catch.cpp)
+target_compile_options(tenon_plugin_cxx INTERFACE -fexceptions)
+target_link_options(tenon_plugin_cxx INTERFACE
+    $<IF:$<BOOL:${WIN32}>,-static-libstdc++,LINKER:--version-script=${cxx_files}/exports.map>)
+
 function(tenon_make_public target name)
     get_target_property(type ${target} TYPE)
     if(type STREQUAL "EXECUTABLE")
@@ -29,6 +38,7 @@ endfunction()
 tenon_make_public(tenon runtime)
 tenon_make_public(tenon_headers headers)
 tenon_make_public(tenon_plugin plugin)
+tenon_make_public(tenon_plugin_cxx plugin_cxx)
 tenon_make_public(tenon_cli tenon)
 tenon_make_public(rtt rtt)
 tenon_make_public(oit oit)

@@ -20,7 +20,7 @@ write_names(table_names.h "Sends each prefixed name through the table."
 write_names(plain_names.h "Gives each prefixed name its plain spelling."
     "FUNCTION|VARIABLE|INLINE|NAME" "#undef \\1\n#define \\1 tenon_\\1")
 
-file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.h *.def)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.h *.def *.cpp *.map)
 foreach(header ${headers})
     configure_file(${header} ${staged}/${header} COPYONLY)
 endforeach()

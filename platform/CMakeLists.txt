@@ -1,5 +1,5 @@
 # One interface, with a folder of implementations for each family of systems. Paths are UTF-8.
-add_library(tenon_platform STATIC compiler.c file.c guard.c interrupt.c path.c run.c)
+add_library(tenon_platform STATIC compiler.c file.c guard.c interrupt.c path.c run.c tools.c)
 
 if(WIN32)
     add_subdirectory(windows)
@@ -15,6 +15,7 @@ else()
         posix/memory.c
         posix/monitor.c
         posix/locale.c
+        posix/pages.c
         posix/path.c
         posix/process.c
         posix/scope.c

@@ -21,6 +21,8 @@ typedef struct rtt_options {
     bool preprocess_only;         /* -E */
     bool keep_layout;             /* -W */
     bool for_windows;             /* --target windows */
+    bool catches;                 /* --exceptions */
+    bool checks_memory;           /* --check-memory */
     const char *header_directory; /* -r; when NULL, the C compiler's own search finds them */
     const char *output;           /* -o */
     const char *depfile;          /* --depfile */

@@ -10,7 +10,7 @@ add_library(tenon_core STATIC table.c version.c)
 target_compile_definitions(tenon_core PUBLIC TENON_STATIC)
 target_link_libraries(tenon_core PUBLIC tenon_headers tenon_platform tenon_support m)
 
-foreach(part heap call classes values loader host direct arrow)
+foreach(part heap call classes values loader host direct arrow checks)
     add_subdirectory(${part})
 endforeach()
 

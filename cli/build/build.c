@@ -21,6 +21,7 @@ struct build {
     struct plan plan;
     const char *root;     /* of the installation */
     const char *compiler; /* as CC gives it */
+    const char *cxx;      /* as CXX gives it; or NULL, and then CC compiles C++ too */
     const char *folder;   /* temporary */
     bool compares_types;
     string_vector objects;
@@ -68,19 +69,59 @@ static void run_or_stop(const struct build *build, struct tool *tool)
         diag_stop(build->invocation->diagnostics);
 }
 
-/* Symbols carry no types, but GCC keeps them for link-time optimisation, and can compare them. */
-static bool can_compare_types(const struct build *build)
+static bool compiler_accepts(const struct build *build, const char *flags)
 {
     struct tool probe = {.invocation = build->invocation};
     const char *ignored;
 
     tool_add_words(&probe, build->compiler);
-    tool_add_words(&probe, "-Werror -Wlto-type-mismatch -flto-partition=one -fsyntax-only -x c -");
+    tool_add_words(&probe, flags);
+    tool_add_words(&probe, "-fsyntax-only -");
     return tool_run(&probe, &ignored);
 }
 
+/* Symbols carry no types, but GCC keeps them for link-time optimisation, and can compare them. Its
+ * form of them changes with each release, so one compiler has to make them all. */
+static bool can_compare_types(const struct build *build)
+{
+    return build->plan.sources.count > 1 && !build->cxx &&
+           compiler_accepts(build, "-Werror -Wlto-type-mismatch -flto-partition=one -x c");
+}
+
+static void prepare_for_cxx(struct build *build)
+{
+    const char *chosen = getenv("CXX");
+    bool is_for_target = build->plan.for_windows == platform_compiles_for_windows();
+
+    if (chosen && chosen[strspn(chosen, " \t")] && is_for_target)
+        build->cxx = chosen;
+    else if (!compiler_accepts(build, "-x c++"))
+        cli_fail(build->invocation, "%s cannot compile C++: install its g++, or name one in CXX",
+                 build->compiler);
+    vector_push(build->arena, &build->plan.sources,
+                arena_printf(build->arena, "%s/include/tenon/cxx/catch.cpp", build->root));
+}
+
+/* Clang leaves its sanitizers' runtime out of a library unless it is asked, and keeps it in a
+ * folder of its own. */
+static void add_sanitizer_runtime(const struct build *build, struct tool *linker)
+{
+    struct tool probe = {.invocation = build->invocation};
+    const char *folder;
+
+    if (!has_option(&linker->words, "-fsanitize=", ""))
+        return;
+    tool_add_words(&probe, build->compiler);
+    tool_add(&probe, "-print-runtime-dir");
+    if (!tool_run(&probe, &folder))
+        return;
+    tool_add_words(linker, "-shared-libsan -Xlinker");
+    tool_add(linker, arena_printf(build->arena, "-rpath=%.*s", (int)strcspn(folder, "\n"), folder));
+}
+
 /* The user's flags come last, so that they win. */
-static void add_compiler_flags(const struct build *build, struct tool *cc, const char *own_flags)
+static void add_compiler_flags(const struct build *build, struct tool *cc, const char *own_flags,
+                               bool is_for_cxx)
 {
     tool_add_words(cc, build->plan.for_windows ? WINDOWS_PLUGIN_CFLAGS : PLUGIN_CFLAGS);
     tool_add_words(cc, own_flags);
@@ -89,16 +130,17 @@ static void add_compiler_flags(const struct build *build, struct tool *cc, const
                            "-fdata-sections");
     if (build->compares_types)
         tool_add_words(cc, "-flto -flto-partition=one -Werror=lto-type-mismatch");
-    tool_add_words(cc, getenv("CFLAGS"));
-    tool_add_all(cc, &build->plan.cc_flags);
+    tool_add_words(cc, build->plan.catches ? "-fexceptions" : "");
+    tool_add_words(cc, getenv(is_for_cxx ? "CXXFLAGS" : "CFLAGS"));
+    tool_add_all(cc, is_for_cxx ? &build->plan.cxx_flags : &build->plan.cc_flags);
 }
 
-static struct tool start_compiler(const struct build *build, const char *own_flags)
+static struct tool start_compiler(const struct build *build, const char *own_flags, bool is_for_cxx)
 {
     struct tool cc = {.invocation = build->invocation};
 
-    tool_add_words(&cc, build->compiler);
-    add_compiler_flags(build, &cc, own_flags);
+    tool_add_words(&cc, is_for_cxx && build->cxx ? build->cxx : build->compiler);
+    add_compiler_flags(build, &cc, own_flags, is_for_cxx);
     return cc;
 }
 
@@ -109,12 +151,14 @@ static void translate(const struct build *build, const char *source, const char 
     tool_add(&rtt, arena_printf(build->arena, "%s/bin/rtt" PLATFORM_PROGRAM_SUFFIX, build->root));
     tool_add_words(&rtt, build->plan.object_folder ? "" : "-x");
     tool_add_words(&rtt, build->plan.for_windows ? "--target windows" : "");
+    tool_add_words(&rtt, build->plan.catches ? "--exceptions" : "");
+    tool_add_words(&rtt, build->plan.checks_memory ? "--check-memory" : "");
     tool_add_all(&rtt, &build->plan.rtt_flags);
 
     /* Such flags as -D, -O and -march decide which macros a header defines. */
     struct tool flags = {.invocation = build->invocation};
 
-    add_compiler_flags(build, &flags, "");
+    add_compiler_flags(build, &flags, "", false);
     for (size_t i = 0; i < flags.words.count; i++)
         tool_add(&rtt, arena_printf(build->arena, "--cc-option=%s", flags.words.items[i]));
     tool_add(&rtt, "-o");
@@ -133,7 +177,7 @@ static void compile(struct build *build, const char *source)
     const char *name = platform_base_name(source);
     const char *stem = arena_printf(arena, "%s/%zu-%.*s", build->folder, build->objects.count,
                                     (int)(platform_extension(name) - name), name);
-    struct tool cc = start_compiler(build, compiling);
+    struct tool cc = start_compiler(build, is_cxx(source) ? "-c" : compiling, is_cxx(source));
 
     /* The translation is elsewhere, but its #include lines mean what they did beside the source. */
     if (is_rtl(source)) {
@@ -178,7 +222,10 @@ static void explain_link(const struct build *build, const char *messages)
                               : unresolved_causes(build->arena, &missing, build->plan.link_folders);
 
     for (size_t i = 0; i < missing.count; i++)
-        diag_error(diagnostics, NOWHERE, "'%s' is undefined: %s", missing.items[i], causes[i]);
+        diag_error(diagnostics, NOWHERE, "'%s' is undefined: %s%s", missing.items[i], causes[i],
+                   build->plan.catches && !strpbrk(missing.items[i], "(: ")
+                       ? "; if it is in C++, declare it extern \"C\" there"
+                       : "");
     for (size_t i = 0; i < repeated.count; i++)
         diag_error(diagnostics, NOWHERE,
                    "'%s' is defined in more than one file: make it static, or define it once",
@@ -189,14 +236,35 @@ static void explain_link(const struct build *build, const char *messages)
                    "they all include");
 }
 
+static void add_cxx_library(const struct build *build, struct tool *linker)
+{
+    bool is_static =
+        build->plan.for_windows || has_option(&build->plan.link_inputs, "-static-libstdc++", "");
+
+    if (build->cxx)
+        tool_add_words(linker, is_static ? "-static-libstdc++" : "");
+    else
+        tool_add(linker, is_static ? "-l:libstdc++.a" : "-lstdc++");
+
+    /* A package has a list of exports of its own, and a DLL exports only what asks to be. */
+    if (build->plan.object_folder || build->plan.for_windows)
+        return;
+    tool_add(linker, "-Xlinker");
+    tool_add(linker, arena_printf(build->arena, "--version-script=%s/include/tenon/cxx/exports.map",
+                                  build->root));
+}
+
 static struct tool start_linker(const struct build *build)
 {
-    struct tool cc =
-        start_compiler(build, build->plan.for_windows ? WINDOWS_PLUGIN_LDFLAGS : PLUGIN_LDFLAGS);
+    struct tool cc = start_compiler(
+        build, build->plan.for_windows ? WINDOWS_PLUGIN_LDFLAGS : PLUGIN_LDFLAGS, !!build->cxx);
 
     tool_add_words(&cc, getenv("LDFLAGS"));
     tool_add_all(&cc, &build->objects);
     tool_add_all(&cc, &build->plan.link_inputs);
+    if (build->plan.catches)
+        add_cxx_library(build, &cc);
+    add_sanitizer_runtime(build, &cc);
     tool_add(&cc, "-lm");
 
     /* It has clock_gettime() and nanosleep() as well as threads. */
@@ -246,7 +314,9 @@ static int run(struct invocation *invocation)
     build.compiler = platform_compiler(build.plan.for_windows);
     build.root = cli_root(invocation);
     build.folder = build.plan.object_folder ? build.plan.object_folder : make_folder(invocation);
-    build.compares_types = build.plan.sources.count > 1 && can_compare_types(&build);
+    if (build.plan.catches)
+        prepare_for_cxx(&build);
+    build.compares_types = can_compare_types(&build);
     for (size_t i = 0; i < build.plan.sources.count; i++)
         compile(&build, build.plan.sources.items[i]);
     if (build.plan.object_folder)
@@ -266,18 +336,19 @@ static int run(struct invocation *invocation)
 const struct command build_command = {
     .name = "build",
     .usage = "FILE... [-o LIB] [OPTION...]",
-    .summary = "Builds a plugin from .r and .c files.",
+    .summary = "Builds a plugin from RTL, C and C++ files.",
     .help = "  -o LIB            the library to write; by default, the first file's name with\n"
             "                    " PLATFORM_LIBRARY_SUFFIX ", in the current directory\n"
             "  -I DIR            search DIR for included files\n"
             "  -D NAME[=TEXT]    define a macro for rtt and the C compiler; -U undefines one\n"
             "  -L DIR, -l NAME   link with a library; a FILE may also be an object or a library\n"
             "  -h FILE, -t NAME  as for rtt; so are -P and -r\n"
-            "  --checked         make a misused accessor an error that names its line\n"
+            "  --checked         make a misuse of memory or of an accessor an error with its line\n"
             "  --target windows  build a DLL with MinGW; so does a LIB that ends in .dll\n"
             "  -v, --verbose     show the commands that are run\n"
             "\n"
             "Options that start with -O, -g, -W, -f, -m or -std= go to the C compiler, as do\n"
-            "-isystem and -pthread. CC, CPPFLAGS, CFLAGS and LDFLAGS have their usual meanings.\n",
+            "-isystem and -pthread. CC, CXX, CPPFLAGS, CFLAGS, CXXFLAGS and LDFLAGS have their\n"
+            "usual meanings.\n",
     .run = run,
 };

@@ -2,6 +2,7 @@
 #include "cli/build/plan.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "platform/compiler.h"
@@ -9,7 +10,7 @@
 #include "platform/path.h"
 #include "support/text.h"
 
-enum { FOR_RTT = 1, FOR_CC = 2, FOR_LINK = 4 };
+enum { FOR_RTT = 1, FOR_CC = 2, FOR_LINK = 4, FOR_CXX = 8, FOR_COMPILERS = FOR_CC | FOR_CXX };
 
 /* How an option is written: by itself, with a value attached or apart, or as the start of a word.
  */
@@ -21,9 +22,9 @@ static const struct option {
     enum form form;
     unsigned tools;
 } options[] = {
-    {"-I", WITH_VALUE, FOR_RTT | FOR_CC},
-    {"-D", WITH_VALUE, FOR_RTT | FOR_CC},
-    {"-U", WITH_VALUE, FOR_RTT | FOR_CC},
+    {"-I", WITH_VALUE, FOR_RTT | FOR_COMPILERS},
+    {"-D", WITH_VALUE, FOR_RTT | FOR_COMPILERS},
+    {"-U", WITH_VALUE, FOR_RTT | FOR_COMPILERS},
     {"-h", WITH_VALUE, FOR_RTT},
     {"-t", WITH_VALUE, FOR_RTT},
     {"-P", ALONE, FOR_RTT},
@@ -35,16 +36,18 @@ static const struct option {
     {"-static-lib", PREFIX, FOR_LINK},
     {"-rdynamic", ALONE, FOR_LINK},
     {"-r", WITH_VALUE, FOR_RTT},
-    {"-isystem", WITH_VALUE, FOR_CC},
-    {"-pthread", ALONE, FOR_CC},
-    {"-pedantic", PREFIX, FOR_CC},
+    {"-isystem", WITH_VALUE, FOR_COMPILERS},
+    {"-pthread", ALONE, FOR_COMPILERS},
+    {"-pedantic", PREFIX, FOR_COMPILERS},
+    {"-std=c++", PREFIX, FOR_CXX},
+    {"-std=gnu++", PREFIX, FOR_CXX},
     {"-std=", PREFIX, FOR_CC},
-    {"-w", ALONE, FOR_CC},
-    {"-O", PREFIX, FOR_CC},
-    {"-W", PREFIX, FOR_CC},
-    {"-f", PREFIX, FOR_CC},
-    {"-g", PREFIX, FOR_CC},
-    {"-m", PREFIX, FOR_CC},
+    {"-w", ALONE, FOR_COMPILERS},
+    {"-O", PREFIX, FOR_COMPILERS},
+    {"-W", PREFIX, FOR_COMPILERS},
+    {"-f", PREFIX, FOR_COMPILERS},
+    {"-g", PREFIX, FOR_COMPILERS},
+    {"-m", PREFIX, FOR_COMPILERS},
 };
 
 bool is_rtl(const char *path)
@@ -52,9 +55,23 @@ bool is_rtl(const char *path)
     return platform_has_extension(path, ".r");
 }
 
+bool is_cxx(const char *path)
+{
+    return platform_has_extension(path, ".cpp") || platform_has_extension(path, ".cc") ||
+           platform_has_extension(path, ".cxx");
+}
+
+bool has_option(const string_vector *words, const char *option, const char *value)
+{
+    for (size_t i = 0; i < words->count; i++)
+        if (starts_with(words->items[i], option) && strstr(words->items[i], value))
+            return true;
+    return false;
+}
+
 static bool is_source(const char *path)
 {
-    return is_rtl(path) || platform_has_extension(path, ".c");
+    return is_rtl(path) || is_cxx(path) || platform_has_extension(path, ".c");
 }
 
 static bool is_linkable(const char *path)
@@ -71,6 +88,8 @@ static void give(struct arena *arena, struct plan *plan, unsigned tools, const c
         vector_push(arena, &plan->rtt_flags, word);
     if (tools & FOR_CC)
         vector_push(arena, &plan->cc_flags, word);
+    if (tools & FOR_CXX)
+        vector_push(arena, &plan->cxx_flags, word);
     if (tools & FOR_LINK)
         vector_push(arena, &plan->link_inputs, word);
 }
@@ -119,8 +138,8 @@ static void add_file(struct invocation *invocation, struct plan *plan, const cha
     struct file_status status;
 
     if (!is_source(path) && !is_linkable(path))
-        cli_misuse(invocation, "'%s' is not a .r, .c, .o, .a or " PLATFORM_LIBRARY_SUFFIX " file",
-                   path);
+        cli_misuse(invocation,
+                   "'%s' is not a .r, .c, .cpp, .o, .a or " PLATFORM_LIBRARY_SUFFIX " file", path);
     if (!platform_file_status(path, &status))
         cli_fail(invocation, "cannot read %s: %s", path, strerror(errno));
 
@@ -164,6 +183,26 @@ static void take_target(struct invocation *invocation, struct plan *plan, const 
     plan->for_windows = true;
 }
 
+static void take_checked(struct invocation *invocation, struct plan *plan)
+{
+    add_option(invocation, plan, "-DTENON_CHECKED");
+    plan->checks_memory = true;
+}
+
+static void settle_wrappers(struct arena *arena, struct plan *plan)
+{
+    string_vector flags = {0};
+
+    add_command_words(arena, &flags, getenv("CFLAGS"));
+    plan->checks_memory |= has_option(&flags, "-fsanitize=", "address") ||
+                           has_option(&plan->cc_flags, "-fsanitize=", "address");
+    for (size_t i = 0; i < plan->sources.count; i++)
+        plan->catches |= is_cxx(plan->sources.items[i]);
+
+    /* The value of -l is a word of its own by now. */
+    plan->catches |= has_option(&plan->link_inputs, "stdc++", "");
+}
+
 struct plan plan_read(struct invocation *invocation)
 {
     struct plan plan = {.for_windows = platform_compiles_for_windows()};
@@ -182,11 +221,14 @@ struct plan plan_read(struct invocation *invocation)
             plan.object_folder = cli_require(invocation, "the value of --objects");
         else if (strcmp(word, "-v") == 0 || strcmp(word, "--verbose") == 0)
             plan.verbose = true;
+        else if (strcmp(word, "--checked") == 0)
+            take_checked(invocation, &plan);
         else
-            add_option(invocation, &plan, strcmp(word, "--checked") ? word : "-DTENON_CHECKED");
+            add_option(invocation, &plan, word);
     }
     if (plan.sources.count == 0)
         cli_misuse(invocation, "missing a .r or .c file to build");
     settle_output(invocation, &plan);
+    settle_wrappers(invocation->arena, &plan);
     return plan;
 }

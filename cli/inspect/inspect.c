@@ -30,6 +30,7 @@ static struct report examine(struct invocation *invocation, const char *name)
     struct image image = {0};
     const char *unused;
 
+    cli_preload_for(invocation, name);
     cli_start_runtime(invocation);
     report.library = tenon_load(name);
     if (report.library)

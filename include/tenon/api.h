@@ -9,6 +9,7 @@
 
 #include "blocks.h"
 #include "signature.h"
+#include "steps.h"
 
 /* The heap's string space. A string that lies outside it is copied when it becomes a result. */
 struct tenon_extent {

@@ -113,6 +113,9 @@ typedef char *C_string;
     if (tenon_must_hold(d, _callee))     \
     return tenon_call_holding_counted(_callee, _args, _argc, _result, function)
 
+#define TENON_UNLOCK tenon_parked *_parked = tenon_unlock()
+#define TENON_RELOCK tenon_relock(_parked)
+
 /* Variables. */
 #define TENON_ARGUMENT(i, name) \
     struct descrip name;        \

@@ -11,6 +11,7 @@ target_sources(tenon_platform PRIVATE
     machine.c
     memory.c
     monitor.c
+    pages.c
     path.c
     process.c
     symbol.c

@@ -31,16 +31,20 @@ static const char help[] =
     "                  give that compiler OPTION, as the real compilation will\n"
     "  --target windows\n"
     "                  translate for Windows, whatever this system is\n"
+    "  --exceptions    make a C++ exception the error of the function that it reaches\n"
+    "  --check-memory  report a misuse of the memory that Tenon gives to a function\n"
     "  --help          show this\n"
     "  --version       show the version\n";
 
-enum { DEPFILE = 256, COMPILER, TARGET, HELP, VERSION };
+enum { DEPFILE = 256, COMPILER, TARGET, CATCHES, CHECKS, HELP, VERSION };
 enum { CARRY_ON = -1 };
 
 static const struct option long_options[] = {
     {"depfile", required_argument, NULL, DEPFILE},
     {"cc", required_argument, NULL, COMPILER},
     {"target", required_argument, NULL, TARGET},
+    {"exceptions", no_argument, NULL, CATCHES},
+    {"check-memory", no_argument, NULL, CHECKS},
     {"help", no_argument, NULL, HELP},
     {"version", no_argument, NULL, VERSION},
     {"cc-option", required_argument, NULL, 'c'},
@@ -81,6 +85,8 @@ static int take_option(rtt_options *options, int option)
     case 'o':      options->output = optarg; break;
     case DEPFILE:  options->depfile = optarg; break;
     case COMPILER: options->compiler = optarg; break;
+    case CATCHES:  options->catches = true; break;
+    case CHECKS:   options->checks_memory = true; break;
     case TARGET:   return take_target(options, optarg);
     case HELP:     return show(help);
     case VERSION:  return show("rtt (Tenon) " TENON_VERSION "\n");

@@ -92,6 +92,19 @@ const char *rtt_step_entry(const rtt_emitter *e);
 /* Whether it is a generator that can be abandoned with nothing to undo. */
 bool rtt_owes_nothing(const rtt_definition *function);
 
+/* Whether rtt_cleanup_NAME exists. */
+bool rtt_has_cleanup_function(const rtt_definition *function);
+
+/* wrappers.c. rtt_emit_heading writes that of rtt_PREFIX_NAME, or else its wrapper and then the
+ * heading of what that wraps. The last two write nothing unless memory is checked. */
+bool rtt_wraps(const rtt_emitter *e);
+bool rtt_checks_memory(const rtt_emitter *e);
+bool rtt_keeps_views(const rtt_emitter *e);
+void rtt_emit_heading(rtt_emitter *e, const char *prefix, const char *parameters);
+void rtt_emit_wrapper_members(rtt_emitter *e);
+void rtt_emit_view(rtt_emitter *e, const rtt_parameter *parameter, const char *variable);
+void rtt_emit_fence_member(rtt_emitter *e, const rtt_symbol *member);
+
 /* manifest.c */
 void rtt_emit_function_entry(rtt_emitter *e);
 void rtt_emit_handle(rtt_emitter *e);

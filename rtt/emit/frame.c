@@ -197,6 +197,7 @@ static void emit_bookkeeping(rtt_emitter *e)
         rtt_write(&e->w, "    tenon_value _lent[%d];\n", rtt_count_lent(function));
     if (rtt_is_generator(function))
         rtt_write(&e->w, "    int _resume_at;\n");
+    rtt_emit_wrapper_members(e);
     if (function->pin_count > 0)
         rtt_write(&e->w, "    void *_pins[%d];\n", function->pin_count);
     if (function->iterator_count > 0)
@@ -277,7 +278,9 @@ void rtt_emit_frame(rtt_emitter *e)
             rtt_write(&e->w, "    ");
         rtt_emit_typed(e, member, member->member);
         e->w.detached = false;
-        rtt_write(&e->w, ";\n");
+        rtt_write(&e->w, ";");
+        rtt_emit_fence_member(e, member);
+        rtt_write(&e->w, "\n");
     }
     for (size_t i = 0; i < function->literals.count; i++) {
         const rtt_node *literal = function->literals.items[i];

@@ -29,10 +29,14 @@ static bool owes_cleanup(const rtt_definition *function)
     return rtt_has_cleanup(function) || function->pin_count > 0 || function->iterator_count > 0;
 }
 
+bool rtt_has_cleanup_function(const rtt_definition *function)
+{
+    return function->parallel ? rtt_has_cleanup(function) : owes_cleanup(function);
+}
+
 bool rtt_owes_nothing(const rtt_definition *function)
 {
-    return rtt_is_generator(function) &&
-           !(function->parallel ? rtt_has_cleanup(function) : owes_cleanup(function));
+    return rtt_is_generator(function) && !rtt_has_cleanup_function(function);
 }
 
 const char *rtt_first_entry(const rtt_emitter *e)
@@ -246,7 +250,7 @@ static void emit_actions(rtt_emitter *e, const rtt_node *first)
 static void emit_heading(rtt_emitter *e, const char *prefix, const char *parameters)
 {
     start_line(e, e->definition->name, "");
-    rtt_write(&e->w, "static tenon_outcome rtt_%s_%s(%s)", prefix, definition_name(e), parameters);
+    rtt_emit_heading(e, prefix, parameters);
     open_function(e);
 }
 
@@ -449,9 +453,8 @@ static void emit_cleanup(rtt_emitter *e)
                   "static void rtt_unpin_%s(tenon_frame *_header) { TENON_FRAME(rtt_frame_%s); "
                   "_header->cleanup = NULL; tenon_unpin_all(_frame->_pins, %d); } ",
                   name, name, function->pin_count);
-    rtt_write(&e->w,
-              "static void rtt_cleanup_%s(tenon_frame *_header) { TENON_FRAME(rtt_frame_%s);", name,
-              name);
+    rtt_emit_heading(e, "cleanup", "tenon_frame *_header");
+    rtt_write(&e->w, " { TENON_FRAME(rtt_frame_%s);", name);
     if (!undo)
         end_iterations(e);
     if (pins)
@@ -517,9 +520,11 @@ static void emit_parallel_resume(rtt_emitter *e)
         describe_parallel(e);
         rtt_write(&e->w, " tenon_abandon(_header, _function); }");
     }
-    emit_heading(e, "resume", "TENON_RESUME");
+    start_line(e, e->definition->name, "");
+    rtt_write(&e->w, "static tenon_outcome rtt_resume_%s(TENON_RESUME) {", definition_name(e));
     describe_parallel(e);
-    rtt_write(&e->w, " return tenon_parallel_step(_header, _function, _result); }");
+    rtt_write(&e->w, " return %s(tenon_parallel_step(_header, _function, _result)); }",
+              rtt_wraps(e) && rtt_has_cleanup(e->definition) ? "TENON_AFTER_CLEANUP" : "");
 }
 
 static void emit_section(rtt_emitter *e, const rtt_node *section)
@@ -578,7 +583,7 @@ static void emit_framed(rtt_emitter *e)
         emit_start(e);
         (function->stackful ? emit_stackful_run : emit_run)(e);
     }
-    if (function->parallel ? rtt_has_cleanup(function) : owes_cleanup(function))
+    if (rtt_has_cleanup_function(function))
         emit_cleanup(e);
     if (owes_cleanup(function) && !rtt_is_aggregate(function))
         (function->parallel ? emit_parallel_resume : emit_resume)(e);

@@ -11,11 +11,15 @@ static void emit_includes(rtt_emitter *e)
 {
     const rtt_options *options = e->unit->options;
     const char *folder = options->header_directory;
+    const char *header = rtt_wraps(e) ? "tenon/wrappers.h" : "tenon/rtl.h";
 
     if (options->import_table)
         rtt_write(&e->w, "#define TENON_USE_TABLE\n");
+    if (rtt_wraps(e))
+        rtt_write(&e->w, "#define TENON_CATCHES %d\n#define TENON_CHECKS_MEMORY %d\n",
+                  options->catches, options->checks_memory);
     if (!folder || !*folder) {
-        rtt_write(&e->w, "#include <tenon/rtl.h>\n\n");
+        rtt_write(&e->w, "#include <%s>\n\n", header);
         return;
     }
 
@@ -23,8 +27,8 @@ static void emit_includes(rtt_emitter *e)
     if (strpbrk(folder, "\"\n"))
         rtt_fail(e->unit, NULL,
                  "C cannot include from a folder with a quote or newline in its name");
-    rtt_write(&e->w, "#include \"%s%stenon/rtl.h\"\n\n", folder,
-              folder[strlen(folder) - 1] == '/' ? "" : "/");
+    rtt_write(&e->w, "#include \"%s%s%s\"\n\n", folder,
+              folder[strlen(folder) - 1] == '/' ? "" : "/", header);
 }
 
 /* After `#passthru #undef`, an API name is a header's macro if there is one. */

@@ -126,7 +126,7 @@ static void emit_flags(rtt_emitter *e)
         {function->has_underef, "TENON_UNDEREF"},
         {function->typed || function->direct, "TENON_TYPED"},
         {function->pure, "TENON_PURE"},
-        {rtt_owes_nothing(function), "TENON_OWES_NOTHING"},
+        {rtt_owes_nothing(function) && !rtt_keeps_views(e), "TENON_OWES_NOTHING"},
         {function->direct, "TENON_EXTENDED"},
         {function->stackful, "TENON_STACKFUL"},
     };
@@ -216,7 +216,8 @@ void rtt_emit_handle(rtt_emitter *e)
         rtt_write(&e->w, "static void rtt_release_%s(void *);\n", name);
     rtt_write(&e->w, "TENON_SHARED tenon_handle_type %s = {\n", handle->symbol->member);
     emit_identity(e);
-    rtt_write(&e->w, "    .size = sizeof(struct rtt_handle_%s),\n", name);
+    rtt_write(&e->w, "    .size = sizeof(struct rtt_handle_%s)%s,\n", name,
+              rtt_checks_memory(e) ? " + TENON_FENCE" : "");
     if (handle->cleanup)
         rtt_write(&e->w, "    .cleanup = rtt_release_%s,\n", name);
     rtt_write(&e->w, "};\n");
@@ -224,8 +225,8 @@ void rtt_emit_handle(rtt_emitter *e)
 
     if (handle->cleanup) {
         rtt_start_line(&e->w, rtt_token_at(handle, handle->cleanup->first));
-        rtt_write(&e->w, "static void rtt_release_%s(void *_body) { TENON_UNUSED %s self = _body;",
-                  name, name);
+        rtt_emit_heading(e, "release", "void *_body");
+        rtt_write(&e->w, " { TENON_UNUSED %s self = _body;", name);
         rtt_emit(e, handle->cleanup);
         rtt_write(&e->w, " }");
     }

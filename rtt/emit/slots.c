@@ -92,6 +92,7 @@ static void take_span(rtt_emitter *e, const rtt_parameter *span)
     }
     rtt_write(&e->w, "_slot = tenon_same_slot(_args[%d]); %s = (void *)_slot.vword.sptr;",
               span->position, spelling_of(span));
+    rtt_emit_view(e, span, spelling_of(span));
     keep_lent(e, span);
     if (span->length->counted == span)
         rtt_write(&e->w, " %s = TENON_COUNT(%s);", spelling_of(span->length), spelling_of(span));
@@ -120,12 +121,14 @@ void rtt_emit_take(rtt_emitter *e, const rtt_parameter *parameter)
     }
     rtt_write(&e->w, "{ tenon_value _slot = tenon_same_slot(_args[%d]); ", parameter->position);
     if (meaning == RTT_AS_TEXT)
-        rtt_write(&e->w, "TENON_STORE_C_STRING(%d, %s); }", parameter->position, name);
+        rtt_write(&e->w, "TENON_STORE_C_STRING(%d, %s);", parameter->position, name);
     else
         rtt_write(&e->w,
-                  meaning == RTT_AS_HANDLE ? "%s = tenon_body_of(_slot); }"
-                                           : "TENON_STORE_NUMBER(%s); }",
+                  meaning == RTT_AS_HANDLE ? "%s = tenon_body_of(_slot);"
+                                           : "TENON_STORE_NUMBER(%s);",
                   name);
+    rtt_emit_view(e, parameter, name);
+    rtt_write(&e->w, " }");
 }
 
 static void emit_call(rtt_emitter *e, const char *opening, const rtt_node *value)

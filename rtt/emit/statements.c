@@ -258,9 +258,9 @@ void rtt_emit_rtl_statement(rtt_emitter *e, const rtt_node *node)
         emit_goto(e, node);
         break;
     case RTT_UNLOCKED:
-        rtt_write(&e->w, "{ tenon_parked *_parked = tenon_unlock();");
+        rtt_write(&e->w, "{ TENON_UNLOCK;");
         rtt_emit(e, node->body);
-        rtt_write(&e->w, " tenon_relock(_parked); }");
+        rtt_write(&e->w, " TENON_RELOCK; }");
         break;
     case RTT_CHOICE:
         emit_choice(e, node);

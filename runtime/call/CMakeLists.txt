@@ -2,6 +2,7 @@ target_sources(tenon_core PRIVATE
     deferred.c
     error_texts.c
     errors.c
+    failed_cleanups.c
     generator.c
     lock.c
     parking.c

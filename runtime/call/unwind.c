@@ -7,6 +7,9 @@
 
 #include <stdlib.h>
 
+#include "platform/tools.h"
+#include "runtime/call/failed_cleanups.h"
+
 struct catcher *innermost_catcher, outermost_catcher;
 tenon_frame *tenon_running_frame;
 
@@ -56,7 +59,7 @@ int tenon_close_frame(tenon_frame *frame)
     tenon_pending_error error = tenon_pending;
     struct descrip reason = tenon_reason;
 
-    if (!tenon_protect(run_cleanup, frame)) {
+    if (!tenon_protect(run_cleanup, frame) || !cleanup_succeeded(true)) {
         /* A cleanup that may throw first names another, for what has to be done regardless. */
         tenon_close_frame(frame);
         return 0;
@@ -80,9 +83,13 @@ void tenon_throw(void)
     while (tenon_running_frame != catcher->running_frame) {
         tenon_frame *frame = tenon_running_frame;
 
+        /* It calls this again, once the C++ frames above it are gone. */
+        if ((void *)frame->callee == frame)
+            ((tenon_unwinder *)frame)->unwind();
         tenon_running_frame = frame->outer;
         tenon_close_frame(frame);
         tenon_pending = error;
     }
+    platform_announce_jump();
     land(catcher->landing);
 }

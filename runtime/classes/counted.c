@@ -14,6 +14,7 @@
 
 #include "platform/memory.h"
 #include "platform/monitor.h"
+#include "runtime/call/failed_cleanups.h"
 
 /* The end of a list of them all, for exit and fork(). */
 static struct counted *newest;
@@ -108,6 +109,7 @@ static void run_queued_cleanup(struct tenon_task *task)
     struct counted *counted = (struct counted *)((char *)task - offsetof(struct counted, task));
 
     tenon_protect(run_cleanup, counted);
+    cleanup_succeeded(false);
     tenon_release(handle_after(counted)->body);
 }
 
@@ -119,8 +121,9 @@ bool clean_counted(struct counted *counted, bool may_wait)
         return true;
     if (!TENON_HAS_HEAP || !counted->is_adopted) {
         run_cleanup(counted);
+        succeeded = cleanup_succeeded(may_wait);
     } else if (may_wait && tenon_enter()) {
-        succeeded = tenon_protect(run_cleanup, counted);
+        succeeded = tenon_protect(run_cleanup, counted) && cleanup_succeeded(true);
         tenon_leave();
     } else {
         tenon_retain(handle_after(counted)->body);

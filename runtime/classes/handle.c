@@ -4,6 +4,7 @@
  * CLEANED when no call that was already using it remains. The runtime's lock guards all that, but
  * for counted handles, which are left to counted.c and uses.c. */
 #include "runtime/call/errors.h"
+#include "runtime/call/failed_cleanups.h"
 #include "runtime/call/procs.h"
 #include "runtime/classes/counted.h"
 
@@ -92,6 +93,8 @@ void tenon_close_handle(void *body)
     handle->closed = handle->pins > 0 ? CLOSED : CLEANED;
     if (handle->closed == CLEANED && type->cleanup)
         type->cleanup(body);
+    if (!cleanup_succeeded(true))
+        tenon_throw();
 }
 
 void tenon_refuse_handle(struct descrip d, const tenon_handle_type *type)

@@ -3,6 +3,7 @@
  * A parallel function's frame is the record's. Any other function runs under the lock and a guard,
  * and its frame is in one of the runtime's generators, where the collector sees it. */
 #include "runtime/call/deferred.h"
+#include "runtime/call/failed_cleanups.h"
 #include "runtime/call/generator.h"
 #include "runtime/direct/direct.h"
 #include "runtime/host/entry.h"
@@ -101,8 +102,10 @@ bool tenon_direct_stop(tenon_direct *call)
 {
     bool is_clean = tenon_close(call->generator);
 
-    if (call->is_suspended && call->frame->header.cleanup)
+    if (call->is_suspended && call->frame->header.cleanup) {
         call->frame->header.cleanup(&call->frame->header);
+        is_clean = cleanup_succeeded(true);
+    }
     if (call->owned || call->report)
         record_release(call, NULL, NULL);
     tenon_direct_rewind(call);

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "runtime/call/errors.h"
+#include "runtime/call/failed_cleanups.h"
 #include "runtime/call/lock.h"
 #include "runtime/host/entry.h"
 #include "runtime/values/image.h"
@@ -99,7 +100,7 @@ const tenon_error *tenon_last_error(void)
     static const tenon_error no_heap = {309, "This package has no heap", .kind = TENON_NO_MEMORY};
 
     if (!TENON_HAS_HEAP)
-        return &no_heap;
+        return failed_cleanup ? &failed_cleanup->error : &no_heap;
 
     static const tenon_error no_runtime = {
         .number = 309, .message = "Out of memory", .kind = TENON_NO_MEMORY};

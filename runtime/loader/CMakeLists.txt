@@ -1,5 +1,5 @@
 # Examining a library's file needs no runtime, and `tenon inspect` does it too.
-add_library(tenon_image STATIC image.c linkage.c search.c)
+add_library(tenon_image STATIC image.c linkage.c sanitizer.c search.c)
 target_link_libraries(tenon_image PUBLIC tenon_support)
 
 if(WIN32)

@@ -92,6 +92,14 @@ void *open_image(struct arena *arena, const char *path, const struct image *imag
         platform_library_share_symbols();
     shared = true;
     *needed = dependencies_of(arena, path, image, &ours);
+
+    const char *first = open_must_preload(arena, image);
+
+    if (first && !*problem)
+        *problem = arena_printf(arena,
+                                "was built with AddressSanitizer, so start the program with "
+                                "LD_PRELOAD=%s",
+                                first);
     if (*problem)
         return NULL;
 

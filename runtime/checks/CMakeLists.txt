@@ -1,0 +1,1 @@
+target_sources(tenon_core PRIVATE fences.c views.c)

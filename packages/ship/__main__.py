@@ -20,6 +20,8 @@ if sys.hexversion < 0x030B0000:
     sys.exit("tenon: error: `tenon package` needs python3 to be Python 3.11 or later")
 
 import tools
+from on_linux import Linux
+from on_windows import Windows
 from plugin import Plugin
 from project import read_project
 
@@ -43,8 +45,14 @@ def deliver(made: Path, output: Path) -> None:
         for copy, _ in moves:
             copy.unlink(missing_ok=True)
     for _, place in moves:
-        if place.parent.parent == output:
+        if not place.parent.name.endswith(("_libs", "_dlls", "_licenses")):
             print(place)
+    # What an earlier version needed would otherwise be shipped with this one.
+    places = {place for _, place in moves}
+    for folder in {place.parent for place in places}:
+        if folder.name.endswith(("_libs", "_dlls")):
+            for file in {*folder.iterdir()} - places:
+                file.unlink()
 
 
 def package(root: Path, words: list[str]) -> None:
@@ -55,9 +63,9 @@ def package(root: Path, words: list[str]) -> None:
             raise tools.Misuse(f"unknown host '{name}': choose from {', '.join(HOSTS)}")
     hosts = {name: importlib.import_module(f"for_{name}") for name in project.hosts}
     flags = {name: host.prepare(project) for name, host in hosts.items()}
-    tools.require("objcopy", "patchelf")
+    target = Windows(project) if project.is_for_windows else Linux(project)
     with tempfile.TemporaryDirectory(prefix="tenon-") as scratch:
-        plugin = Plugin(project, root, Path(scratch))
+        plugin = Plugin(target, root, Path(scratch))
         for name, host in hosts.items():
             folder = Path(scratch, "made", name)
             folder.mkdir(parents=True)

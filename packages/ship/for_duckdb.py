@@ -3,11 +3,12 @@ import os
 import sys
 from pathlib import Path
 
-from plugin import Plugin, write_files
+from plugin import Plugin
 from project import Project
-from tools import Misuse, Refusal
+from tools import Misuse, Refusal, write_files
 
 PLATFORMS = {62: "linux_amd64", 183: "linux_arm64"}  # By ELF's number for the processor.
+WINDOWS = "windows_amd64"
 
 
 def prepare(project: Project) -> list[str]:
@@ -21,9 +22,8 @@ def prepare(project: Project) -> list[str]:
     return ["-isystem", str(folder.resolve()), "-fexceptions"]  # hosts/duckdb/host.h says why.
 
 
-def footer(library: bytes, version: str) -> bytes:
+def footer(platform: str | None, version: str) -> bytes:
     """Eight fields that DuckDB reads before it loads the file, and room for a signature."""
-    platform = PLATFORMS.get(int.from_bytes(library[18:20], "little"))
     if not platform:
         raise Refusal("DuckDB has no extensions for this processor")
     fields = "", "", "", "C_STRUCT", version, "v1.2.0", platform, "4"
@@ -38,8 +38,12 @@ def make(plugin: Plugin, flags: list[str], folder: Path) -> None:
         print(f"tenon: note: left out of DuckDB: {name} {reason}", file=sys.stderr)
     if len(left_out) == len(plugin.report["functions"]):
         raise Refusal("DuckDB can offer none of these functions")
+    if project.is_for_windows:  # The file's name is fixed, and the one for Linux has it too.
+        folder /= WINDOWS
     file = folder / f"{project.module}.duckdb_extension"
     write_files(folder / f"{project.module}_licenses",
                 plugin.link("duckdb", flags, f"{project.module}_init_c_api", file))
     library = file.read_bytes()
-    file.write_bytes(library + footer(library, project.version))
+    platform = (WINDOWS if project.is_for_windows else
+                PLATFORMS.get(int.from_bytes(library[18:20], "little")))
+    file.write_bytes(library + footer(platform, project.version))

@@ -2,9 +2,10 @@
 import shutil
 from pathlib import Path
 
-from plugin import Plugin, quoted, write_files
+from cache import portable_headers
+from plugin import Plugin, quoted
 from project import Project
-from tools import Misuse, pkg_config, require, run
+from tools import Misuse, pkg_config, require, run, write_files
 
 PRELOADED = "coroutine debug io math os package string table utf8".split()
 
@@ -13,7 +14,14 @@ def prepare(project: Project) -> list[str]:
     if project.module in PRELOADED:
         raise Misuse(f"'{project.name}' cannot be a package's name: Lua has a module of that name")
     require("luarocks")
-    return pkg_config("lua5.4", "--cflags", "liblua5.4-dev")
+    flags = pkg_config("lua5.4", "--cflags", "liblua5.4-dev")
+    if not project.is_for_windows:
+        return flags
+    folders = [flag[2:] for flag in flags if flag.startswith("-I")] + ["/usr/include"]
+    headers = next(Path(folder) for folder in folders if Path(folder, "lua.h").exists())
+    # Debian's luaconf.h includes one more, for its own search path.
+    return ["-DLUA_BUILD_AS_DLL", *portable_headers(
+        headers, "lua*.h", "lauxlib.h", replacements={"lua5.4-deb-multiarch.h": ""})]
 
 
 def literal(text: str) -> str:
@@ -21,8 +29,10 @@ def literal(text: str) -> str:
 
 
 def rockspec(project: Project, libraries: list[Path]) -> str:
-    modules = ", ".join(f"[{literal('.'.join(file.with_suffix('').parts))}] = {literal(str(file))}"
-                        for file in libraries)
+    """Each file is installed as if it were a module, whose name says in which folder."""
+    names = [".".join([*file.parts[:-1], file.stem.replace(".", "_")]) for file in libraries]
+    modules = ", ".join(f"[{literal(name)}] = {literal(str(file))}"
+                        for name, file in zip(names, libraries))
     return f"""rockspec_format = "3.0"
 package = {literal(project.name.lower())}
 version = "{project.version}-1"
@@ -36,14 +46,18 @@ build = {{type = "none", install = {{lib = {{{modules}}}}}, copy_directories = {
 def make(plugin: Plugin, flags: list[str], folder: Path) -> None:
     project, tree = plugin.project, plugin.scratch / "rock"
     licences = plugin.link("lua", flags, f"luaopen_{project.module}",
-                           folder / f"{project.module}.so")
+                           folder / f"{project.module}{plugin.target.suffix}")
     shutil.copytree(folder, tree)
+    libraries = [file.relative_to(tree) for file in sorted(tree.rglob("*")) if file.is_file()]
     write_files(folder / f"{project.module}_licenses", licences)
     write_files(tree / "doc", licences)
     if project.readme:
         shutil.copy(project.readme, tree / "doc")
     spec = tree / f"{project.name.lower()}-{project.version}-1.rockspec"
-    spec.write_text(rockspec(project, [file.relative_to(tree) for file in tree.rglob("*.so")]))
+    spec.write_text(rockspec(project, libraries))
+    settings = plugin.scratch / "luarocks.lua"
+    settings.write_text('arch, lib_extension = "win32-x86_64", "dll"\n')
     run("luarocks", "--lua-version=5.4", f"--tree={plugin.scratch}/rocks", "make",
-        "--pack-binary-rock", "--deps-mode=none", spec.name, cwd=tree)
+        "--pack-binary-rock", "--deps-mode=none", spec.name, cwd=tree,
+        env={"LUAROCKS_CONFIG_5_4": str(settings)} if project.is_for_windows else {})
     shutil.move(next(tree.glob("*.rock")), folder)

@@ -8,9 +8,10 @@ import sysconfig
 from pathlib import Path
 
 import for_sqlite
-from plugin import Plugin, write_files
+from cache import portable_headers
+from plugin import Plugin
 from project import Project, read_text
-from tools import Misuse, Refusal, require, run
+from tools import Misuse, Refusal, require, run, write_files
 
 MARKUP = {".md": "text/markdown", ".rst": "text/x-rst"}
 
@@ -21,11 +22,32 @@ from ._support import Failure as Failure
 __version__: _b.str
 """
 
+# The stable ABI's headers are the same on every system, but for what they need of this one.
+WINDOWS_CONFIGURATION = """#include <io.h>
+#include <sys/types.h>
+#define MS_WINDOWS
+#define MS_WIN32
+#define MS_WIN64
+#define NT_THREADS
+#define Py_ENABLE_SHARED
+#define HAVE_DECLSPEC_DLL
+#define HAVE_ERRNO_H
+#define HAVE_SSIZE_T 1
+#define HAVE_STDDEF_H
+#define SIZEOF_INT 4
+#define SIZEOF_LONG 4
+#define SIZEOF_LONG_LONG 8
+#define SIZEOF_SIZE_T 8
+#define SIZEOF_VOID_P 8
+#define SIZEOF_WCHAR_T 2
+#define SIZEOF_PID_T 4
+"""
+
 OFFER_TO_SQLITE = '''"""The functions of this package, for Python's sqlite3."""
 import os
 import sqlite3
 
-path = os.path.join(os.path.dirname(__file__), "sqlite-extension.so")
+path = os.path.join(os.path.dirname(__file__), "{}")
 
 
 def load(connection: sqlite3.Connection) -> None:
@@ -42,13 +64,16 @@ def prepare(project: Project) -> list[str]:
     if keyword.iskeyword(project.module) or project.module in {"tenon", *sys.stdlib_module_names}:
         raise Misuse(f"'{project.name}' cannot be a package's name: `import {project.module}` "
                      "would not find it")
-    require("wheel", *([] if project.local else ["auditwheel"]))
+    require("wheel", *([] if project.local or project.is_for_windows else ["auditwheel"]))
     if project.is_for_sqlite:
         for_sqlite.prepare(project)
     headers = Path(sysconfig.get_path("include"))
     if not (headers / "Python.h").exists():
         raise Refusal("install Python's headers (apt install libpython3-dev)")
-    return ["-DPy_LIMITED_API=0x030B0000", f"-I{headers}"]
+    return ["-DPy_LIMITED_API=0x030B0000", *(
+        portable_headers(headers, "*.h", "cpython/*.h",
+                         replacements={"pyconfig.h": WINDOWS_CONFIGURATION})
+        if project.is_for_windows else [f"-I{headers}"])]
 
 
 def metadata(project: Project, licences: list[str]) -> str:
@@ -66,16 +91,17 @@ def metadata(project: Project, licences: list[str]) -> str:
 
 def lay_out(plugin: Plugin, flags: list[str], package: Path) -> dict[str, bytes]:
     project = plugin.project
-    licences = plugin.link("python", flags, f"PyInit_{project.module}",
-                           package / "__init__.abi3.so")
+    library = package / ("__init__.pyd" if project.is_for_windows else "__init__.abi3.so")
+    licences = plugin.link("python", flags, f"PyInit_{project.module}", library)
     for helper in plugin.runtime.files("hosts/python/tenon/_[a-z]*.py*"):
         shutil.copy(helper, package)
     stub = plugin.inspect("--pyi").replace("import tenon as _tenon\n", OWN_TYPES, 1)
     (package / "__init__.pyi").write_text(stub, encoding="utf-8")
     (package / "py.typed").touch()
     if project.is_for_sqlite:
-        for_sqlite.link(plugin, for_sqlite.prepare(project), package / "sqlite-extension.so")
-        (package / "sqlite.py").write_text(OFFER_TO_SQLITE)
+        extension = f"sqlite-extension{plugin.target.suffix}"
+        for_sqlite.link(plugin, for_sqlite.prepare(project), package / extension)
+        (package / "sqlite.py").write_text(OFFER_TO_SQLITE.format(extension))
     return licences
 
 
@@ -101,7 +127,9 @@ def make(plugin: Plugin, flags: list[str], folder: Path) -> None:
     write_files(info / "licenses", licences)
     platform = re.sub(r"\W", "_", sysconfig.get_platform())
     (info / "METADATA").write_text(metadata(project, [*licences]), encoding="utf-8")
-    if not project.local:
+    if project.is_for_windows:
+        platform = "win_amd64"
+    elif not project.local:
         pack(info, platform, plugin.scratch)
         platform = judge(next(plugin.scratch.glob("*.whl")))
     pack(info, platform, folder)

@@ -25,9 +25,10 @@ def needed_by(binary: Path, env: Mapping[str, str] = {}) -> dict[str, Path]:
 def licence_of(library: Path) -> tuple[str, bytes] | None:
     """The conda or Debian package that it came in, and that package's licence."""
     file = library.resolve()
-    for record in file.parent.parent.glob("conda-meta/*.json"):
+    records = (each for prefix in file.parents[:3] for each in prefix.glob("conda-meta/*.json"))
+    for record in records:
         package = json.loads(record.read_bytes())
-        if f"lib/{file.name}" in package["files"]:
+        if file.relative_to(record.parent.parent).as_posix() in package["files"]:
             folder = Path(package["extracted_package_dir"], "info/licenses")
             texts = [text.read_bytes() for text in sorted(folder.rglob("*")) if text.is_file()]
             return (package["name"], b"\n".join(texts)) if texts else None
@@ -35,7 +36,7 @@ def licence_of(library: Path) -> tuple[str, bytes] | None:
         return None
     # Debian lists some of /usr/lib as /lib.
     owner = subprocess.run(["dpkg-query", "--search", "*" + str(file).removeprefix("/usr")],
-                           capture_output=True, text=True).stdout.partition(":")[0]
+                           capture_output=True, text=True).stdout.partition(":")[0].split(",")[0]
     notice = Path("/usr/share/doc", owner, "copyright")
     if not owner or not notice.exists():
         return None

@@ -1,5 +1,6 @@
 """What is to be packaged, from the command line and pyproject.toml. All of it is checked here."""
 import argparse
+import os
 import re
 import tomllib
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from typing import Any, NoReturn
 from tools import Misuse
 
 PROJECT_FILE = Path("pyproject.toml")
+SETTINGS = "sources", "options", "windows-options", "for", "library-licenses"
 
 # What every ecosystem takes as it stands.
 NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*([-_][A-Za-z0-9]+)*")
@@ -31,6 +33,7 @@ class Project:
     is_for_sqlite: bool  # Now or by the project file. If so, the wheel has the extension too.
     build_arguments: list[str]
     output: Path
+    is_for_windows: bool
     sysroot: Path | None
     local: bool
 
@@ -43,6 +46,11 @@ class Project:
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise Misuse(message)
+
+
+def compiles_for_windows() -> bool:
+    """Whether CC does, by the rule that `tenon build` has."""
+    return bool(re.search("-mingw32|-windows-gnu", os.environ.get("CC", "")))
 
 
 def read_options(words: list[str]) -> tuple[argparse.Namespace, list[str]]:
@@ -83,9 +91,9 @@ def read_project_file() -> dict[str, Any]:
             described = {}
         case _:
             return {}
-    if unknown := ours.keys() - (known := ["sources", "options", "for", "library-licenses"]):
+    if unknown := ours.keys() - SETTINGS:
         raise Misuse(f"{PROJECT_FILE}: [tool.tenon] has no setting '{min(unknown)}', only "
-                     + ", ".join(known))
+                     + ", ".join(SETTINGS))
     return described | ours
 
 
@@ -120,8 +128,6 @@ def check(project: Project) -> None:
             raise Misuse(f"{line!r} must be one line of text")
     if project.readme:
         read_text(project.readme)
-    if project.sysroot and not (project.sysroot / "usr/include/stdio.h").exists():
-        raise Misuse(f"{project.sysroot} is not a sysroot: it has no usr/include/stdio.h")
 
 
 def read_project(words: list[str]) -> Project:
@@ -135,8 +141,10 @@ def read_project(words: list[str]) -> Project:
     for word in rest:
         if word.startswith("--") and word not in ("--", "--checked", "--verbose"):
             raise Misuse(f"unknown option '{word}'")
-    if options.target:
-        raise Misuse(f"unknown target '{options.target}'")
+    if options.target not in (None, "windows"):
+        raise Misuse(f"unknown target '{options.target}': the only one is windows")
+    is_for_windows = bool(options.target) or compiles_for_windows()
+    own_options = "windows-options" if is_for_windows and "windows-options" in table else "options"
     if not any(word.endswith(".r") for word in rest):
         rest = setting(table, "sources", []) + rest
     libraries = setting(table, "library-licenses", {})
@@ -157,8 +165,9 @@ def read_project(words: list[str]) -> Project:
         urls=setting(table, "urls", {}), dependencies=setting(table, "dependencies", []),
         library_licenses={name: existing(file) for name, file in libraries.items()},
         hosts=[*dict.fromkeys(hosts)], is_for_sqlite="sqlite" in hosts + setting(table, "for", []),
-        build_arguments=rest + setting(table, "options", []),
-        output=options.output, sysroot=options.sysroot and options.sysroot.absolute(),
+        build_arguments=rest + setting(table, own_options, []),
+        output=options.output, is_for_windows=is_for_windows,
+        sysroot=options.sysroot and options.sysroot.absolute(),
         local=options.local)
     check(project)
     return project

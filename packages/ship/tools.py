@@ -16,6 +16,7 @@ WAYS_TO_INSTALL = {
     "objcopy": "apt install binutils",
     "patchelf": "apt install patchelf",
     "pkg-config": "apt install pkg-config",
+    "x86_64-w64-mingw32-gcc": "apt install gcc-mingw-w64-x86-64-win32",
     "wheel": "apt install python-wheel-common, or pipx install wheel",
 }
 
@@ -61,3 +62,9 @@ def pkg_config(module: str, option: str, debian_package: str) -> list[str]:
     if subprocess.run(["pkg-config", "--exists", module]).returncode != 0:
         raise Refusal(f"install the headers of {module} (apt install {debian_package})")
     return shlex.split(run("pkg-config", option, module))
+
+
+def write_files(folder: Path, files: dict[str, bytes]) -> None:
+    for name, contents in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(contents)

@@ -6,10 +6,10 @@
 #include "runtime/loader/library.h"
 #include "runtime/table.h"
 
-/* These take the place of the plugin's own. The table refers to the whole runtime, and this way the
+/* A plugin would have these itself. The table refers to the whole runtime, and this way the
  * linker keeps it only if some of the plugin's code goes through it. */
 const struct tenon_table *imported = &tenon_the_table;
-extern tenon_unit *tenon_units;
+tenon_unit *tenon_units;
 
 static void open_plugin(void *library)
 {

@@ -218,7 +218,7 @@ int tenon_bigcmp(const struct descrip *a, const struct descrip *b)
 {
     large_view left, right;
 
-    if (both_small(a, b))
+    if (!TENON_HAS_HEAP || both_small(a, b))
         return (IntVal(*a) > IntVal(*b)) - (IntVal(*a) < IntVal(*b));
     return mp_cmp(tenon_large_view(a, &left), tenon_large_view(b, &right));
 }

@@ -31,7 +31,7 @@ def author_in(tmp_path_factory):
     def author_in(folder):
         work = Patient(folder)
         work.env = {"PATH": f"{home.path}/my tenon/bin:{tools}:/usr/bin:/bin", "HOME": home.path,
-                    "TENON_CACHE": os.environ.get("TENON_CACHE", home.path / "cache")}
+                    "TENON_CACHE": os.environ.get("TENON_CACHE", BUILD / "package-cache")}
         return work
 
     return author_in

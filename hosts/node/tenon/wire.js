@@ -3,7 +3,7 @@
 
 const { Buffer } = require('node:buffer');
 const { types } = require('node:util');
-const native = require('./tenon.node');
+const native = require('./native.js');
 
 const MOST_ANNOUNCED = 16, MOST_IN_BATCH = 256, MOST_ARGUMENTS = 8192;
 const NUMBER = 0, ABSENT = 1, FALSE = 2, TRUE = 3, STRING = 4, BIGINT = 5, HELD = 6, BYTES = 7,

@@ -1,0 +1,60 @@
+"""Packages for the kind of Linux that makes them."""
+import os
+import re
+from pathlib import Path
+
+import libraries
+from project import Project
+from target import Target, words_of
+from tools import Misuse, pkg_config, require, run
+
+# The compiler's and the C library's, whose licences ask for no notice in what links them.
+TOOLCHAIN_ARCHIVES = re.compile(r"lib(gcc.*|stdc\+\+|(c|pthread|mvec)(_nonshared)?|m|dl|rt)\.a")
+
+
+class Linux(Target):
+    suffix = ".so"
+    own_sources = "platform/posix/*.c", "runtime/loader/elf*.c"
+    to_save_space = ("-fno-asynchronous-unwind-tables",)
+
+    def __init__(self, project: Project) -> None:
+        super().__init__(project)
+        self.cc = words_of("CC", "cc")
+        self.build_options, self.cflags, self.ldflags = [], [], []
+        self.runtime_flags = ["-fPIC", "-fno-plt", "-fno-semantic-interposition"]
+        self.search = {"LD_LIBRARY_PATH": os.pathsep.join(filter(None, [
+            *map(str, self.library_folders()), os.environ.get("LD_LIBRARY_PATH")]))}
+        if project.sysroot:
+            self.use_sysroot(project.sysroot)
+        require("patchelf")
+
+    def use_sysroot(self, sysroot: Path) -> None:
+        """Its headers and libraries come first. The system's other ones are still found."""
+        if not (sysroot / "usr/include/stdio.h").exists():
+            raise Misuse(f"{sysroot} is not a sysroot: it has no usr/include/stdio.h")
+        multiarch = run(*self.cc, "-print-multiarch").strip()
+        self.cflags = [f"--sysroot={sysroot}", f"-B{sysroot}/usr/lib64", "-pthread",
+                       "-idirafter/usr/include", f"-idirafter/usr/include/{multiarch}"]
+        self.ldflags = [f"-L{sysroot}/lib64", f"-L{sysroot}/usr/lib64"]
+
+    def inspect(self, tenon: Path, ordinary: Path, option: str) -> str:
+        return run(tenon, "inspect", ordinary, option, env=self.search)
+
+    def dependencies(self, has_heap: bool) -> tuple[list[str], list[str]]:
+        folder, = pkg_config("libtommath", "--variable=libdir", "libtommath-dev")
+        return (pkg_config("libtommath", "--cflags", "libtommath-dev"),
+                [f"-L{folder}", "-l:libtommath.a", "-l:libboost_context.a"])
+
+    def link(self, command: list[str], runtime: Path, entry: str, library: Path) -> list[Path]:
+        exports = runtime.with_name("exports")
+        exports.write_text(f"{{ global: {entry}; local: *; }};\n")
+        folder = library.with_name(f"{self.project.module}_libs")
+        # A host may close a library, but the runtime's handlers for exit and fork point into it.
+        inputs = run(*(word for word in command if word != "-Wl,-z,defs"),
+                     "-Wl,--as-needed", "-lm", "-ldl", "-pthread",
+                     f"-Wl,--defsym,{entry}=tenon_package_entry", "-Xlinker",
+                     f"--version-script={exports}", f"-Wl,-rpath,$ORIGIN/{folder.name}",
+                     "-Wl,-z,nodelete,-z,noseparate-code,--trace")
+        archives = {Path(line) for line in inputs.splitlines() if line.endswith(".a")
+                    and not TOOLCHAIN_ARCHIVES.fullmatch(os.path.basename(line))}
+        return [*libraries.take_along(library, folder, self.search), *sorted(archives)]

@@ -12,8 +12,8 @@
 /* The interval is prime, so that it does not keep step with a pattern in the calls. */
 enum { QUICK_NANOSECONDS = 10000, STREAK = 8, INTERVAL = 251 };
 
-/* Every CPython has these, but the stable ABI does not promise them. */
-#ifdef Py_LIMITED_API
+/* Every CPython has these, but the stable ABI does not promise them, and its DLL lacks them. */
+#if defined Py_LIMITED_API && !defined _WIN32
 __attribute__((weak, visibility("default"))) PyThreadState *
 PyInterpreterState_ThreadHead(PyInterpreterState *);
 __attribute__((weak, visibility("default"))) PyThreadState *PyThreadState_Next(PyThreadState *);
@@ -21,7 +21,7 @@ __attribute__((weak, visibility("default"))) PyThreadState *PyThreadState_Next(P
 
 bool has_one_thread_state(void)
 {
-#ifdef Py_LIMITED_API
+#if defined Py_LIMITED_API && !defined _WIN32
     static PyInterpreterState *interpreter;
 
     if (TENON_UNLIKELY(!interpreter)) {

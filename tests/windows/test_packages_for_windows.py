@@ -118,7 +118,8 @@ def test_python_and_sqlite(author):
         "1", "2", "32", "10", str(2 ** 100), "205", "6", "6"]
 
     # Away from its own folder, which has a tommath.dll.
-    shutil.copy(WINDOWS_HOSTS / "Library/bin/sqlite3.exe", author.path)
+    for name in "sqlite3.exe", "sqlite3.dll":
+        shutil.copy(WINDOWS_HOSTS / "Library/bin" / name, author.path)
     assert under_wine(author, "sqlite3.exe", ":memory:", ".load dist/sqlite/light",
                       ".load dist/sqlite/heavy", """SELECT light_id(), heavy_id(),
                       digits('1' || hex(zeroblob(10))), sum(value) FROM light_upto(4)""") == [

@@ -78,9 +78,15 @@ def race_less_starting(drivers: Mapping[str, Command], rounds: int, workload: st
     return {name: (busy[name] - idle[name]) / steps * 1e9 for name in drivers}
 
 
+def elapsed(drivers: Mapping[str, Command], rounds: int, steps: int) -> dict[str, float]:
+    """The median nanoseconds for each step, of drivers that print how many seconds they took."""
+    runs = [{name: float(driver.run()) for name, driver in drivers.items()} for _ in range(rounds)]
+    return {name: statistics.median(run[name] for run in runs) / steps * 1e9 for name in drivers}
+
+
 def race_and_weigh(contenders: Mapping[str, Command],
                    rounds: int) -> tuple[dict[str, float], dict[str, float]]:
-    """The same in milliseconds, and the peak memory of each one's last run, in megabytes.
+    """What race_in_milliseconds() gives, and the peak memory of each one's last run, in megabytes.
 
     GNU time measures that, since a child of this process would start from Python's own peak.
     """

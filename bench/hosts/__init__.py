@@ -5,9 +5,8 @@ from pathlib import Path
 
 from bench.boundary import WORKLOADS, build_c_drivers, build_c_host, hand_written_peers
 from bench.setup import PYTHON, Setup
-from bench.sql import elapsed
 from bench.table import Table
-from bench.timing import Command, race_for_each_step, race_less_starting
+from bench.timing import Command, elapsed, race_for_each_step, race_less_starting
 
 STEPS = 2_000_000
 SERIES = "generate_series(1, {})"

@@ -1,14 +1,14 @@
 """Typed functions in SQL, beside extensions that are written by hand, and on two threads."""
+import json
 import shutil
-import statistics
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
 from bench.setup import PYTHON, SOURCES, Setup, build_extension
 from bench.table import Table
-from bench.timing import Command, race_for_each_step
+from bench.timing import Command, race
 
-ROWS = 10_000_000
+ROWS = 5_000_000
 SQLITE_QUERIES = {
     "scalar": "select sum(plus(value, 1)) from generate_series(1, {})",
     "scalar of text":
@@ -16,18 +16,16 @@ SQLITE_QUERIES = {
     "row": "select sum(value) from count_to({})",
     "short table": "select sum(b.value) from generate_series(1, {}) a, count_to(a.value % 4) b",
     "aggregate": "select average(value) from generate_series(1, {})",
+    "aggregate with no remove": "select total_of(value) from generate_series(1, {})",
 }
 
 
-def elapsed(drivers: Mapping[str, Command], rounds: int, rows: int) -> dict[str, float]:
-    """The median nanoseconds for each row, of drivers that print how many seconds they took."""
-    runs = [{name: float(driver.run()) for name, driver in drivers.items()} for _ in range(rounds)]
-    return {name: statistics.median(run[name] for run in runs) / rows * 1e9 for name in drivers}
-
-
-def on_two_threads(table: Table, row: str, driver: Command, rounds: int, rows: int) -> None:
-    drivers = {"One thread": driver.plus(1), "Two threads": driver.plus(2)}
-    table.add(row, elapsed(drivers, rounds, rows), ["Two threads"], ["One thread"])
+def on_two_threads(title: str, driver: Command) -> Table:
+    """The hand-written row shows what the machine allows."""
+    table = Table(f"{title}: elapsed nanoseconds for each row")
+    for row, costs in json.loads(driver.run()).items():
+        table.add(row, costs, ["Two threads"], ["One thread"])
+    return table
 
 
 def sqlite(setup: Setup, folder: Path, rows: int) -> Iterator[Table]:
@@ -40,19 +38,16 @@ def sqlite(setup: Setup, folder: Path, rows: int) -> Iterator[Table]:
     table = Table("From SQLite: CPU nanoseconds for each row",
                   headline="From SQLite, beside a hand-written extension")
     for row, query in SQLITE_QUERIES.items():
-        commands = {name: each.plus(query.format(rows)) for name, each in shells.items()}
-        table.add(row, race_for_each_step(commands, setup.rounds, rows), peers=["Hand-written"])
+        idle, busy = (race({name: each.plus(query.format(n)) for name, each in shells.items()},
+                           2 * setup.rounds - 1) for n in (1, rows))
+        table.add(row, {name: (busy[name] - idle[name]) / rows * 1e9 for name in shells},
+                  peers=["Hand-written"])
     yield table
-
-    table = Table("From two SQLite connections: elapsed nanoseconds for each row")
-    driver = Command([PYTHON, "threads_sqlite.py", extension], folder)
-    on_two_threads(table, "table, scalar and aggregate",
-                   driver.plus(f"select average(plus(value, 1)) from count_to({rows})"),
-                   setup.rounds, 2 * rows)
-    yield table
+    yield on_two_threads("A table, a scalar and an aggregate on two SQLite connections", Command(
+        [PYTHON, "drive.py"], folder).plus("connections", rows // 2, 4 * setup.rounds, extension))
 
 
-def build_for_duckdb(setup: Setup, folder: Path) -> dict[str, Path]:
+def build_for_duckdb(setup: Setup, folder: Path) -> None:
     headers = Command([SOURCES.parent / "scripts/duckdb-headers"], folder).run().decode().strip()
     ours, peer = folder / "dist/duckdb/lib.duckdb_extension", folder / "peer.duckdb_extension"
     Command([setup.tenon / "bin/tenon", "package", "lib.r", "--name", "lib", "--version", "1",
@@ -60,33 +55,31 @@ def build_for_duckdb(setup: Setup, folder: Path) -> dict[str, Path]:
     Command(["cc", "-O3", "-shared", "-fPIC", f"-I{headers}", "peer_duckdb.c", "-o", peer],
             folder).run()
     peer.write_bytes(peer.read_bytes() + ours.read_bytes()[-512:])  # What DuckDB checks first.
-    return {"Tenon": ours, "Hand-written": peer}
 
 
 def duckdb(setup: Setup, folder: Path, rows: int) -> Iterator[Table]:
-    home = Command([SOURCES.parent / "scripts/conda-environment", "duckdb"], folder).run()
-    driver = Command([f"{home.decode().strip()}/bin/python3", "drive_duckdb.py"], folder)
-    extensions = build_for_duckdb(setup, folder)
-    scalar = "select sum(polynomial(x)) from t"
-    table = Table("From DuckDB, on one thread: elapsed nanoseconds for each row")
-    for row, query in {"scalar": scalar, "table": "select sum(value) from count_to({})"}.items():
-        drivers = {name: driver.plus(file, rows, query, 1) for name, file in extensions.items()}
-        table.add(row, elapsed(drivers, setup.rounds, rows), peers=["Hand-written"])
-    few = max(1, rows // 10)
-    python = elapsed({"Python": driver.plus("python", few, scalar, 1)}, setup.rounds, few)
-    table.add("scalar, beside Python", {"Tenon": table.costs["scalar"]["Tenon"]} | python,
-              peers=["Python"])
+    home = Command([SOURCES.parent / "scripts/conda-environment", "dataframes"], folder).run()
+    driver = Command([f"{home.decode().strip()}/bin/python3", "drive.py"], folder)
+    build_for_duckdb(setup, folder)
+    table = Table("From DuckDB, on one thread: elapsed nanoseconds for each row",
+                  headline="From DuckDB, beside a hand-written extension")
+    for row, costs in json.loads(driver.plus("extensions", rows, 10 * setup.rounds).run()).items():
+        table.add(row, costs, peers=["Hand-written"])
     yield table
 
-    table = Table("From DuckDB's threads: elapsed nanoseconds for each row")
-    on_two_threads(table, "scalar", driver.plus(extensions["Tenon"], few,
-                                                "select sum(collatz(n)) from t"), setup.rounds, few)
+    table = Table("The same, beside DuckDB's Python functions, of a row and of Arrow arrays")
+    figures = json.loads(driver.plus("functions", max(1, rows // 5), setup.rounds).run())
+    for peer in "Python", "Arrow":
+        for row, costs in figures.items():
+            table.add(f"{row}; {peer}", {"Tenon": costs["Tenon"], "Peer": costs[peer]},
+                      peers=["Peer"])
     yield table
+    yield on_two_threads("A scalar on DuckDB's threads",
+                         driver.plus("threads", rows // 2, 2 * setup.rounds))
 
 
 def run(setup: Setup) -> Iterator[Table]:
-    folder = setup.folder("sql/lib.r", "sql/peer_sqlite.c", "sql/threads_sqlite.py",
-                          "sql/peer_duckdb.c", "sql/drive_duckdb.py")
+    folder = setup.folder("sql/lib.r", "sql/peer_sqlite.c", "sql/peer_duckdb.c", "sql/drive.py")
     Command([setup.tenon / "bin/tenon", "build", "lib.r"], folder).run()
     if setup.has("sqlite3", shutil.which("sqlite3")):
         yield from sqlite(setup, folder, setup.size(ROWS))

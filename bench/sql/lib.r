@@ -15,3 +15,9 @@ aggregate average(double x) returns double pure parallel
         return sum / count;
     }
 end
+
+aggregate total_of(double x) returns double pure parallel
+    declare { double sum; }
+    step { sum += x; }
+    body { return sum; }
+end

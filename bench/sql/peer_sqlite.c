@@ -54,6 +54,22 @@ static void finish_average(sqlite3_context *context)
         sqlite3_result_double(context, state->sum / (double)state->count);
 }
 
+static void step_total(sqlite3_context *context, int argc, sqlite3_value **argv)
+{
+    double *sum = sqlite3_aggregate_context(context, sizeof *sum);
+
+    (void)argc;
+    if (sum && !is_null(*argv))
+        *sum += sqlite3_value_double(*argv);
+}
+
+static void finish_total(sqlite3_context *context)
+{
+    const double *sum = sqlite3_aggregate_context(context, 0);
+
+    sqlite3_result_double(context, sum ? *sum : 0);
+}
+
 struct cursor {
     sqlite3_vtab_cursor base;
     sqlite3_int64 value, last;
@@ -157,5 +173,7 @@ int sqlite3_peersqlite_init(sqlite3 *db, char **message, const sqlite3_api_routi
            sqlite3_create_function(db, "spaces", 1, FLAGS, NULL, spaces, NULL, NULL) ||
            sqlite3_create_function(db, "average", 1, FLAGS, NULL, NULL, step_average,
                                    finish_average) ||
+           sqlite3_create_function(db, "total_of", 1, FLAGS, NULL, NULL, step_total,
+                                   finish_total) ||
            sqlite3_create_module(db, "count_to", &count_to, NULL);
 }

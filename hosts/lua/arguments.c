@@ -37,33 +37,94 @@ bool read_atom(lua_State *L, int index, tenon_value *out)
                                              : read_scalar(L, index, TENON_KIND_ANY, out);
 }
 
-/* Reads the usual table in one pass: one that has only atoms, and either no element 1, or keys that
- * come as 1, 2, 3. */
-static bool read_table_of_atoms(lua_State *L, int index, tenon_kind kind, tenon_value *out)
+/* A number, or a string that stays Lua's. No two keys of a table are the same as these. */
+static TENON_ALWAYS_INLINE bool borrow_key(lua_State *L, int index, tenon_value *out)
+{
+    int type = lua_type(L, index);
+    size_t length;
+
+    if (type == LUA_TNUMBER)
+        return read_scalar(L, index, TENON_KIND_ANY, out);
+    if (type != LUA_TSTRING)
+        return false;
+
+    const char *bytes = lua_tolstring(L, index, &length);
+
+    *out = tenon_slot((intptr_t)length, (intptr_t)bytes);
+    return true;
+}
+
+static TENON_ALWAYS_INLINE bool borrow_value(lua_State *L, int index, tenon_value *out)
+{
+    if (TENON_LIKELY(lua_isinteger(L, index))) {
+        *out = tenon_from_integer(lua_tointeger(L, index));
+        return true;
+    }
+    return borrow_key(L, index, out) || (lua_type(L, index) != LUA_TUSERDATA &&
+                                         read_other_scalar(L, index, TENON_KIND_ANY, out));
+}
+
+enum { BATCH = 256 };
+
+/* Goes on from the key on top of the stack, which follows `done` parts. It gives BATCH, and leaves
+ * the latest key; or fewer, at the end; or -1, for a table that is not the usual one. */
+static int borrow_batch(lua_State *L, int index, bool is_list, lua_Integer done, tenon_value *parts)
+{
+    int count = 0;
+
+    for (; count < BATCH && lua_next(L, index); lua_pop(L, 1))
+        if (!(is_list ? lua_isinteger(L, -2) && lua_tointeger(L, -2) == done + count + 1
+                      : borrow_key(L, -2, &parts[count++])) ||
+            !borrow_value(L, -1, &parts[count++])) {
+            lua_pop(L, 2);
+            return -1;
+        }
+    return count;
+}
+
+static size_t count_later_keys(lua_State *L, int index)
+{
+    size_t count = 0;
+
+    for (lua_pushvalue(L, -1); lua_next(L, index); lua_pop(L, 1))
+        count++;
+    return count;
+}
+
+/* Reads the usual table: one of plain values, with either no element 1, or keys that come as 1,
+ * 2, 3. The first batch is read before the structure is made, so that a small one is given just its
+ * room. */
+static TENON_NOINLINE bool read_plain_table(lua_State *L, int index, tenon_kind kind,
+                                            tenon_value *out)
 {
     enum { MOST_ROOM = 1 << 16 }; /* A table with holes may give any length. */
     size_t length = lua_rawlen(L, index);
     bool is_list = length > 0 && kind != TENON_KIND_TABLE;
-    lua_Integer count = 0;
+    tenon_value parts[BATCH];
     tenon_copier copier;
-    tenon_value key, value;
+
+    lua_pushnil(L);
+
+    int count = borrow_batch(L, index, is_list, 0, parts);
+
+    if (count <= 0)
+        return false;
+
+    size_t room = is_list ? (length < MOST_ROOM ? length : MOST_ROOM)
+                          : (size_t)count / 2 + (count == BATCH ? count_later_keys(L, index) : 0);
 
     tenon_begin_copy(&copier);
-    if (!tenon_copy_in(&copier, L, is_list ? TENON_LIST : TENON_TABLE,
-                       length < MOST_ROOM ? length : MOST_ROOM, out))
-        return false;
-    tenon_next_container(&copier);
-    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
-        count++;
-        if (!(is_list ? lua_isinteger(L, -2) && lua_tointeger(L, -2) == count
-                      : read_atom(L, -2, &key) && tenon_put(&copier, &key)) ||
-            !(read_scalar(L, -1, TENON_KIND_ANY, &value) || read_atom(L, -1, &value)) ||
-            !tenon_put(&copier, &value)) {
-            lua_pop(L, 2);
+
+    bool is_put = tenon_copy_in(&copier, L, is_list ? TENON_LIST : TENON_TABLE, room, out) &&
+                  tenon_next_container(&copier);
+
+    for (lua_Integer done = BATCH;; done += BATCH) {
+        is_put = is_put && tenon_put_plain(&copier, parts, (size_t)count);
+        if (count < BATCH)
+            return is_put;
+        if ((count = borrow_batch(L, index, is_list, done, parts)) < 0)
             return false;
-        }
     }
-    return count > 0 && tenon_flush(&copier);
 }
 
 bool read_flat(lua_State *L, int index, tenon_kind kind, tenon_value *out)
@@ -73,7 +134,7 @@ bool read_flat(lua_State *L, int index, tenon_kind kind, tenon_value *out)
         return read_string(L, index, kind, out);
     case LUA_TTABLE:
         return kind != TENON_KIND_SET && !remembered_length(L, index) &&
-               read_table_of_atoms(L, index, kind, out);
+               read_plain_table(L, index, kind, out);
     default:
         return read_scalar(L, index, kind, out);
     }

@@ -124,7 +124,7 @@ bool ends_at(lua_State *L, int index, lua_Integer length);
 /* A scalar or a string. */
 bool read_atom(lua_State *L, int index, tenon_value *out);
 
-/* An atom, or the usual table of atoms. */
+/* An atom, or the usual table of plain ones. */
 bool read_flat(lua_State *L, int index, tenon_kind kind, tenon_value *out);
 
 /* Converts any value, inside run_locked(), for that parameter of `signature` unless that is NULL.

@@ -1,6 +1,7 @@
 /* Has collections come, ours and a host's, before dropped handles and generators have used up the
  * memory or file descriptors that they hold. */
 #include <tenon.h>
+#include <tenon/counted.h>
 
 #include "platform/descriptors.h"
 #include "platform/usage.h"
@@ -149,7 +150,7 @@ bool tenon_host_should_collect(void)
     static struct gauge gauge;
     static bool is_being_read;
 
-    if (__atomic_test_and_set(&is_being_read, __ATOMIC_ACQUIRE))
+    if (!TENON_HAS_ONE_THREAD && __atomic_test_and_set(&is_being_read, __ATOMIC_ACQUIRE))
         return false;
 
     bool is_short = runs_short(&gauge);

@@ -59,6 +59,24 @@ function promise.arrays_are_sequences()
   raises("fill writes an array in place", function() return lib.fill end)
 end
 
+function promise.tables_of_any_size_go_and_come_back()
+  for _, size in ipairs { 1, 127, 128, 129, 256, 257, 1000, 70000 } do
+    local list, map = {}, {}
+    for i = 1, size do list[i], map[({ "k" .. i, -i, i + 0.5 })[i % 3 + 1]] = ({ i, i / 2, "v" .. i, false })[i % 4 + 1], i % 2 == 0 end
+    for _, last in ipairs { "", lib.squares(1) } do
+      list[size], map.last = last, last
+      for _, given in ipairs { list, map } do
+        local back = lib.same(given)
+        for key, value in pairs(given) do equal(back[key], value) back[key] = nil end
+        equal(next(back), nil)
+      end
+    end
+    list.extra = 1
+    equal(lib.same(list).extra, 1)
+  end
+  raises("two keys are both", lib.same, { [false] = 1, [tenon.null] = 2 })
+end
+
 function promise.constants_are_fields()
   equal(lib.DIMENSIONS, 3)
   equal(lib.GREETING, "hello")

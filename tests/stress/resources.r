@@ -68,3 +68,19 @@ function peak_kilobytes()
         return C_integer peak;
     }
 end
+
+handle Megabyte { char *bytes; }
+    cleanup { free(self->bytes); }
+end
+
+/* Nothing tells the runtime of the memory. Only a page of it is touched, to save time. */
+function megabyte() returns Megabyte parallel
+    body {
+        Megabyte made = new Megabyte;
+
+        if (!(made->bytes = malloc(1 << 20)))
+            runerr(309);
+        memset(made->bytes, 1, 4096);
+        return handle(made);
+    }
+end

@@ -55,11 +55,11 @@ def assert_flat(module_work):
     module_work.plugin((Path(__file__).parent / "resources.r").read_text())
     env = {"PYTHONPATH": f"{BUILD}/lib/python", "LUA_CPATH": f"{BUILD}/lib/lua/?.so"}
 
-    def check(host, work, n):
+    def check(host, work, n, **more_env):
         command, name, template = HOSTS[host]
         module_work.write(name, template.format(work=work, n=n))
         early, late = map(int, module_work.output(
-            *command, name, env=env, preexec_fn=caps.descriptors(256)).split())
+            *command, name, env=env | more_env, preexec_fn=caps.descriptors(256)).split())
         assert 0 < late <= early + 1024
 
     return check
@@ -83,6 +83,12 @@ def test_a_million_abandoned_generators_need_few_descriptors(assert_flat, host, 
 ])
 def test_a_million_dropped_handles_need_few_descriptors(assert_flat, host, work):
     assert_flat(host, work, MILLION)
+
+
+def test_a_million_counted_handles_of_a_megabyte_that_lua_drops(assert_flat):
+    """With these settings glibc asks the system for memory only once, which is far quicker."""
+    assert_flat("lua", "lib.megabyte()", MILLION,
+                MALLOC_TOP_PAD_=str(100 << 20), MALLOC_MMAP_THRESHOLD_=str(4 << 20))
 
 
 @pytest.mark.parametrize("generator", ["strings", "lists"])

@@ -1,6 +1,6 @@
 # oit, oix, and the part of `tenon run` that is about Icon.
 
-add_library(icon_sources STATIC borrow.c search.c sources.c stored.c)
+add_library(icon_sources STATIC borrow.c pack.c search.c sources.c stored.c)
 target_link_libraries(icon_sources PUBLIC icon_link)
 
 # The library goes into the commands as indexed text, so that no program searches for it.

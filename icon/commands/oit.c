@@ -110,7 +110,7 @@ static void link_program(struct job *job)
     if (!*platform_extension(path) && strcmp(path, PLATFORM_NULL_FILE) != 0)
         path = arena_printf(out.arena, "%s" PLATFORM_PROGRAM_SUFFIX, path);
     icon_write_launcher(&program->context, find_interpreter(&program->context), &out);
-    icon_store(&out, ICON_STORED_PROGRAM, program->units.items, program->units.count);
+    icon_store_program(&out, program);
     write_output(job, path, &out, FILE_MODE_PROGRAM);
     job->written = path_absolute(out.arena, path);
 }
@@ -123,7 +123,7 @@ static void translate(struct job *job, const char *path)
     stop_unless_clean(job);
     if (platform_has_extension(path, ".u"))
         return;
-    icon_store(&out, ICON_STORED_UNIT, &unit, 1);
+    icon_store_unit(&out, unit);
     write_output(job, output_for(job, path, ".u"), &out, FILE_MODE_DATA);
 }
 

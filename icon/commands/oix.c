@@ -34,10 +34,7 @@ static int answer(const char *option)
 
 static void load(icon_program *program, void *path)
 {
-    string_vector texts = icon_read_stored(program, path, ICON_STORED_PROGRAM);
-
-    for (size_t i = 0; i < texts.count; i++)
-        icon_add_text(program, texts.items[i]);
+    icon_load_program(program, path);
     icon_require_main(program);
 }
 

@@ -38,7 +38,7 @@ const char *icon_read_text(const icon_sources *sources, const char *path)
     icon_context *context = &sources->program->context;
 
     if (platform_has_extension(path, ".u"))
-        return icon_read_stored(sources->program, path, ICON_STORED_UNIT).items[0];
+        return icon_read_unit(sources->program, path);
 
     const struct source *source = strcmp(path, "-") == 0
                                       ? source_from_stream(&context->arena, "stdin", stdin)

@@ -9,29 +9,47 @@
 #include <string.h>
 
 #include "commands/launcher.h"
+#include "commands/pack.h"
 #include "platform/file.h"
 #include "support/text.h"
 #include "syntax/characters.h"
 
-enum { FORMAT = 1 };
+/* Format 1 is a series of texts. Format 2, for programs only, is an icon_library. */
+enum { PLAIN_FORMAT = 1, PACKED_FORMAT = 2 };
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "format 2 is little-endian");
 
 static const char *heading_of(icon_stored_kind kind)
 {
     return kind == ICON_STORED_PROGRAM ? "Tenon Icon program, format " : "Tenon Icon unit, format ";
 }
 
-void icon_store(struct buffer *out, icon_stored_kind kind, icon_unit *const *units, size_t count)
+static void put_part(struct buffer *out, const char *name, const void *bytes, size_t length)
 {
-    buffer_printf(out, "%s%d\n", heading_of(kind), FORMAT);
-    for (size_t i = 0; i < count; i++) {
-        const char *text = units[i]->start.at;
-        size_t length = strlen(text);
+    buffer_printf(out, "%s%zu\n", name, length);
+    buffer_reserve(out, length + sizeof "\nfinish\n");
+    buffer_append(out, bytes, length);
+    buffer_putc(out, '\n');
+}
 
-        buffer_printf(out, "source %zu\n", length);
-        buffer_reserve(out, length + sizeof "\nfinish\n");
-        buffer_append(out, text, length);
-        buffer_putc(out, '\n');
-    }
+void icon_store_unit(struct buffer *out, const icon_unit *unit)
+{
+    buffer_printf(out, "%s%d\n", heading_of(ICON_STORED_UNIT), PLAIN_FORMAT);
+    put_part(out, "source ", unit->start.at, strlen(unit->start.at));
+    buffer_puts(out, "finish\n");
+}
+
+void icon_store_program(struct buffer *out, icon_program *program)
+{
+    icon_library packed = icon_pack(program);
+
+    if (packed.length > ICON_MAX_STORED)
+        icon_fatal(&program->context, ICON_NOWHERE, "the program is larger than %d MB",
+                   ICON_MAX_STORED >> 20);
+    buffer_printf(out, "%s%d\n", heading_of(ICON_STORED_PROGRAM), PACKED_FORMAT);
+    put_part(out, "files ", packed.files, packed.file_count * sizeof *packed.files);
+    put_part(out, "index ", packed.entries, packed.entry_count * sizeof *packed.entries);
+    put_part(out, "text ", packed.text, packed.length);
     buffer_puts(out, "finish\n");
 }
 
@@ -84,37 +102,124 @@ static bool take_numbered(char **at, const char *prefix, unsigned long *number)
     return true;
 }
 
-string_vector icon_read_stored(icon_program *program, const char *path, icon_stored_kind kind)
+struct reader {
+    icon_context *context;
+    const char *path;
+    char *at;
+    const char *end;
+    unsigned long format;
+};
+
+static void require(const struct reader *reader, bool is_whole)
 {
-    icon_context *context = &program->context;
+    if (!is_whole)
+        icon_fatal(reader->context, ICON_NOWHERE,
+                   "%s is cut short or has been edited: run oit again", reader->path);
+}
+
+static struct reader open_stored(icon_program *program, const char *path, icon_stored_kind kind)
+{
     size_t length = 0;
-    char *at = read_whole(program, path, &length);
-    const char *end = at + length;
-    string_vector texts = {0};
+    char *bytes = read_whole(program, path, &length);
+    struct reader reader = {&program->context, path, bytes + stub_length(bytes, length),
+                            bytes + length, 0};
+    unsigned newest = kind == ICON_STORED_PROGRAM ? PACKED_FORMAT : PLAIN_FORMAT;
+
+    if (!icon_is_stored(reader.at, kind))
+        icon_fatal(reader.context, ICON_NOWHERE, "%s is not a %s that Tenon's oit wrote", path,
+                   kind == ICON_STORED_PROGRAM ? "program" : "unit");
+    reader.at += launcher_length(reader.at);
+    require(&reader, take_numbered(&reader.at, heading_of(kind), &reader.format));
+    if (reader.format > newest)
+        icon_fatal(reader.context, ICON_NOWHERE,
+                   "%s is in format %lu, and this Tenon reads up to format %u: upgrade Tenon", path,
+                   reader.format, newest);
+    return reader;
+}
+
+/* A line of `name` and a length, then that many bytes and a newline, which becomes a NUL. */
+static char *take_part(struct reader *reader, const char *name, size_t *length)
+{
     unsigned long number = 0;
 
-    at += stub_length(at, length);
-    if (!icon_is_stored(at, kind))
-        icon_fatal(context, ICON_NOWHERE, "%s is not a %s that Tenon's oit wrote", path,
-                   kind == ICON_STORED_PROGRAM ? "program" : "unit");
-    at += launcher_length(at);
+    require(reader, take_numbered(&reader->at, name, &number) &&
+                        number < (size_t)(reader->end - reader->at) && reader->at[number] == '\n');
 
-    bool whole = take_numbered(&at, heading_of(kind), &number);
-    if (whole && number > FORMAT)
-        icon_fatal(context, ICON_NOWHERE,
-                   "%s is in format %lu, and this Tenon reads up to format %d: upgrade Tenon", path,
-                   number, FORMAT);
-    while (whole && strcmp(at, "finish\n") != 0) {
-        whole = take_numbered(&at, "source ", &number) && number < (size_t)(end - at) &&
-                at[number] == '\n' && !memchr(at, '\0', number);
-        if (whole) {
-            at[number] = '\0';
-            vector_push(&context->arena, &texts, at);
-            at += number + 1;
-        }
-    }
-    if (!whole || texts.count == 0)
-        icon_fatal(context, ICON_NOWHERE, "%s is cut short or has been edited: run oit again",
-                   path);
+    char *bytes = reader->at;
+    bytes[number] = '\0';
+    reader->at += number + 1;
+    *length = number;
+    return bytes;
+}
+
+static bool is_finished(const struct reader *reader)
+{
+    return strcmp(reader->at, "finish\n") == 0;
+}
+
+static string_vector take_texts(struct reader *reader)
+{
+    string_vector texts = {0};
+
+    do {
+        size_t length = 0;
+        const char *text = take_part(reader, "source ", &length);
+
+        require(reader, strlen(text) == length);
+        vector_push(&reader->context->arena, &texts, text);
+    } while (!is_finished(reader));
     return texts;
+}
+
+static bool is_start(const icon_library *library, uint32_t offset)
+{
+    return offset > 0 && offset < library->length;
+}
+
+static const icon_library *take_library(struct reader *reader)
+{
+    icon_library *library = arena_new(&reader->context->arena, icon_library);
+    bool whole = true;
+
+    library->files = (const void *)take_part(reader, "files ", &library->file_count);
+    library->entries = (const void *)take_part(reader, "index ", &library->entry_count);
+    library->text = take_part(reader, "text ", &library->length);
+    library->file_count /= sizeof *library->files;
+    library->entry_count /= sizeof *library->entries;
+    for (size_t i = 0; i < library->file_count; i++) {
+        icon_library_file file = library->files[i];
+
+        whole &= is_start(library, file.package) && is_start(library, file.start) &&
+                 file.origin > ICON_FROM_LIBRARY && file.origin <= ICON_FROM_COMMAND;
+    }
+    for (size_t i = 0; i < library->entry_count; i++) {
+        icon_library_entry entry = library->entries[i];
+
+        whole &= is_start(library, entry.name) && is_start(library, entry.path) &&
+                 is_start(library, entry.start) && entry.line <= INT32_MAX / 2 &&
+                 entry.file < library->file_count && entry.in_order < library->entry_count;
+    }
+    require(reader, whole && library->text[0] == '\n' && is_finished(reader));
+    return library;
+}
+
+const char *icon_read_unit(icon_program *program, const char *path)
+{
+    struct reader reader = open_stored(program, path, ICON_STORED_UNIT);
+
+    return take_texts(&reader).items[0];
+}
+
+void icon_load_program(icon_program *program, const char *path)
+{
+    struct reader reader = open_stored(program, path, ICON_STORED_PROGRAM);
+
+    if (reader.format == PACKED_FORMAT) {
+        icon_add_stored(program, take_library(&reader));
+        return;
+    }
+
+    string_vector texts = take_texts(&reader);
+    for (size_t i = 0; i < texts.count; i++)
+        icon_add_text(program, texts.items[i]);
 }

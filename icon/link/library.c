@@ -1,4 +1,5 @@
-/* Finds a declaration in the library's index, and parses it when it is first reached. */
+/* Finds a declaration in the index of the library or of a stored program, and parses it when it is
+ * first reached. */
 #include "link/names.h"
 
 #include <string.h>
@@ -51,27 +52,37 @@ const char *icon_library_package_of(const icon_library *library, const icon_libr
     return library->text + library->files[entry->file].package;
 }
 
-static icon_unit *unit_of(icon_program *program, size_t index)
+icon_shelf icon_new_shelf(icon_program *program, const icon_library *library)
 {
-    const icon_library *library = program->library;
-    const icon_library_file *file = &library->files[index];
-
-    if (!program->library_units[index]) {
-        icon_unit *unit = icon_new_unit(program, library->text + file->start, ICON_FROM_LIBRARY);
-
-        unit->start.file = icon_new_file(&program->context, library->text + file->path);
-        unit->eager = false;
-        icon_parse_heading(&program->context, unit);
-        program->library_units[index] = unit;
-    }
-    return program->library_units[index];
+    return (icon_shelf){
+        library, arena_array(&program->context.arena, library->file_count, sizeof(icon_unit *))};
 }
 
-/* One declaration can hold several globals. They go last among their namesakes, after a user's. */
-static icon_global *load(icon_program *program, const icon_library_entry *entry, icon_name *name)
+static icon_unit *unit_of(icon_program *program, const icon_shelf *shelf, size_t index)
 {
-    icon_unit *unit = unit_of(program, entry->file);
-    icon_place start = {unit->start.file, program->library->text + entry->start, (int)entry->line};
+    const icon_library *library = shelf->library;
+    const icon_library_file *file = &library->files[index];
+
+    if (!shelf->units[index]) {
+        icon_unit *unit = icon_new_unit(program, library->text + file->start, file->origin);
+
+        unit->eager = false;
+        unit->limit = library->text + library->length;
+        unit->position = file->origin == ICON_FROM_LIBRARY ? SIZE_MAX : index;
+        icon_parse_heading(&program->context, unit);
+        shelf->units[index] = unit;
+    }
+    return shelf->units[index];
+}
+
+/* One declaration can hold several globals. The library's go last among their namesakes. */
+static icon_global *load(icon_program *program, const icon_shelf *shelf,
+                         const icon_library_entry *entry, icon_name *name)
+{
+    const char *text = shelf->library->text;
+    icon_unit *unit = unit_of(program, shelf, entry->file);
+    icon_place start = {icon_new_file(&program->context, text + entry->path), text + entry->start,
+                        (int)entry->line};
     icon_global *wanted = NULL;
 
     unit->globals.count = 0;
@@ -80,13 +91,55 @@ static icon_global *load(icon_program *program, const icon_library_entry *entry,
         icon_global *global = unit->globals.items[i];
         icon_global **link = &icon_symbol_of(global->name)->globals;
 
-        while (*link)
+        while (*link && icon_is_library(global))
             link = &(*link)->namesake;
+        global->namesake = *link;
         *link = global;
         if (global->name == name)
             wanted = global;
     }
     return wanted;
+}
+
+/* NULL unless the stored entry, whose name this is, has been parsed. */
+static icon_global *loaded_global(const icon_program *program, const icon_library_entry *entry,
+                                  icon_name *name)
+{
+    icon_global *global = icon_symbol_of(name)->globals;
+
+    while (global && global->unit != program->stored.units[entry->file])
+        global = global->namesake;
+    return global;
+}
+
+icon_global *icon_globals_named(icon_program *program, icon_name *name)
+{
+    const icon_library *stored = program->stored.library;
+    icon_symbol *symbol = icon_symbol_of(name);
+
+    if (!stored || symbol->stored_sought)
+        return symbol->globals;
+    for (size_t i = first_entry(stored, name->text, name->length);
+         entry_is(stored, i, name->text, name->length); i++)
+        if (!loaded_global(program, &stored->entries[i], name))
+            load(program, &program->stored, &stored->entries[i], name);
+    symbol->stored_sought = true;
+    return symbol->globals;
+}
+
+icon_global *icon_stored_global(icon_program *program, size_t index)
+{
+    const icon_library *stored = program->stored.library;
+
+    if (index >= stored->entry_count)
+        return NULL;
+
+    const icon_library_entry *entry = &stored->entries[stored->entries[index].in_order];
+    const char *text = stored->text + entry->name;
+    icon_name *name = icon_intern(&program->context, text, strlen(text));
+
+    icon_globals_named(program, name);
+    return loaded_global(program, entry, name);
 }
 
 icon_global *icon_library_global(icon_program *program, const icon_name *package, icon_name *name)
@@ -101,6 +154,6 @@ icon_global *icon_library_global(icon_program *program, const icon_name *package
     for (size_t i = first_entry(library, name->text, name->length);
          entry_is(library, i, name->text, name->length); i++)
         if (strcmp(icon_library_package_of(library, &library->entries[i]), package->text) == 0)
-            return load(program, &library->entries[i], name);
+            return load(program, &program->standard, &library->entries[i], name);
     return NULL;
 }

@@ -22,14 +22,20 @@ typedef struct icon_lender {
     void *data;
 } icon_lender;
 
+/* Packed text, and a unit for each of its files: NULL until that is reached. */
+typedef struct icon_shelf {
+    const icon_library *library;
+    icon_unit **units;
+} icon_shelf;
+
 struct icon_program {
     icon_context context;
     icon_strictness strictness;
     icon_builtin_finder *find_builtin;
     const icon_library *library;
-    icon_lender lender;        /* set only while a command checks the program */
-    icon_unit **library_units; /* one for each file, or NULL until it is reached */
-    VECTOR(icon_unit *) units; /* all the others */
+    icon_lender lender;          /* set only while a command checks the program */
+    icon_shelf standard, stored; /* Tenon's library, and a program in format 2 */
+    VECTOR(icon_unit *) units;   /* all the others */
     VECTOR(icon_global *) user_globals;
     icon_name *io, *default_word;
     bool checking; /* inside icon_check_unit(), so nothing has run yet */
@@ -55,6 +61,9 @@ void icon_add_unit(icon_program *program, icon_unit *unit);
 
 /* Makes a unit of preprocessed text, parses it and adds it. */
 void icon_add_text(icon_program *program, const char *text);
+
+/* Makes packed text part of the program, in place of any units. `stored` must last. */
+void icon_add_stored(icon_program *program, const icon_library *stored);
 
 /* Takes out the units from number `first` on. Nothing earlier may be bound to their globals. */
 void icon_withdraw_units(icon_program *program, size_t first);

@@ -15,7 +15,7 @@ const void *icon_builtin_named(icon_program *program, icon_name *name)
 
 icon_global *icon_global_in(icon_program *program, const icon_name *package, icon_name *name)
 {
-    for (icon_global *global = icon_symbol_of(name)->globals; global; global = global->namesake)
+    for (icon_global *global = icon_globals_named(program, name); global; global = global->namesake)
         if (global->package == package)
             return global;
     return icon_library_global(program, package, name);
@@ -168,8 +168,8 @@ icon_meaning icon_resolve(icon_program *program, icon_unit *unit, icon_reference
         reference.package ? resolve_full : resolve_short;
     bool may_be_builtin = !reference.package || reference.package == program->default_word;
 
-    /* Only a user's global can hide a built-in function, and all of those are already known. */
-    bool is_known = icon_symbol_of(reference.name)->globals != NULL;
+    /* Only a user's global can hide a built-in function. */
+    bool is_known = icon_globals_named(program, reference.name) != NULL;
     icon_meaning meaning = {.global = is_known ? search(program, unit, reference) : NULL};
     if (!meaning.global && may_be_builtin)
         meaning.builtin = icon_builtin_named(program, reference.name);

@@ -35,6 +35,11 @@ void icon_explain_undeclared(icon_program *program, const icon_unit *unit, icon_
 void icon_suggest(icon_context *context, struct spelling *spelling);
 
 /* library.c */
+icon_shelf icon_new_shelf(icon_program *program, const icon_library *library);
+
+/* The first of the name's namesakes, among which are all of the program's own. */
+icon_global *icon_globals_named(icon_program *program, icon_name *name);
+icon_global *icon_stored_global(icon_program *program, size_t index);
 icon_global *icon_library_global(icon_program *program, const icon_name *package, icon_name *name);
 const char *icon_library_package_of(const icon_library *library, const icon_library_entry *entry);
 bool icon_library_has_name(const icon_library *library, const char *text, size_t length);

@@ -29,8 +29,7 @@ static void start(icon_program *program, void *unused)
 
     (void)unused;
     icon_context_start(context);
-    program->library_units =
-        arena_array(&context->arena, program->library->file_count, sizeof(icon_unit *));
+    program->standard = icon_new_shelf(program, program->library);
     program->io = icon_intern(context, "io", strlen("io"));
     program->default_word = icon_intern(context, "default", strlen("default"));
     icon_symbol_of(program->default_word)->starts_package = true;
@@ -92,6 +91,7 @@ void icon_add_unit(icon_program *program, icon_unit *unit)
 {
     struct arena *arena = &program->context.arena;
 
+    unit->position = program->units.count;
     vector_push(arena, &program->units, unit);
     for (size_t i = 0; i < unit->globals.count; i++) {
         icon_global *global = unit->globals.items[i];
@@ -111,6 +111,11 @@ void icon_add_text(icon_program *program, const char *text)
 
     icon_parse_unit(&program->context, unit);
     icon_add_unit(program, unit);
+}
+
+void icon_add_stored(icon_program *program, const icon_library *stored)
+{
+    program->stored = icon_new_shelf(program, stored);
 }
 
 void icon_withdraw_units(icon_program *program, size_t first)
@@ -133,11 +138,6 @@ bool icon_has_package(const icon_program *program, const icon_name *package)
             program->units.items[i]->origin != ICON_BORROWED)
             return true;
     return icon_library_has_package(program->library, package->text, package->length);
-}
-
-icon_global *icon_user_global(const icon_program *program, size_t index)
-{
-    return index < program->user_globals.count ? program->user_globals.items[index] : NULL;
 }
 
 static void bind_body(icon_program *program, void *procedure)
@@ -171,16 +171,21 @@ bool icon_link_class(icon_program *program, icon_class *type)
 
 struct query {
     const char *text;
-    size_t length;
+    size_t length; /* or, with no text, an index */
     void *answer;
 };
+
+static bool has_word(const icon_library *library, const char *text, size_t length)
+{
+    return library && (icon_library_has_name(library, text, length) ||
+                       icon_library_has_package(library, text, length));
+}
 
 /* A program may try any number of strings, so one that names nothing must not use up memory. */
 static icon_name *known_name(icon_program *program, const char *text, size_t length)
 {
     if (map_find(&program->context.symbols, text, length) ||
-        icon_library_has_name(program->library, text, length) ||
-        icon_library_has_package(program->library, text, length))
+        has_word(program->library, text, length) || has_word(program->stored.library, text, length))
         return icon_intern(&program->context, text, length);
     return NULL;
 }
@@ -204,6 +209,23 @@ icon_global *icon_find_global(icon_program *program, const char *full_name, size
     struct query query = {full_name, length, NULL};
 
     icon_attempt(program, find_global, &query);
+    return query.answer;
+}
+
+static void find_stored(icon_program *program, void *data)
+{
+    struct query *query = data;
+
+    query->answer = icon_stored_global(program, query->length);
+}
+
+icon_global *icon_user_global(icon_program *program, size_t index)
+{
+    struct query query = {.length = index};
+
+    if (!program->stored.library)
+        return index < program->user_globals.count ? program->user_globals.items[index] : NULL;
+    icon_attempt(program, find_stored, &query);
     return query.answer;
 }
 

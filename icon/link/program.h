@@ -38,6 +38,6 @@ icon_member *icon_find_member(const icon_class *type, const icon_name *name);
 icon_global *icon_find_global(icon_program *program, const char *full_name, size_t length);
 
 /* The globals of the user's own files, in the order declared: NULL once `index` is past them. */
-icon_global *icon_user_global(const icon_program *program, size_t index);
+icon_global *icon_user_global(icon_program *program, size_t index);
 
 #endif

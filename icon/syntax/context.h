@@ -19,6 +19,7 @@ typedef struct icon_symbol {
     icon_global *globals;    /* those of this name in any package, newest first */
     const void *builtin;     /* the function of this name, if any, once `builtin_sought` */
     bool builtin_sought;
+    bool stored_sought;  /* `globals` has those of a stored program */
     bool starts_package; /* it is the first word of an imported package's name */
 } icon_symbol;
 

@@ -270,6 +270,32 @@ void icon_lex_from(icon_lexer *lexer, icon_context *context, icon_place start)
     icon_next_token(lexer);
 }
 
+static uint32_t take_count(const char **at)
+{
+    uint32_t count = 0;
+
+    for (++*at; icon_is_digit(**at); ++*at)
+        count = count * 10 + (uint32_t)(**at - '0');
+    return count;
+}
+
+bool icon_jump_over_body(icon_lexer *lexer, const char *limit, icon_place *body)
+{
+    const char *at = lexer->next.at;
+
+    if (*at++ != '$' || *at != '=')
+        return false;
+
+    uint32_t length = take_count(&at);
+    uint32_t line = *at == ',' ? take_count(&at) : 0;
+    if (*at++ != ';' || length >= (size_t)(limit - at) || line > INT32_MAX / 2)
+        return false;
+    *body = (icon_place){lexer->next.file, at, lexer->next.line};
+    lexer->next = (icon_place){body->file, at + length, (int)line};
+    icon_next_token(lexer);
+    return true;
+}
+
 /* Bodies do not nest, so the first `end` outside literals and comments closes this one. */
 void icon_skip_to_end(icon_lexer *lexer)
 {

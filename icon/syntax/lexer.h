@@ -103,6 +103,10 @@ typedef struct icon_lexer {
 void icon_lex_from(icon_lexer *lexer, icon_context *context, icon_place start);
 void icon_next_token(icon_lexer *lexer);
 
+/* In packed text, `$=LENGTH,LINE;` before a body gives its bytes and the line of its `end`. If that
+ * follows the current token, this sets `body` to the body's start and moves on to the `end`. */
+bool icon_jump_over_body(icon_lexer *lexer, const char *limit, icon_place *body);
+
 /* Moves on to the next `end`, or the end of the text, much faster than token by token. */
 void icon_skip_to_end(icon_lexer *lexer);
 

@@ -143,7 +143,9 @@ static void parse_parameters(struct parser *parser, icon_procedure *procedure)
     procedure->parameters = parameters.items;
     procedure->parameter_count = (int)parameters.count;
     procedure->body_start = parser->lexer.next;
-    icon_expect(parser, ')', procedure->variadic ? "')'" : "',' or ')'", NULL);
+    if (!parser->unit->limit || current(parser)->kind != ')' ||
+        !icon_jump_over_body(&parser->lexer, parser->unit->limit, &procedure->body_start))
+        icon_expect(parser, ')', procedure->variadic ? "')'" : "',' or ')'", NULL);
 }
 
 /* Starts after the name. */

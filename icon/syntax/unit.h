@@ -14,6 +14,7 @@ typedef struct icon_import {
     bool used;
 } icon_import;
 
+/* Stored programs hold these numbers. */
 typedef enum icon_origin {
     ICON_FROM_LIBRARY, /* Tenon's own */
     ICON_BORROWED,     /* one declaration, from a user's copy of a package that Tenon has too */
@@ -27,6 +28,8 @@ struct icon_unit {
     icon_origin origin;
     bool eager; /* parse each body when it is met, and so find its errors now */
 
+    const char *limit; /* in packed text, which says where its bodies end: the end of all of it */
+    size_t position;   /* among the program's files */
     bool lacks_import; /* it is borrowed, and a package that it imports is nowhere to be found */
     icon_name *package;
     VECTOR(icon_import) imports;

@@ -42,7 +42,7 @@ def test_declarations_are_borrowed_one_at_a_time_and_stored(copy):
     listed = copy.run("oit", "-v", "2", "main", env=ON_PATH).stderr
     assert "one.icn, for util.doubled\n" in listed and "unfinished" not in listed
     shutil.rmtree(copy.path / "copy")
-    assert copy.output("oix", copy.path / "main") == expected
+    assert copy.output("./main") == expected
 
 
 @pytest.mark.parametrize("body, imports, message", [
@@ -60,7 +60,8 @@ def test_what_is_borrowed_keeps_the_rules(copy, body, imports, message):
 def test_borrowing_does_not_change_a_name_in_another_file(copy):
     copy.write("mine.icn", "package mine\nprocedure doubled() return \"mine\" end")
     program(copy, "write(util.doubled(1), doubled())", "util, mine")
-    assert copy.output("tenon", "run", "main", env=ON_PATH) == "2mine\n"
+    copy.output("oit", "main", env=ON_PATH)
+    assert copy.output("./main") == "2mine\n"
 
 
 def test_the_prompt_borrows(copy):

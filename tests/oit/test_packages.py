@@ -103,3 +103,9 @@ def test_the_first_definition_in_c3_order_wins(work):
         + (f"public static rest() return '{name}' end " if name in "AE" else "") + "end\n"
         for name, parents in classes.items()
     ) + "procedure main() write(D.who(), D.rest(), B.rest()) end").stdout == "DEA\n"
+
+
+def test_a_short_name_from_two_packages_is_an_error(work):
+    work.write("p.icn", package("p", constant("f", 1)))
+    work.write("main.icn", "import p\nprocedure f() end\nprocedure main() f() end")
+    assert "multiple targets: write default.f or p.f" in work.complaint("oit", "main")

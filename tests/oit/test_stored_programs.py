@@ -1,5 +1,6 @@
 """What oit writes keeps running: elsewhere, without its sources, and in later releases."""
 import shutil
+import struct
 
 import pytest
 from harness import BUILD
@@ -55,7 +56,7 @@ def test_names_that_a_later_release_takes_keep_their_meaning(work):
 
 def test_a_newer_format_is_refused_with_both_versions(work):
     work.write("new", format_1("procedure main() end").replace(b"format 1", b"format 99"))
-    assert "format 99, and this Tenon reads up to format 1" in work.complaint("oix", "new")
+    assert "format 99, and this Tenon reads up to format 2" in work.complaint("oix", "new")
 
 
 @pytest.mark.posix
@@ -105,3 +106,56 @@ end""")
 def test_nesting_up_to_the_limit_runs(work, opening, closing):
     nested = opening * 990 + "7" + closing * 990
     assert work.icon(f"procedure main() write({nested}) end").stdout == "7\n"
+
+
+PARTS = """import io, p()
+global zebra, apple
+class C()
+   public one() return &line end
+$include "method.icn"
+   public three(a,
+                b) return "# end" || &line
+   end
+end
+procedure main()
+   apple := 1
+   write(C().one(), C().two()[-10:0], C().three(), " ", "p.unnamed"(), " ", image(p.apple), apple)
+   display(0)
+end"""
+
+
+@pytest.fixture
+def parts(work):
+    work.write("p.icn", "package p\nglobal apple\nprocedure unnamed() return &line end")
+    work.write("method.icn", "public two() return &file end")
+    work.write("parts.icn", PARTS)
+    work.output("oit", "-o", "parts.exe", "parts")
+    return work
+
+
+def test_what_is_loaded_late_keeps_its_places_and_can_all_be_found(parts):
+    done = parts.run("oix", "parts.exe")
+    assert done.stdout == "4method.icn# end7 3 &null1\n"
+    assert done.stderr == parts.run("tenon", "run", "parts").stderr and "zebra" in done.stderr
+
+
+@pytest.mark.posix
+def test_damage_to_format_2_never_crashes(parts):
+    whole = (parts.path / "parts.exe").read_bytes()
+    for at in range(whole.index(b"format 2"), len(whole), 11):
+        parts.write("bad", whole[:at] + b"9" + whole[at + 1:])
+        assert parts.run("oix", "bad").returncode in (0, 1)
+    parts.write("cut", whole[:-20])
+    assert "cut is cut short" in parts.complaint("oix", "cut")
+
+
+def test_format_2_runs(work):
+    """As it was first written. This must never be changed to suit a later release."""
+    text = b'\n#line 1 "/f.icn"\nprocedure main()$=10,1; write(2) end\n\0\0main\0/f.icn\0'
+    words = text.index(b"\0") + 1
+    parts = {b"files": struct.pack("<3I", words, 1, 3), b"text": text,
+             b"index": struct.pack("<6I", words + 1, 0, words + 6, text.index(b"proc"), 1, 0)}
+    work.write("old", b"#!/old/bin/oix\nTenon Icon program, format 2\n" + b"".join(
+        b"%s %d\n%s\n" % (name, len(parts[name]), parts[name])
+        for name in (b"files", b"index", b"text")) + b"finish\n")
+    assert work.output("oix", "old") == "2\n"

@@ -18,7 +18,6 @@ SOURCE = """
 #passthru #include <process.h>
 int outer(void);
 int listener = 1; /* The runtime has a private name like this. */
-constant int BITS = 8 * sizeof(long);
 
 "What the DLLs say."
 function NAME_id() returns int parallel
@@ -41,6 +40,8 @@ end
 function through(f, x)
     body { struct descrip result; every result := f(x) do return result; fail; }
 end
+#else
+constant int BITS = 8 * sizeof(long);
 #endif
 """
 

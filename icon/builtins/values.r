@@ -115,9 +115,12 @@ function weakrefval(w)
     }
 end
 
+word icon_collections_requested;
+
 "Collects garbage now, and runs the cleanups of what it finds."
 function collect()
     body {
+        icon_collections_requested++;
         collect(User);
         return nulldesc;
     }

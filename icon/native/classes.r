@@ -1,9 +1,10 @@
 /* Reflection on classes and record types. */
 #include "native.ri"
 
+#include <native/reflection.h>
 #include <runtime/call/errors.h>
 #include <runtime/values/records.h>
-#include <vm/host.h>
+#include <vm/classes.h>
 
 /* Declares the class of an object or handle, or a class itself. */
 #begdef ClassOf(name, x)
@@ -43,7 +44,11 @@ static word record_index(const struct b_constructor *kind, const struct descrip 
 
 #begdef NeedField(field)
     body {
-        if (!IsCInteger(field) && !cnv:string(field, field))
+        word place;
+
+        if (cnv:C_integer(field, place))
+            MakeInt(place, &field);
+        else if (!cnv:string(field, field))
             runerr(170, field);
     }
 #enddef
@@ -86,6 +91,54 @@ function lang_Class_##method(x)
 end
 #enddef
 
+/* Object Icon's bits, in the order that Class declares them. Three are not modifiers. */
+enum { METHOD = 1, PUBLIC = 4, SPECIAL = 1024 };
+static const unsigned modifier_of_bit[] = {
+    0,                 ICON_MOD_PRIVATE, ICON_MOD_PUBLIC,   ICON_MOD_PROTECTED, ICON_MOD_PACKAGE,
+    ICON_MOD_STATIC,   ICON_MOD_CONST,   ICON_MOD_READABLE, ICON_MOD_OPTIONAL,  ICON_MOD_FINAL,
+    0,                 ICON_MOD_ABSTRACT, ICON_MOD_NATIVE,  0,                  ICON_MOD_OVERRIDE};
+
+static word flags_of(unsigned modifiers)
+{
+    word flags = 0;
+
+    for (size_t i = 0; i < ElemCount(modifier_of_bit); i++)
+        if (modifiers & modifier_of_bit[i])
+            flags |= (word)1 << i;
+    return flags;
+}
+
+static word flags_of_class(const struct b_class *owner)
+{
+    const icon_class *declaration = icon_class_declaration(owner);
+
+    return declaration ? flags_of(declaration->global->modifiers & ~ICON_MOD_PACKAGE) : 0;
+}
+
+static word flags_of_member(const tenon_member *member)
+{
+    word flags = icon_member_modifiers(member) ? flags_of(icon_member_modifiers(member)) : PUBLIC;
+    const char *name = buffstr(&member->name);
+
+    if (!(member->flags & TENON_MEMBER_METHOD))
+        return flags;
+    return flags | METHOD | (strcmp(name, "new") == 0 || strcmp(name, "init") == 0 ? SPECIAL : 0);
+}
+
+function lang_Class_init()
+    body {
+        word bits[ElemCount(modifier_of_bit)];
+
+        for (size_t i = 0; i < ElemCount(bits); i++)
+            bits[i] = (word)1 << i;
+        set_constants("lang.Class", bits, ElemCount(bits));
+        return nulldesc;
+    }
+end
+
+ClassQuery(get_class_flags, C_integer flags_of_class(owner))
+ClassQuery(get_n_class_fields, C_integer owner->n_members - owner->n_slots)
+MemberQuery(get_field_flags, C_integer flags_of_member(member))
 ClassQuery(get_name, owner->name)
 ClassQuery(get_class, class(owner))
 ClassQuery(get_n_fields, C_integer owner->n_members)
@@ -100,9 +153,11 @@ NameGenerator(get_class_field_names, !tenon_is_instance_variable(&owner->members
 function lang_Class_get_implemented_classes(x)
     body {
         ClassOf(owner, x);
+        struct descrip sorted;
 
-        for (word i = 0; i < owner->n_ancestors; i++)
-            suspend class(owner->ancestors[i]);
+        sort_as_declared(owner->ancestors, owner->n_ancestors, &sorted);
+        for (word i = 0; i < ListBlk(sorted).size; i++)
+            suspend ListBlk(sorted).slots[i];
         fail;
     }
 end
@@ -164,10 +219,11 @@ end
 /* An error in the class's own `init` is not one of these. */
 static bool is_refusal_of_access(int number)
 {
-    return number == 207 || (number >= 600 && number <= 624);
+    return number == 207 || (number >= 600 && number <= 623);
 }
 
-function lang_Class_getf(x, field)
+#begdef CautiousGetter(name, gives_reason)
+function lang_Class_##name(x, field)
     NeedField(field)
     body {
         struct descrip found;
@@ -176,9 +232,56 @@ function lang_Class_getf(x, field)
             return found;
         if (!is_refusal_of_access(tenon_pending.number))
             runerr(0);
-        whyf("%.*s (error=%d)", StrF(tenon_pending.text), tenon_pending.number);
+        if (gives_reason)
+            whyf("%.*s (error=%d)", StrF(tenon_pending.text), tenon_pending.number);
         tenon_pending.number = 0;
         fail;
+    }
+end
+#enddef
+
+CautiousGetter(getf, true)
+CautiousGetter(getq, false)
+
+#begdef Creator(name, object_shape)
+function lang_Class_##name()
+    body {
+        struct b_class *caller = icon_calling_class();
+        struct b_object *made;
+
+        if (!caller)
+            runerr(627);
+        if (icon_class_declaration(caller)->global->modifiers & ICON_MOD_ABSTRACT) {
+            struct descrip offender;
+
+            MakeDesc(D_Class, caller, &offender);
+            runerr(605, offender);
+        }
+        made = tenon_new_object(caller);
+        made->shape = &object_shape;
+        return object(made);
+    }
+end
+#enddef
+
+Creator(create_instance, tenon_object_shape)
+Creator(create_raw_instance, icon_unfinished_object_shape)
+
+function lang_Class_complete_raw_instance(x)
+    body {
+        if (x.dword != D_Object)
+            runerr(602, x);
+        if (icon_is_unfinished(&x))
+            ObjectBlk(x).shape = &tenon_object_shape;
+        return x;
+    }
+end
+
+function lang_Class_ensure_initialized(x)
+    NeedType(class, x, 603)
+    body {
+        Must(icon_initialize_class(&ClassBlk(x)));
+        return class(library_class("lang.Class"));
     }
 end
 

@@ -53,14 +53,18 @@ end
 
 "[seconds east of UTC, name] at a Unix time."
 function util_local_zone(unix_seconds)
-    NeedInteger(unix_seconds)
+    if !cnv:C_integer(unix_seconds) then
+        body {
+            fail;
+        }
     body {
         time_t instant = unix_seconds;
         struct descrip zone;
         const char *name;
         long offset;
 
-        Ensure(name = local_zone(instant, &offset));
+        if (!(name = local_zone(instant, &offset)))
+            fail;
         C_to_list(&zone, "ls", offset, name);
         return zone;
     }

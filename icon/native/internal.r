@@ -6,7 +6,7 @@
 #include <runtime/values/hash.h>
 #include <runtime/values/numerals.h>
 #include <runtime/values/records.h>
-#include <vm/host.h>
+#include <vm/classes.h>
 
 function tenon_internal_blank_instance(maker)
     body {
@@ -24,6 +24,24 @@ function tenon_internal_blank_instance(maker)
             fail;
         Must(icon_initialize_class(&ClassBlk(maker)));
         return object(tenon_new_object(&ClassBlk(maker)));
+    }
+end
+
+function tenon_internal_reopen(x)
+    body {
+        ObjectBlk(x).shape = &icon_unfinished_object_shape;
+        return x;
+    }
+end
+
+function tenon_internal_declared_as(name)
+    NeedString(name)
+    body {
+        struct descrip found;
+
+        if (!icon_global_named(&name, &found) || is:variable(found))
+            fail;
+        return found;
     }
 end
 
@@ -94,7 +112,8 @@ function tenon_internal_is_instance_method(method)
     body {
         const icon_procedure *declaration = icon_procedure_declaration(&ProcBlk(method));
 
-        if (!declaration || !declaration->has_self)
+        if (!declaration || !declaration->has_self ||
+            (declaration->member->modifiers & (ICON_MOD_OPTIONAL | ICON_MOD_ABSTRACT)))
             fail;
         return nulldesc;
     }

@@ -63,12 +63,50 @@ CaseChanger(upper, true)
 
 function lang_Text_caseless_compare(a, b)
     body {
-        Must(tenon_unify_text(&a, &b));
-        if (is:string(a))
+        if (is:string(a) && is:string(b))
             return C_integer caseless_lexcmp(&a, &b);
+        if (!is:ucs(a) || !is:ucs(b))
+            return C_integer anycmp(&a, &b);
         change_case(&a, false);
         change_case(&b, false);
         return C_integer lexcmp(tenon_text_bytes(&a), tenon_text_bytes(&b));
+    }
+end
+
+/* The code points that have another case. The list ends with 0. */
+static const int *cased_letters(void)
+{
+    enum { MOST_LETTERS = 4096, LAST_LETTER = 0x1FFFF };
+    static int letters[MOST_LETTERS + 1];
+
+    for (int c = 0, n = letters[0] ? MOST_LETTERS : 0; n < MOST_LETTERS && c <= LAST_LETTER; c++)
+        if (oi_towlower(c) != c || oi_towupper(c) != c)
+            letters[n++] = c;
+    return letters;
+}
+
+/* Case is not symmetric: the lower case of the Kelvin sign is "k". */
+static void add_other_case(struct rangeset *builder, const struct b_cset *members, int c, int other)
+{
+    if (tenon_cset_offset(members, c) >= 0)
+        add_range(builder, other, other);
+    if (tenon_cset_offset(members, other) >= 0)
+        add_range(builder, c, c);
+}
+
+function lang_Text_caseless_cset(members)
+    NeedCset(members)
+    body {
+        struct rangeset *builder = init_rangeset();
+        struct b_cset *others;
+
+        for (const int *c = cased_letters(); *c; c++) {
+            add_other_case(builder, &CsetBlk(members), *c, oi_towlower(*c));
+            add_other_case(builder, &CsetBlk(members), *c, oi_towupper(*c));
+        }
+        others = rangeset_to_block(builder);
+        free_rangeset(builder);
+        return cset(tenon_cset_union(&CsetBlk(members), others));
     }
 end
 

@@ -134,3 +134,23 @@ tenon_function *icon_find_keyword(const char *name)
 {
     return find_rtl("key_", name);
 }
+
+tenon_function *icon_next_function(size_t *place)
+{
+    find_rtl("", "");
+    while (*place < INDEX_SIZE) {
+        tenon_function *function = by_name[(*place)++];
+
+        if (function && !strchr(function->name, '_'))
+            return function;
+    }
+    return NULL;
+}
+
+const char *icon_operator_at(size_t index, int *arity)
+{
+    if (index >= N_OPERATORS)
+        return NULL;
+    *arity = (unsigned char)operators[index].arity;
+    return operators[index].symbol;
+}

@@ -13,4 +13,10 @@ tenon_function *icon_find_operator(const char *symbol, int arity);
 /* `name` has no ampersand. */
 tenon_function *icon_find_keyword(const char *name);
 
+/* Steps through the functions, in no order, from a `place` of 0. */
+tenon_function *icon_next_function(size_t *place);
+
+/* The symbol of each operator, and NULL once `index` is past them. */
+const char *icon_operator_at(size_t index, int *arity);
+
 #endif

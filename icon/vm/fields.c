@@ -29,8 +29,8 @@ static bool is_new(const tenon_member *member)
 }
 
 /* The error that keeps `user` from a member, or 0. `instance` is the object's class, if any. */
-static int denial(const icon_routine *user, const tenon_member *member,
-                  const struct b_class *instance)
+static int usual_denial(const icon_routine *user, const tenon_member *member,
+                        const struct b_class *instance)
 {
     unsigned modifiers = icon_member_modifiers(member);
     const struct b_class *inside = user ? user->proc.owner : NULL;
@@ -47,6 +47,16 @@ static int denial(const icon_routine *user, const tenon_member *member,
         return user && user->declaration->global->package == package ? 0 : 611;
     }
     return 0;
+}
+
+/* Package lang may use any member, as in Object Icon, whose library relies on that. */
+static int denial(const icon_routine *user, const tenon_member *member,
+                  const struct b_class *instance)
+{
+    int error = usual_denial(user, member, instance);
+    const icon_name *package = error && user ? user->declaration->global->package : NULL;
+
+    return package && strcmp(package->text, "lang") == 0 ? 0 : error;
 }
 
 typedef struct finding {

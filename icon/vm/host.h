@@ -67,6 +67,12 @@ void icon_exit(int status) TENON_NORETURN;
 /* display(): the locals of `levels` calls, or of all if it is negative, and then the globals. */
 void icon_display(struct b_coexpr *coexpr, word levels);
 
+/* Coexpression.traceback(): to standard error, as an error's report has it. */
+void icon_print_traceback(struct b_coexpr *coexpr);
+
+/* How often the program has called collect(). */
+extern word icon_collections_requested;
+
 /* Names. Each `name` is a string. */
 
 /* The global with that full name, as a variable if it is one; false if there is none. */

@@ -98,7 +98,7 @@ void icon_hide_outer_calls(word count)
     hidden_calls = count;
 }
 
-static void show_coexpr(const icon_coexpr *coexpr)
+static void show_coexpr(const icon_coexpr *coexpr, bool is_in_error)
 {
     icon_frame *newest = icon_visible_frame(icon_frame_of(coexpr));
     icon_frame *shown[MOST_CALLS_SHOWN];
@@ -117,7 +117,7 @@ static void show_coexpr(const icon_coexpr *coexpr)
     if (!newest)
         return;
     buffer_puts(&report, "   ");
-    if (coexpr == icon_vm.current)
+    if (is_in_error)
         show_operation(newest);
     else
         end_line("at", newest);
@@ -131,9 +131,9 @@ static bool is_among(const icon_coexpr *coexpr, const icon_coexpr *const *chain,
     return false;
 }
 
-static void show_traceback(void)
+static void show_traceback(const icon_coexpr *last, bool is_in_error)
 {
-    const icon_coexpr *chain[MOST_COEXPRS_SHOWN], *next = icon_vm.current;
+    const icon_coexpr *chain[MOST_COEXPRS_SHOWN], *next = last;
     int count = 0;
 
     for (; count < MOST_COEXPRS_SHOWN && !is_among(next, chain, count); next = next->activator)
@@ -141,8 +141,19 @@ static void show_traceback(void)
     buffer_puts(&report, "Traceback:\n");
     if (!is_among(next, chain, count))
         buffer_puts(&report, "... earlier co-expressions omitted\n");
-    while (count > 0)
-        show_coexpr(chain[--count]);
+    while (count-- > 0)
+        show_coexpr(chain[count], is_in_error && count == 0);
+}
+
+void icon_print_traceback(struct b_coexpr *coexpr)
+{
+    report.length = 0;
+    if (((icon_coexpr *)coexpr)->activator)
+        show_traceback((icon_coexpr *)coexpr, false);
+    else
+        buffer_printf(&report, "Traceback:\nco-expression#" WordFmt " (never activated)\n",
+                      coexpr->id);
+    icon_print(&report);
 }
 
 static bool was_raised_by(const icon_frame *frame, const char *builtin)
@@ -193,7 +204,7 @@ static void write_report(void *data)
         buffer_putc(&report, '\n');
     }
     if (frame)
-        show_traceback();
+        show_traceback(icon_vm.current, true);
 }
 
 static bool is_reported(const tenon_pending_error *error)

@@ -73,8 +73,12 @@ struct b_proc *icon_new_routine(icon_procedure *declaration, struct b_class *own
 
     CMakeStr(text, &name);
 
-    icon_routine *routine = (icon_routine *)kept(tenon_new_proc(
-        &routine_shape, sizeof *routine, NULL, member ? "method" : "procedure", name));
+    const char *kind = modifiers & ICON_MOD_OPTIONAL             ? "optional method"
+                       : member && modifiers & ICON_MOD_ABSTRACT ? "abstract method"
+                       : member                                  ? "method"
+                                                                 : "procedure";
+    icon_routine *routine =
+        (icon_routine *)kept(tenon_new_proc(&routine_shape, sizeof *routine, NULL, kind, name));
     const tenon_function *native = modifiers & ICON_MOD_NATIVE ? find_native(declaration) : NULL;
 
     routine->function = (tenon_function){

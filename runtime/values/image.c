@@ -252,9 +252,11 @@ static struct descrip name_of(const struct descrip *d)
 static void put_identity(dptr image, const struct descrip *d, style how)
 {
     struct descrip name = name_of(d);
+    const char *kind = d->dword == D_Proc ? ProcBlk(*d).kind : tenon_type_name(d);
 
-    put(image, d->dword == D_Proc ? ProcBlk(*d).kind : tenon_type_name(d));
-    if (IsString(name)) {
+    /* An "optional method" or an "abstract method" goes unnamed, as in Object Icon. */
+    put(image, kind);
+    if (IsString(name) && !(d->dword == D_Proc && strstr(kind, " method"))) {
         put(image, " ");
         put_string(image, &name);
     }

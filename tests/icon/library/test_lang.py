@@ -28,7 +28,7 @@ def test_classes_and_records_describe_themselves(work):
         Class.get_name(B | B() | Stream)                      ==> "B" "B" "io.Stream"
         Class.get_name(1)                                     ==> error 620
         Class.for_name("B" | "io.Stream" | "absent" | "main") ==> class B class io.Stream
-        Class.get_supers(B) | Class.get_implemented_classes(B) ==> class A class B class A
+        Class.get_supers(B) | Class.get_implemented_classes(B) ==> class A class A class B
         Class.implements(B(), A | Stream) | Class.get_package(B | Stream) ==> &null "io"
         sort(List{Class.get_instance_field_names(B)})         ==> list["x","y"]
         sort(List{Class.get_class_field_names(B)})            ==> list["m","new","peek","s"]

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "platform/interrupt.h"
+#include "platform/memory.h"
 #include "platform/path.h"
 #include "platform/process.h"
 
@@ -18,6 +19,8 @@ static char *discard(char *bytes, int cause)
     errno = cause;
     return NULL;
 }
+
+enum { WORTH_PREPARING = 32 * 1024 };
 
 static char *read_expecting(FILE *stream, size_t expected, size_t limit, size_t *length)
 {
@@ -31,6 +34,8 @@ static char *read_expecting(FILE *stream, size_t expected, size_t limit, size_t 
         if (!grown)
             return discard(bytes, ENOMEM);
         bytes = grown;
+        if (used == 0 && expected > WORTH_PREPARING)
+            platform_prepare_memory(bytes, expected);
         used += fread(bytes + used, 1, capacity - used, stream);
         if (ferror(stream))
             return discard(bytes, errno);

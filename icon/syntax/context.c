@@ -37,6 +37,19 @@ icon_name *icon_intern(icon_context *context, const char *text, size_t length)
     return entry->value;
 }
 
+const char *icon_join_names(struct arena *arena, const char *owner, const icon_name *name)
+{
+    if (!owner)
+        return name->text;
+
+    size_t length = strlen(owner);
+    char *text = memcpy(arena_alloc(arena, length + name->length + 2), owner, length);
+
+    text[length] = '.';
+    memcpy(text + length + 1, name->text, name->length);
+    return text;
+}
+
 const icon_file *icon_new_file(icon_context *context, const char *path)
 {
     icon_file *file = arena_new(&context->arena, icon_file);

@@ -53,6 +53,9 @@ static inline icon_symbol *icon_symbol_of(icon_name *name)
     return (icon_symbol *)name;
 }
 
+/* "owner.name", or just the name if `owner` is NULL. */
+const char *icon_join_names(struct arena *arena, const char *owner, const icon_name *name);
+
 /* `path` must last as long as the context. */
 const icon_file *icon_new_file(icon_context *context, const char *path);
 

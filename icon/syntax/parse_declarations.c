@@ -373,14 +373,7 @@ static icon_reference parse_reference(struct parser *parser, const char *expecte
 static const char *join_names(icon_context *context, const icon_name *package,
                               const icon_name *name)
 {
-    if (!package)
-        return name->text;
-
-    char *text = arena_alloc(&context->arena, package->length + name->length + 2);
-    memcpy(text, package->text, package->length);
-    text[package->length] = '.';
-    memcpy(text + package->length + 1, name->text, name->length);
-    return text;
+    return icon_join_names(&context->arena, package ? package->text : NULL, name);
 }
 
 static icon_name *parse_package_name(struct parser *parser)

@@ -2,6 +2,7 @@
 #include "vm/routines.h"
 
 #include "runtime/loader/loader.h"
+#include "syntax/context.h"
 
 extern tenon_manifest tenon_plugin;
 
@@ -67,7 +68,7 @@ struct b_proc *icon_new_routine(icon_procedure *declaration, struct b_class *own
     const icon_member *member = declaration->member;
     unsigned modifiers = member ? member->modifiers : global->modifiers;
     const char *text =
-        member ? arena_printf(&icon_vm.arena, "%s.%s", global->full_name, member->name->text)
+        member ? icon_join_names(&icon_vm.arena, global->full_name, member->name)
                : global->full_name;
     struct descrip name;
 

@@ -5,7 +5,7 @@
  * so it may repeat what Tenon has, or need what Tenon has not. */
 #include "commands/sources.h"
 
-#include <string.h>
+#include "link/names.h"
 
 struct icon_copy {
     const icon_name *package;
@@ -74,7 +74,7 @@ static void borrow(icon_sources *sources, icon_loaded_file from, size_t index)
     icon_add_unit(program, unit);
     vector_push(arena, &sources->loaded, {from.path, unit});
     for (size_t i = 0; i < unit->imports.count; i++)
-        unit->lacks_import |= is_missing(sources, unit->imports.items[i].package);
+        unit->may_lack_names |= is_missing(sources, unit->imports.items[i].package);
 }
 
 bool icon_lend(void *sources, const icon_name *package, const icon_name *name)
@@ -92,4 +92,33 @@ bool icon_lend(void *sources, const icon_name *package, const icon_name *name)
         }
     }
     return false;
+}
+
+/* Nothing names these, so a name that one of them lacks matters only if it is called. */
+static void borrow_package(icon_sources *sources, const icon_name *package)
+{
+    const struct icon_copy *copy = copy_of(sources, package);
+
+    for (size_t i = 0; i < copy->files.count; i++) {
+        const icon_unit *unit = copy->files.items[i].unit;
+
+        for (size_t j = 0; j < unit->globals.count; j++) {
+            const icon_global *global = unit->globals.items[j];
+
+            if (!icon_is_private(global) && icon_lacks(sources->program, package, global->name)) {
+                borrow(sources, copy->files.items[i], j);
+                vector_last(&sources->loaded).unit->may_lack_names = true;
+            }
+        }
+    }
+}
+
+void icon_borrow_all(icon_sources *sources, const icon_unit *unit)
+{
+    for (size_t i = 0; i < unit->imports.count; i++) {
+        const icon_name *package = unit->imports.items[i].package;
+
+        if (icon_library_has_package(sources->program->library, package->text, package->length))
+            borrow_package(sources, package);
+    }
 }

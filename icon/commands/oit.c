@@ -134,7 +134,9 @@ static void run_job(icon_program *program, void *data)
 
     job->options = oit_read_options(&program->context, job->argc, job->argv);
     job->failure_status = STATUS_FAILED;
-    job->sources = (icon_sources){.program = program, .definitions = options->definitions};
+    job->sources = (icon_sources){.program = program,
+                                  .definitions = options->definitions,
+                                  .borrows_all = options->invocable_all};
     switch (options->task) {
     case OIT_LINK:
         link_program(job);

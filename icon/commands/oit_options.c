@@ -17,12 +17,13 @@ const char oit_usage[] =
     "  -E             preprocess to standard output\n"
     "  -D NAME=VALUE  define a name; -D NAME undefines it\n"
     "  -W             fail if there are warnings\n"
+    "  -f             borrow whole packages from OI_PATH, as `invocable all` does\n"
     "  -M             supply an empty main if there is none\n"
     "  -A             take a file with any suffix as source\n"
     "  -v 2           list the files that go into the program\n"
     "  --help         show this\n"
     "  --version      show the version; -V shows it on standard error\n\n"
-    "Accepted and not needed: -s -f -g -n -Z -O N -l N -b N\n\n"
+    "Accepted and not needed: -s -g -n -Z -O N -l N -b N\n\n"
     "Packages are sought on OI_PATH, and included files on OI_INCL.\n";
 
 struct reading {
@@ -88,11 +89,14 @@ static void take_flag(struct reading *reading, char flag)
     case 'M':
         options->supply_main = true;
         break;
+    case 'f':
+        options->invocable_all = true;
+        break;
     case 'A':
         reading->any_suffix = true;
         break;
     default:
-        if (!strchr("sfgnZ", flag))
+        if (!strchr("sgnZ", flag))
             refuse_flag(reading->context, flag);
     }
 }

@@ -9,7 +9,7 @@ struct oit_options {
     string_vector files; /* with .icn added where it was left off */
     string_vector definitions;
     const char *output;
-    bool list_files, warnings_fail, supply_main;
+    bool list_files, warnings_fail, supply_main, invocable_all;
     bool version_on_stdout;   /* as --version has it; Object Icon's -V writes to standard error */
     char **program_arguments; /* those after -x; NULL if there is no -x */
     int program_argument_count;

@@ -73,8 +73,13 @@ void icon_check_files(icon_sources *sources, size_t first, icon_unit *extra)
     program->lender = (icon_lender){icon_lend, sources};
     if (extra)
         icon_check_unit(program, extra);
-    for (size_t i = first; i < sources->loaded.count; i++)
-        icon_check_unit(program, sources->loaded.items[i].unit);
+    for (size_t i = first; i < sources->loaded.count; i++) {
+        icon_unit *unit = sources->loaded.items[i].unit;
+
+        if (unit->origin == ICON_FROM_COMMAND && (unit->invocable_all || sources->borrows_all))
+            icon_borrow_all(sources, unit);
+        icon_check_unit(program, unit);
+    }
     program->lender = (icon_lender){0};
 }
 

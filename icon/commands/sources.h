@@ -15,6 +15,7 @@ typedef struct icon_loaded_file {
 typedef struct icon_sources {
     icon_program *program;
     string_vector definitions; /* as oit's -D takes them */
+    bool borrows_all;          /* as oit's -f asks */
     VECTOR(icon_loaded_file) loaded;
     VECTOR(struct icon_folder) folders; /* search.c's */
     VECTOR(const icon_name *) sought;
@@ -50,6 +51,9 @@ string_vector icon_files_of(icon_sources *sources, const icon_name *package);
 
 /* borrow.c: an icon_lender's function, whose data is an icon_sources. */
 bool icon_lend(void *sources, const icon_name *package, const icon_name *name);
+
+/* borrow.c: borrows all that the built-in packages lack, of those that the unit imports. */
+void icon_borrow_all(icon_sources *sources, const icon_unit *unit);
 
 /* For files from number `first` on that have been withdrawn, so that they can be found again. */
 void icon_forget_files(icon_sources *sources, size_t first);

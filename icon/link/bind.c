@@ -50,7 +50,7 @@ static void bind_global(struct binder *binder, icon_node *node, icon_reference r
         *node = (icon_node){.kind = ICON_BUILTIN, .place = reference.place, .height = 1};
         node->as.builtin.function = meaning.builtin;
         node->as.builtin.name = reference.name;
-    } else if (binder->procedure->global->unit->lacks_import && binder->program->checking) {
+    } else if (binder->procedure->global->unit->may_lack_names && binder->program->checking) {
         binder->put_off = true;
     } else {
         refuse_undeclared(binder, reference);

@@ -21,6 +21,13 @@ icon_global *icon_global_in(icon_program *program, const icon_name *package, ico
     return icon_library_global(program, package, name);
 }
 
+bool icon_lacks(icon_program *program, const icon_name *package, icon_name *name)
+{
+    const icon_global *known = icon_global_in(program, package, name);
+
+    return !known || icon_is_library_private(known);
+}
+
 static bool is_hidden_from(const icon_global *global, const icon_unit *unit)
 {
     return global->package != unit->package && icon_is_private(global);
@@ -142,9 +149,7 @@ static bool borrow_from(icon_program *program, const icon_unit *unit, const icon
     if (!package || (unit->origin != ICON_BORROWED &&
                      !icon_library_has_package(program->library, package->text, package->length)))
         return false;
-
-    const icon_global *known = icon_global_in(program, package, name);
-    return (!known || icon_is_library_private(known)) &&
+    return icon_lacks(program, package, name) &&
            program->lender.lend(program->lender.data, package, name);
 }
 

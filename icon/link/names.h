@@ -17,6 +17,9 @@ const void *icon_builtin_named(icon_program *program, icon_name *name);
 /* A NULL `package` is the default one. Ignores imports and privacy. */
 icon_global *icon_global_in(icon_program *program, const icon_name *package, icon_name *name);
 
+/* Whether the package has no such global, but for one of the library's own helpers. */
+bool icon_lacks(icon_program *program, const icon_name *package, icon_name *name);
+
 /* Whether the unit may write `package` in front of a name. */
 bool icon_may_qualify(const icon_program *program, const icon_unit *unit, const icon_name *package);
 

@@ -81,7 +81,7 @@ static void refuse_clashes(icon_program *program, const icon_global *global)
     if (icon_builtin_named(program, global->name)) {
         icon_error(&program->context, global->place,
                    "Global symbol uses name of builtin function: %s", global->name->text);
-    } else if (earlier && !icon_is_library_private(earlier)) {
+    } else if (!icon_lacks(program, global->package, global->name)) {
         icon_error(&program->context, global->place, "Global redeclaration: %s", global->full_name);
         icon_note(&program->context, earlier->place, "it is also declared here");
     }

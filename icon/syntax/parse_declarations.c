@@ -451,7 +451,8 @@ static icon_reference parse_quoted_reference(struct parser *parser)
                             .place = advance(parser)};
 }
 
-/* Nothing is ever dropped from a program, so all that matters is that the globals exist. */
+/* Nothing is ever dropped from a program, so all that matters is that the globals exist, or are
+ * borrowed. */
 static void parse_invocable(struct parser *parser)
 {
     if (skip(parser, '.')) {
@@ -464,7 +465,9 @@ static void parse_invocable(struct parser *parser)
                                    ? parse_quoted_reference(parser)
                                    : parse_reference(parser, "the name of a global");
     const char *word = reference.package ? "" : reference.name->text;
-    if (strcmp(word, "all") != 0 && strcmp(word, "methods") != 0)
+    if (strcmp(word, "all") == 0)
+        parser->unit->invocable_all = true;
+    else if (strcmp(word, "methods") != 0)
         vector_push(&parser->context->arena, &parser->unit->invocables, reference);
 }
 

@@ -28,12 +28,13 @@ struct icon_unit {
     icon_origin origin;
     bool eager; /* parse each body when it is met, and so find its errors now */
 
-    const char *limit; /* in packed text, which says where its bodies end: the end of all of it */
-    size_t position;   /* among the program's files */
-    bool lacks_import; /* it is borrowed, and a package that it imports is nowhere to be found */
+    const char *limit;   /* in packed text, which says where its bodies end: the end of all of it */
+    size_t position;     /* among the program's files */
+    bool may_lack_names; /* a body with an undeclared name is an error only when it is called */
     icon_name *package;
     VECTOR(icon_import) imports;
     VECTOR(icon_reference) invocables;
+    bool invocable_all;
     VECTOR(icon_global *) globals;
 };
 

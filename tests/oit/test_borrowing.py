@@ -76,3 +76,12 @@ package class UnixFileSystem() public root() return "/" end end
 procedure root() return Files.FS.root() end""")
     program(work, "write(root())", "io")
     assert work.output("tenon", "run", "main", env=ON_PATH) == "/\n"
+
+
+@pytest.mark.parametrize("declaration, flag, found", [
+    ("", "-s", "no"), ("", "-f", "yes"), ("invocable all", "-s", "yes"),
+    ("invocable util.doubled", "-s", "yes")])
+def test_a_string_finds_what_is_invocable(copy, declaration, flag, found):
+    program(copy, 'write((proc("util.doubled") & "yes") | "no")', f"util\n{declaration}")
+    copy.output("oit", flag, "main", env=ON_PATH)
+    assert copy.output("./main") == found + "\n"

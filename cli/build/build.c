@@ -236,12 +236,18 @@ static void explain_link(const struct build *build, const char *messages)
                    "they all include");
 }
 
+/* `tenon package` adds C files to the command, and its users have the system's C++ library. */
+static bool links_with_cxx(const struct build *build)
+{
+    return build->cxx && !build->plan.object_folder;
+}
+
 static void add_cxx_library(const struct build *build, struct tool *linker)
 {
     bool is_static =
         build->plan.for_windows || has_option(&build->plan.link_inputs, "-static-libstdc++", "");
 
-    if (build->cxx)
+    if (links_with_cxx(build))
         tool_add_words(linker, is_static ? "-static-libstdc++" : "");
     else
         tool_add(linker, is_static ? "-l:libstdc++.a" : "-lstdc++");
@@ -256,8 +262,9 @@ static void add_cxx_library(const struct build *build, struct tool *linker)
 
 static struct tool start_linker(const struct build *build)
 {
-    struct tool cc = start_compiler(
-        build, build->plan.for_windows ? WINDOWS_PLUGIN_LDFLAGS : PLUGIN_LDFLAGS, !!build->cxx);
+    struct tool cc =
+        start_compiler(build, build->plan.for_windows ? WINDOWS_PLUGIN_LDFLAGS : PLUGIN_LDFLAGS,
+                       links_with_cxx(build));
 
     tool_add_words(&cc, getenv("LDFLAGS"));
     tool_add_all(&cc, &build->objects);

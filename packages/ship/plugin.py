@@ -23,7 +23,8 @@ class Plugin:
         self.tenon = root / "bin/tenon"
         self.ordinary = scratch / f"{self.project.module}{target.suffix}"
         env = {name: f"{shlex.join(words)} {os.environ.get(name, '')}"
-               for name, words in (("CFLAGS", target.cflags), ("LDFLAGS", target.ldflags))}
+               for name, words in (("CFLAGS", target.cflags), ("CXXFLAGS", target.cflags),
+                                   ("LDFLAGS", target.ldflags))}
 
         # An ordinary build explains any mistake, and can be inspected.
         arguments = [*target.build_options, *self.project.build_arguments]

@@ -9,6 +9,7 @@ import zlib
 
 import pytest
 from fences import run_examples
+from cxx.test_re2 import EXAMPLE as RE2
 from harness import SOURCE, conda
 from hosts.test_every_host import Call, disagreements
 from hosts.test_every_host_typed import CASES
@@ -273,6 +274,16 @@ def test_duckdb_still_crashes_in_aggregates_of_its_c_api(duckdb, folder, work):
 
     assert status("tally(n)") == 0
     assert -signal.SIGSEGV in (status("tally(n) over ()"), status("tally(n order by n)"))
+
+
+def test_an_exception_in_a_generator_is_the_querys_error(folder, module_work):
+    module_work.output("tenon", "package", *RE2, "--name", "re2", "--version", "1.0", "--for",
+                       "duckdb", timeout=900,
+                       env={"TENON_CACHE": os.environ.get("TENON_CACHE", "cache"),
+                            "CXX": "/usr/bin/g++", "LD_LIBRARY_PATH": ""})
+    printed = DuckDB(conda("duckdb"), folder, module_work).in_python(["re2"], [
+        f"select sum(value) from integers('[a-z0-9]+', '{text}')" for text in ("1 two", "1 2")])
+    assert re.fullmatch("!.*integers: stoll\n3\n", printed)
 
 
 def test_the_manuals_example(folder, module_work):

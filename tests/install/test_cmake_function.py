@@ -65,3 +65,23 @@ def test_a_plugin_is_rebuilt_when_anything_that_it_read_changes(generator, prefi
         work.write("src/helper.c", helper)
         done = work.run("cmake", "--build", "build")
         assert done.returncode != 0 and complaint in done.stdout + done.stderr
+
+
+def test_a_plugin_may_have_cxx_and_be_checked(prefix, tmp_path):
+    work = newcomer(tmp_path, prefix / "bin")
+    work.write("CMakeLists.txt", """
+        cmake_minimum_required(VERSION 3.20)
+        project(Mixed C CXX)
+        find_package(Tenon REQUIRED)
+        tenon_add_plugin(mixed mixed.r glue.cc CHECKED)""")
+    work.write("glue.cc", '#include <vector>\n'
+                          'extern "C" int element(int i) { return std::vector<int>(2).at(i); }')
+    work.write("mixed.r", """int element(int i);
+        function at(int i, text s[n]) returns int body { return element(i) + s[i]; } end""")
+    work.output("cmake", "-B", "build", "-G", "Ninja")
+    work.output("cmake", "--build", "build")
+    call = "tenon", "call", "build/mixed.so", "at"
+    assert work.output(*call, 0, "A") == "65\n"
+    assert "mixed.r:2: the parameter 's' was read" in work.complaint(*call, 1, "A")
+    assert "at: vector::_M_range_check" in work.complaint(*call, 2, "ABC")
+    assert " _Z" not in work.output("nm", "-D", "--defined-only", "build/mixed.so")

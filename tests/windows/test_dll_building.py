@@ -131,3 +131,18 @@ def test_on_windows_itself_the_tools_get_their_arguments_unchanged(work):
     given = (work.path / "arguments").read_bytes().decode("utf-16").split("\0")
     assert set(awkward) < set(given) and "-shared" in given
     assert call(work, "./é ζ.dll", "answer") == "42\n"
+
+
+def test_a_dll_with_cxx_catches_and_needs_only_the_system(work):
+    work.write("lib.r", "void provoke(void);\n"
+                        "function thrown() body { provoke(); fail; } end\n"
+                        "function overrun(text s[n]) returns int body { return s[n]; } end\n")
+    work.write("glue.cpp", '#include <stdexcept>\n'
+                           'extern "C" void provoke() { throw std::runtime_error("from C++"); }')
+    work.output("tenon", "build", "lib.r", "glue.cpp", "--checked")
+    assert exports(work, "lib.dll") == ["tenon_plugin"]
+    assert re.findall(r"DLL Name: (.*)", described(work, "lib.dll")) == [
+        "KERNEL32.dll", "msvcrt.dll"]
+    assert "thrown: from C++" in work.complaint("tenon", "call", "./lib.dll", "thrown")
+    assert "lib.r:3: the parameter 's' was read or written past its end" in work.complaint(
+        "tenon", "call", "./lib.dll", "overrun", "text")

@@ -198,16 +198,23 @@ static TENON_ALWAYS_INLINE void end_quick_call(struct typed *typed)
     typed->is_record_busy = false;
 }
 
-static TENON_NOINLINE PyObject *finish_with_handle(struct typed *typed, void *body)
+static TENON_NOINLINE PyObject *finish_quick_call(const struct callee *callee, tenon_status status,
+                                                  const tenon_value *slots, int argc,
+                                                  const tenon_value *results)
 {
-    if (TENON_UNLIKELY(!typed->result_class))
-        typed->result_class = class_of_handle(typed->results->handle);
+    struct typed *typed = callee->typed;
+    PyObject *object;
 
-    PyObject *proxy = make_counted_proxy(typed->result_class, &typed->record, body);
-
-    tenon_direct_clear(&typed->record);
+    if (status == TENON_LAST && typed->gives_handle && results->dword == TENON_HANDLE) {
+        if (TENON_UNLIKELY(!typed->result_class))
+            typed->result_class = class_of_handle(typed->results->handle);
+        object = make_counted_proxy(typed->result_class, &typed->record, tenon_body_of(*results));
+        tenon_direct_clear(&typed->record);
+    } else {
+        object = finish(callee, &typed->record, status, slots, argc, results);
+    }
     end_quick_call(typed);
-    return proxy;
+    return object;
 }
 
 /* No argument is larger than in the calls that were quick. */
@@ -229,14 +236,7 @@ static TENON_ALWAYS_INLINE PyObject *call_familiar(const struct callee *callee,
         return end_quick_call(typed), make_integer(tenon_integer_of(*results));
     if (TENON_LIKELY(is_number && results->dword == TENON_REAL))
         return end_quick_call(typed), make_real(tenon_real_of(*results));
-
-    if (status == TENON_LAST && typed->gives_handle && results->dword == TENON_HANDLE)
-        return finish_with_handle(typed, tenon_body_of(*results));
-
-    PyObject *object = finish(callee, &typed->record, status, slots, argc, results);
-
-    end_quick_call(typed);
-    return object;
+    return finish_quick_call(callee, status, slots, argc, results);
 }
 
 /* Room on the stack for the elements of short lists. */
@@ -355,7 +355,6 @@ static TENON_ALWAYS_INLINE PyObject *start_plainly(int usual, const struct calle
 
     if (TENON_UNLIKELY(!call))
         return NULL;
-#pragma GCC unroll 4
     for (int i = 0; i < usual; i++)
         if (TENON_UNLIKELY(!read_scalar(args[i], &call->slots[i]))) {
             free_call(call);
@@ -384,25 +383,27 @@ static PyObject *call_function(PyObject *bound, PyObject *const *args, Py_ssize_
             return call_function(bound, args, count, keywords);                     \
         return quickly;                                                             \
     }
-#define CALLERS_OF(usual)                                                                 \
-    CALLER(call_of_##usual, usual, call_plainly(usual, callee_behind(bound), NULL, args)) \
-    CALLER(start_of_##usual, usual, start_plainly(usual, callee_behind(bound), args))
+#define CALL_OF(usual) \
+    CALLER(call_of_##usual, usual, call_plainly(usual, callee_behind(bound), NULL, args))
 
-CALLERS_OF(0)
-CALLERS_OF(1)
-CALLERS_OF(2)
-CALLERS_OF(3)
-CALLERS_OF(4)
+CALL_OF(0)
+CALL_OF(1)
+CALL_OF(2)
+CALL_OF(3)
+CALL_OF(4)
+CALLER(start_of_1, 1, start_plainly(1, callee_behind(bound), args))
+CALLER(start_of_any, callee_behind(bound)->typed->n_parameters,
+       start_plainly((int)count, callee_behind(bound), args))
 
 fast_call *direct_caller_of(const struct typed *typed)
 {
-    static fast_call *const callers[][USUAL_ARGUMENTS + 1] = {
-        {call_of_0, call_of_1, call_of_2, call_of_3, call_of_4},
-        {start_of_0, start_of_1, start_of_2, start_of_3, start_of_4}};
+    static fast_call *const callers[USUAL_ARGUMENTS + 1] = {call_of_0, call_of_1, call_of_2,
+                                                            call_of_3, call_of_4};
 
-    return typed->is_plain && typed->n_parameters <= USUAL_ARGUMENTS
-               ? callers[typed->signature->function->start != NULL][typed->n_parameters]
-               : call_function;
+    if (typed->is_plain && typed->signature->function->start)
+        return typed->n_parameters == 1 ? start_of_1 : start_of_any;
+    return typed->is_plain && typed->n_parameters <= USUAL_ARGUMENTS ? callers[typed->n_parameters]
+                                                                     : call_function;
 }
 
 PyObject *call_typed(const struct callee *callee, PyObject *self, PyObject *const *args,
@@ -411,7 +412,11 @@ PyObject *call_typed(const struct callee *callee, PyObject *self, PyObject *cons
     if (n_args > USUAL_ARGUMENTS || callee->generates || !callee->typed->is_plain ||
         n_args + (self != NULL) > callee->typed->n_parameters)
         return call_directly(callee, self, args, n_args);
-    return call_plainly((int)n_args, callee, self, args);
+
+    tenon_value slots[USUAL_ARGUMENTS + 1];
+
+    *slots = self ? ((struct proxy *)self)->value : tenon_null();
+    return call_with_rest(callee, self, args, slots, self != NULL, (int)n_args + (self != NULL));
 }
 
 #define METHOD_OF(usual)                                                                 \

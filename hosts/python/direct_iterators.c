@@ -51,7 +51,7 @@ static TENON_ALWAYS_INLINE bool try_turn(struct direct_iterator *iterator)
 
 bool take_turn(struct direct_iterator *iterator)
 {
-    return TENON_LIKELY(try_turn(iterator)) || wait_for_turn(iterator);
+    return try_turn(iterator) || wait_for_turn(iterator);
 }
 
 void end_turn(struct direct_iterator *iterator)
@@ -143,47 +143,75 @@ static TENON_NOINLINE PyObject *step_slowly(struct direct_iterator *iterator)
     return object;
 }
 
-static TENON_ALWAYS_INLINE PyObject *step(struct direct_iterator *iterator)
+/* Hands back what a quick step has given, and ends the turn. */
+static TENON_NOINLINE PyObject *finish_quick_step(struct direct_iterator *iterator,
+                                                  tenon_status status, const tenon_value *args,
+                                                  const tenon_value *results)
 {
     struct direct_call *call = iterator->call;
+    PyObject *object = NULL;
 
-    if (TENON_UNLIKELY(!call))
-        return iterator->base.is_streamed ? raise_already_read() : NULL;
-
-    struct typed *typed = call->typed;
-    const tenon_value *args = NULL;
-    tenon_value results[FEW_ARGUMENTS];
-    tenon_status status;
-
-    if (TENON_UNLIKELY(typed->n_columns > FEW_ARGUMENTS || iterator->is_closing))
-        return step_slowly(iterator);
-    if (TENON_LIKELY(call->has_started)) {
-        if (TENON_UNLIKELY(!is_quick(typed, NULL, 0)))
-            return step_slowly(iterator);
-        status = tenon_direct_next(&call->record, results);
+    if (status == TENON_FAILED && !call->record.report && !call->record.owned && !call->n_loans) {
+        iterator->call = NULL;
+        tenon_direct_rewind(&call->record);
+        free_call(call);
     } else {
-        if (call->argc > typed->n_parameters || !is_quick(typed, call->slots, call->argc))
-            return step_slowly(iterator);
-        status =
-            tenon_direct_start(&call->record, args = take_arguments(call), call->argc, results);
+        object = finish_step(iterator, status, args, results);
     }
-    if (TENON_LIKELY(status == TENON_RESULT && typed->n_columns == 0 &&
-                     (results->dword == TENON_INTEGER || results->dword == TENON_REAL)))
-        return make_results(typed, &call->record, results);
-    if (status == TENON_FAILED && !call->record.report && call->n_loans == 0)
-        return end_call(iterator), NULL;
-    return finish_step(iterator, status, args, results);
+    end_turn(iterator);
+    return object;
+}
+
+static TENON_NOINLINE PyObject *next_slowly(struct direct_iterator *iterator)
+{
+    if (!take_turn(iterator))
+        return NULL;
+
+    PyObject *object = iterator->call               ? step_slowly(iterator)
+                       : iterator->base.is_streamed ? raise_already_read()
+                                                    : NULL;
+
+    end_turn(iterator);
+    return object;
+}
+
+static TENON_ALWAYS_INLINE PyObject *step_quickly(struct direct_iterator *iterator,
+                                                  struct direct_call *call, const tenon_value *args)
+{
+    tenon_value results[FEW_ARGUMENTS];
+
+    iterator->users = 1;
+
+    tenon_status status = args ? tenon_direct_start(&call->record, args, call->argc, results)
+                               : tenon_direct_next(&call->record, results);
+
+    if (TENON_LIKELY(status == TENON_RESULT && call->typed->n_columns == 0)) {
+        if (TENON_LIKELY(results->dword == TENON_INTEGER))
+            return end_turn(iterator), make_integer(tenon_integer_of(*results));
+        if (results->dword == TENON_REAL)
+            return end_turn(iterator), make_real(tenon_real_of(*results));
+    }
+    return finish_quick_step(iterator, status, args, results);
+}
+
+static TENON_NOINLINE PyObject *start(struct direct_iterator *iterator, struct direct_call *call)
+{
+    if (call->argc > call->typed->n_parameters || !is_quick(call->typed, call->slots, call->argc))
+        return next_slowly(iterator);
+    call->has_started = true;
+    return step_quickly(iterator, call, call->slots);
 }
 
 static PyObject *next(struct direct_iterator *iterator)
 {
-    if (TENON_UNLIKELY(!take_turn(iterator)))
-        return NULL;
+    struct direct_call *call = HAS_GIL ? iterator->call : NULL;
 
-    PyObject *object = step(iterator);
-
-    end_turn(iterator);
-    return object;
+    if (TENON_UNLIKELY(!call || iterator->users || iterator->is_closing || !call->typed->is_plain))
+        return next_slowly(iterator);
+    if (TENON_UNLIKELY(!call->has_started))
+        return start(iterator, call);
+    return TENON_LIKELY(is_quick(call->typed, NULL, 0)) ? step_quickly(iterator, call, NULL)
+                                                        : next_slowly(iterator);
 }
 
 /* One that is running ends at its next result. */

@@ -1,8 +1,7 @@
 /* Finds out how this Python lays out its objects. layouts.h says why. */
 #include "hosts/python/host.h"
 
-/* No int is short until the samples have shown which are. */
-struct layouts layouts = {.short_tag = 1};
+struct layouts layouts;
 
 static bool knows_integers;
 
@@ -69,6 +68,7 @@ static void study_strings(void)
 
 bool study_layouts(void)
 {
+    layouts.short_tag = 1; /* With no bits to compare, no int is short. */
     for (int i = 0; i < RECENT; i++) {
         layouts.integers[i] = Py_NewRef(Py_None);
         layouts.reals[i] = Py_NewRef(Py_None);

@@ -124,6 +124,14 @@ static PyObject *collect(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(args))
     return Py_NewRef(Py_None);
 }
 
+/* The support module needs this one, so it cannot be done as this one is imported. */
+static PyObject *start_watching(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(args))
+{
+    static bool is_watching;
+
+    return (is_watching = is_watching || watch_process()) ? Py_NewRef(Py_None) : NULL;
+}
+
 PyMODINIT_FUNC PyInit__native(void)
 {
     static PyMethodDef functions[] = {
@@ -132,6 +140,7 @@ PyMODINIT_FUNC PyInit__native(void)
         {"lookup", look_up_locked, METH_VARARGS, NULL},
         {"bind_class", bind_class_locked, METH_VARARGS, NULL},
         {"variable", access_variable_locked, METH_VARARGS, NULL},
+        {"watch_process", start_watching, METH_NOARGS, NULL},
         {"collect", collect, METH_NOARGS, NULL},
         {0},
     };
@@ -139,7 +148,11 @@ PyMODINIT_FUNC PyInit__native(void)
                                      .m_methods = functions};
     PyObject *module = PyModule_Create(&definition);
 
-    if (module && !(start_host(module) && watch_process() &&
+#ifdef Py_GIL_DISABLED
+    if (module)
+        PyUnstable_Module_SetGIL(module, Py_MOD_GIL_NOT_USED);
+#endif
+    if (module && !(is_main_interpreter() && watch_for_exit() && start_host(module) &&
                     PyModule_AddStringConstant(module, "version", tenon_version()) == 0))
         Py_CLEAR(module);
     return module;

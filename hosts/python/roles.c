@@ -6,9 +6,9 @@ static const struct callee *in_role(PyObject *self, tenon_role role)
     return &((struct proxy *)self)->class->roles[role];
 }
 
-static PyObject *construct(PyTypeObject *type, PyObject *positional, PyObject *keywords)
+static TENON_NOINLINE PyObject *call_with_dict(const struct callee *callee, PyObject *positional,
+                                               PyObject *keywords)
 {
-    const struct class *class = recall(type);
     Py_ssize_t n_positional = PyTuple_Size(positional), count = n_positional, at = 0;
     Py_ssize_t total = count + (keywords ? PyDict_Size(keywords) : 0);
     PyObject *few[FEW_ARGUMENTS], *made = NULL;
@@ -17,16 +17,31 @@ static PyObject *construct(PyTypeObject *type, PyObject *positional, PyObject *k
 
     if (!args) {
         PyErr_NoMemory();
-    } else if (class && (names || total == count)) {
+    } else if (names || total == count) {
         for (Py_ssize_t i = 0; i < n_positional; i++)
             args[i] = PyTuple_GetItem(positional, i);
         while (count < total && PyDict_Next(keywords, &at, NULL, &args[count]))
             count++;
-        made = call_callee(&class->roles[TENON_ROLE_CONSTRUCTOR], NULL, args, n_positional, names);
+        made = call_callee(callee, NULL, args, n_positional, names);
     }
     Py_XDECREF(names);
     if (args != few)
         PyMem_Free((void *)args);
+    return made;
+}
+
+static PyObject *construct(PyTypeObject *type, PyObject *positional, PyObject *keywords)
+{
+    const struct class *class = recall(type);
+
+    if (!class)
+        return NULL;
+
+    const struct callee *callee = &class->roles[TENON_ROLE_CONSTRUCTOR];
+    PyObject *const *args = keywords ? NULL : items_of(positional);
+    PyObject *made = args ? call_callee(callee, NULL, args, Py_SIZE(positional), NULL)
+                          : call_with_dict(callee, positional, keywords);
+
     if (made != Py_NotImplemented)
         return made;
     Py_DECREF(made);

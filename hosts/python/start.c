@@ -89,21 +89,50 @@ static bool add_type(PyObject *module, PyType_Spec spec, PyTypeObject *base, PyT
     return *type && (!module || PyModule_AddType(module, *type) == 0);
 }
 
+/* Takes over `members`, which may be NULL. */
+static PyObject *add_exception(PyObject *module, const char *name, PyObject *members)
+{
+    PyObject *class =
+        PyObject_CallFunction((PyObject *)&PyType_Type, "s(O)N", name, PyExc_Exception, members);
+
+    return class && PyModule_AddObjectRef(module, name, class) == 0 ? class : NULL;
+}
+
+/* These are not the support module's, since importing that takes longer than all the rest. It finds
+ * them by a name that a package's own functions do not hide. */
+static bool add_exceptions(PyObject *module)
+{
+    static const char about_error[] =
+        "A run-time error in a plugin. Where a built-in exception fits, it is one of those too.";
+    static const char about_failure[] =
+        "A function failed, and gave a reason. A callback fails by raising this.";
+    PyObject *error = add_exception(module, "Error",
+                                    Py_BuildValue("{sssssO}", "__module__", package_name, "__doc__",
+                                                  about_error, "number", Py_None));
+    PyObject *reason =
+        error ? PyObject_CallFunction((PyObject *)&PyProperty_Type, "O", &PyUnicode_Type) : NULL;
+    PyObject *failure = add_exception(module, "Failure",
+                                      Py_BuildValue("{sssssN}", "__module__", package_name,
+                                                    "__doc__", about_failure, "reason", reason));
+    PyObject *both = Py_BuildValue("NN", error, failure);
+    bool is_added = PyModule_AddObjectRef(module, "_tenon_exceptions", both) == 0;
+
+    Py_XDECREF(both);
+    return is_added;
+}
+
 bool start_host(PyObject *module)
 {
     static const tenon_waiting waiting = {drop_gil, retake_gil};
 
-    if (!is_main_interpreter() || !watch_for_exit() || !study_layouts() || !start_registry() ||
+    if (!study_layouts() || !start_registry() ||
         !add_type(module, iterator_spec, NULL, &iterator_type) ||
         !add_type(NULL, direct_iterator_spec, iterator_type, &direct_iterator_type) ||
         !add_type(module, array_spec, NULL, &array_type) ||
         (TENON_HAS_HEAP && !add_type(NULL, mirror_spec, NULL, &mirror_type)) ||
         !add_type(NULL, binding_spec, NULL, &binding_type) ||
-        !add_type(module, proxy_spec, NULL, &proxy_type))
+        !add_type(module, proxy_spec, NULL, &proxy_type) || !add_exceptions(module))
         return false;
-#ifdef Py_GIL_DISABLED
-    PyUnstable_Module_SetGIL(module, Py_MOD_GIL_NOT_USED);
-#endif
     tenon_on_waiting(&waiting);
     return true;
 }

@@ -79,6 +79,21 @@ def test_python_gets_a_module_with_its_own_errors(xxh):
                           "<class 'xxh.Failure'>"]
 
 
+@pytest.mark.parametrize("first_use", [
+    "assert 'hash64' in dir(xxh)", "from xxh import *; Hasher",
+    "assert xxh.Failure('a').reason == 'a'",
+    "xxh.BITS = 1; assert xxh.Hasher and xxh.BITS == 1", "assert not hasattr(xxh, 'absent')",
+    "assert pickle.loads(b'cxxh\\nhash64\\n.')(b'')",
+    "assert len({*ThreadPoolExecutor(8).map(lambda _: type(xxh.hasher()), range(8))}) == 1"])
+def test_any_first_use_fills_the_module(xxh, first_use):
+    assert python(xxh, f"""if True:
+        import pickle, xxh
+        from concurrent.futures import ThreadPoolExecutor
+        assert "hash64" not in vars(xxh)
+        {first_use}
+        print("hash64" in vars(xxh), "__getattr__" in vars(xxh))""") == "True False\n"
+
+
 def test_the_stubs_check_a_program(xxh):
     xxh.write("user.py", """import xxh, xxh.sqlite
 try:

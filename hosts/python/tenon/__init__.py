@@ -17,8 +17,8 @@ if sys.platform == "win32":
     os.add_dll_directory(os.path.abspath(f"{__file__}/../../../../bin"))
 
 from . import _native
-from ._native import Array, Generator, Proxy
-from ._support import Error, Failure, LoadError
+from ._native import Array, Error, Failure, Generator, Proxy
+from ._support import LoadError
 
 TYPE_CHECKING = False  # Importing typing would take longer than all the rest does.
 if TYPE_CHECKING:
@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 __all__ = ["Array", "Error", "Failure", "Generator", "Library", "LoadError", "Proxy",
            "bind_class", "collect", "load", "ufunc"]
 __version__ = _native.version
+
+_native.watch_process()
 
 
 class Library(ModuleType):

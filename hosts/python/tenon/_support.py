@@ -11,26 +11,12 @@ if TYPE_CHECKING:
 
 PACKAGE = __name__.rpartition(".")[0]  # "tenon", or what `tenon package` has made.
 
-
-class Error(Exception):
-    """A run-time error in a plugin. Where a built-in exception fits, it is one of those too."""
-
-    __module__ = PACKAGE
-    number: int | None = None  # Icon's number for it.
-    _kind = 0
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return error, (str(self), self.number or -1, self._kind)
-
-
-class Failure(Exception):
-    """A function failed, and gave a reason. A callback fails by raising this."""
-
-    __module__ = PACKAGE
-
-    @property
-    def reason(self) -> str:
-        return str(self)
+if TYPE_CHECKING or PACKAGE == "tenon":
+    from ._native import Error as Error
+    from ._native import Failure as Failure
+else:
+    from . import _tenon_exceptions
+    Error, Failure = _tenon_exceptions
 
 
 class LoadError(ImportError):
@@ -39,12 +25,16 @@ class LoadError(ImportError):
     __module__ = PACKAGE
 
 
+def error_class(kind: int, fitting: type[Exception]) -> type[Error]:
+    return type(fitting.__name__, (Error, fitting), {
+        "__module__": PACKAGE,
+        "__reduce__": lambda self: (error, (str(self), self.number or -1, kind))})
+
+
 # In the order of tenon_error_kind.
-ERROR_CLASSES: list[type[Error]] = [
-    type(fitting.__name__, (Error, fitting), {"__module__": PACKAGE, "_kind": kind})
-    for kind, fitting in enumerate((
-        RuntimeError, TypeError, ValueError, ZeroDivisionError, OverflowError, AttributeError,
-        NotImplementedError, RecursionError, MemoryError))]
+ERROR_CLASSES = [error_class(*each) for each in enumerate((
+    RuntimeError, TypeError, ValueError, ZeroDivisionError, OverflowError, AttributeError,
+    NotImplementedError, RecursionError, MemoryError))]
 
 
 def error(message: str, number: int, kind: int = 0) -> Error:

@@ -1,26 +1,36 @@
-"""python3 drive.py WORKLOAD N MODULE: prints a checksum, and the CPU seconds of the fastest run."""
-import importlib
-import sys
-import time
+"""Times kernels over whole arrays, on one thread and on two."""
+from functools import partial
+from importlib import import_module
+from typing import Any
 
 import numpy
 
-workload, n, module = sys.argv[1], int(sys.argv[2]), sys.argv[3]
-lib = importlib.import_module(module)
-lib = lib.load("./lib.so") if module == "tenon" else lib
-if workload == "drain":
-    def run() -> object:
-        results = lib.count_to(n)
-        return numpy.asarray(results) if module == "tenon" else numpy.fromiter(results, numpy.int64)
-else:
-    given = numpy.arange(n, dtype=float if workload == "poly" else numpy.int64)
+from bench.turns import Rows, race, race_threads, serve
 
-    def run() -> object:
-        return getattr(lib, workload)(given)
+LIBRARIES = {"Tenon": import_module("tenon").load("./lib.so"), "Cython": import_module("peer"),
+             "numba": import_module("peer_numba")}
 
-seconds: list[float] = []
-while sum(seconds) < 0.3 and len(seconds) < 20:
-    start = time.process_time()
-    result = run()
-    seconds.append(time.process_time() - start)
-print(numpy.asarray(result).sum(), min(seconds))
+
+def starts(count: int) -> Any:
+    return numpy.random.default_rng(1).integers(1, 1000, count)
+
+
+def kernels(count: int, rounds: int) -> Rows:
+    yield "generator into NumPy", race({
+        "Tenon": lambda: numpy.asarray(LIBRARIES["Tenon"].count_to(count)),
+        "Cython": lambda: numpy.fromiter(LIBRARIES["Cython"].count_to(count), numpy.int64),
+    }, rounds, count / 1e9, numpy.sum)
+    for row, kernel, given, times in (("x * x + 1", "poly", numpy.arange(count, dtype=float), 5),
+                                      ("Collatz", "collatz", starts(count), 1)):
+        yield row, race({name: partial(getattr(lib, kernel), given)
+                         for name, lib in LIBRARIES.items()},
+                        times * rounds, count / 1e9, numpy.sum)
+
+
+def threads(count: int, rounds: int) -> Rows:
+    for name, lib in LIBRARIES.items():
+        yield name, race_threads(lambda given: int(lib.collatz(given).sum()), [starts(count)] * 2,
+                                 rounds)
+
+
+serve(kernels, threads)

@@ -1,4 +1,3 @@
-# cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True
 import numpy
 
 from libc.stdint cimport int64_t

@@ -16,5 +16,5 @@ def _collatz(n: int) -> int:
     return steps
 
 
-poly = vectorize("float64(float64)", cache=True)(_poly)
-collatz = vectorize("int64(int64)", cache=True)(_collatz)
+poly = vectorize("float64(float64)")(_poly)
+collatz = vectorize("int64(int64)")(_collatz)

@@ -12,6 +12,7 @@ from bench.timing import Command, race_for_each_step
 
 RECORDS = 1_000_000
 WORDS = "mortise tenon dovetail rabbet dado mitre lap scarf dowel biscuit".split()
+LABELS = {"regex matches": "regex matches: PCRE2's JIT against re"}
 
 
 def write_log(folder: Path, count: int) -> None:
@@ -39,6 +40,6 @@ def run(setup: Setup) -> Iterator[Table]:
         built = setup.tenon / f"lib/tenon/plugins/{plugin}.so"
         if setup.has(f"the {plugin} plugin", built.exists()):
             commands = {name: driver.plus(workload) for name, driver in drivers.items()}
-            table.add(workload, race_for_each_step(commands, setup.rounds, count),
-                      ["Tenon"], ["CPython"])
+            table.add(LABELS.get(workload, workload),
+                      race_for_each_step(commands, setup.rounds, count), ["Tenon"], ["CPython"])
     yield table

@@ -1,8 +1,5 @@
 #include "kernels.r"
-
-function hypotenuse(double a, double b) returns double pure parallel
-    body { return __builtin_sqrt(a * a + b * b); }
-end
+#include "scalars.r"
 
 function dot(const float a[n], const float b[n]) returns double pure parallel
     body {
@@ -14,12 +11,12 @@ function dot(const float a[n], const float b[n]) returns double pure parallel
     }
 end
 
-handle Total { int64_t sum; } end
+function fnv(bytes b[n]) returns uint32_t pure parallel
+    body {
+        uint32_t hash = 2166136261;
 
-function total() returns Total constructor parallel
-    body { Total made = new Total; return handle(made); }
-end
-
-function Total_add(Total self, int64_t n) returns int64_t parallel
-    body { return self->sum += n; }
+        for (size_t i = 0; i < n; i++)
+            hash = (hash ^ b[i]) * 16777619;
+        return hash;
+    }
 end

@@ -1,14 +1,8 @@
-# cython: language_level=3, boundscheck=False, wraparound=False, initializedcheck=False
-from libc.math cimport sqrt
-from libc.stdint cimport int64_t
+include "scalars.pyx"
 
 
-def add(int64_t a, int64_t b):
+def add(int64_t a, int64_t b, /):
     return a + b
-
-
-def hypotenuse(double a, double b):
-    return sqrt(a * a + b * b)
 
 
 def count_to(int64_t n):
@@ -17,7 +11,7 @@ def count_to(int64_t n):
         yield i
 
 
-def dot(const float[::1] a, const float[::1] b):
+def dot(const float[::1] a, const float[::1] b, /):
     cdef double total = 0
     cdef Py_ssize_t i
     if a.shape[0] != b.shape[0]:
@@ -25,11 +19,3 @@ def dot(const float[::1] a, const float[::1] b):
     for i in range(a.shape[0]):
         total += a[i] * b[i]
     return total
-
-
-cdef class Total:
-    cdef int64_t sum
-
-    def add(self, int64_t n):
-        self.sum += n
-        return self.sum

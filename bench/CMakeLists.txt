@@ -7,7 +7,7 @@ add_library(bench_peers OBJECT boundary/peer_lua.c boundary/peer_python.c
     callbacks/peer_lua.c callbacks/peer_python.c values/peer_lua.c values/peer_python.c)
 target_link_libraries(bench_peers PRIVATE PkgConfig::PEER_LUA PkgConfig::PEER_PYTHON)
 
-add_library(bench_hosts OBJECT hosts/drive.c hosts/drive_direct.c hosts/plain.c)
+add_library(bench_hosts OBJECT hosts/drive.c hosts/drive_direct.c hosts/plain.c stackful/drive.c)
 target_link_libraries(bench_hosts PRIVATE tenon_headers)
 
 add_library(bench_ffi OBJECT ffi/bare.c ffi/plain.c)

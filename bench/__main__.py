@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from bench import (api, arrays, binding, boundary, callbacks, ffi, functions, hosts, lines, memory,
-                   node, ordinary, plugins, programs, sources, sql, startup, typed, values)
+                   node, ordinary, plugins, programs, sources, sql, stackful, startup, typed,
+                   values)
 from bench.publish import publish
 from bench.setup import Setup
 from bench.table import Table, abridged, summary
@@ -26,6 +27,7 @@ SUITES: dict[str, Callable[[Setup], Iterator[Table]]] = {
     "values": values.run,
     "arrays": arrays.run,
     "typed": typed.run,
+    "stackful": stackful.run,
     "node": node.run,
     "sql": sql.run,
     "ffi": ffi.run,

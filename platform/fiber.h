@@ -36,41 +36,33 @@ bool platform_make_fiber(struct platform_fiber *fiber, size_t size,
 /* `run` must not be in progress. */
 void platform_free_fiber(struct platform_fiber *fiber);
 
-/* Entering returns once the fiber has left, and leaving once it has been entered again. */
-#ifdef _WIN32
-void platform_enter_fiber(struct platform_fiber *fiber);
-void platform_leave_fiber(struct platform_fiber *fiber);
+/* Entering returns once the fiber has left, and leaving once it has been entered again. Each gives
+ * the other stack's new `top`, which the caller stores.
+ *
+ * The processor mispredicts every return from a call that was made before a switch. So a function
+ * saves one by ending with the switch, and leaving the rest to its own caller. */
+void *platform_enter_slowly(struct platform_fiber *fiber);
+void *platform_leave_slowly(struct platform_fiber *fiber);
+
+#if defined __ELF__ && (defined __x86_64__ || defined __aarch64__)
+/* Boost.Context's switch. A call that wants only the first of its two results can be a jump. */
+__attribute__((visibility("hidden"))) void *platform_switch(void *top,
+                                                            void *fiber) __asm__("jump_fcontext");
+
+static inline void *platform_enter_fiber(struct platform_fiber *fiber)
+{
+    return __builtin_expect(fiber->is_watched, 0) ? platform_enter_slowly(fiber)
+                                                  : platform_switch(fiber->own.top, fiber);
+}
+
+static inline void *platform_leave_fiber(struct platform_fiber *fiber)
+{
+    return __builtin_expect(fiber->is_watched, 0) ? platform_leave_slowly(fiber)
+                                                  : platform_switch(fiber->caller.top, fiber);
+}
 #else
-/* Boost.Context's, whose header is C++. A context is the top of a stack that has been left. */
-struct fcontext_transfer {
-    void *context, *data;
-};
-
-#pragma GCC visibility push(hidden)
-void *make_fcontext(void *high, size_t size, void (*start)(struct fcontext_transfer));
-struct fcontext_transfer jump_fcontext(void *context, void *data);
-#pragma GCC visibility pop
-
-void platform_enter_watched_fiber(struct platform_fiber *fiber);
-void platform_leave_watched_fiber(struct platform_fiber *fiber);
-
-/* These are inline since each return that follows a switch is mispredicted. */
-
-static inline void platform_enter_fiber(struct platform_fiber *fiber)
-{
-    if (__builtin_expect(fiber->is_watched, 0))
-        platform_enter_watched_fiber(fiber);
-    else
-        fiber->own.top = jump_fcontext(fiber->own.top, fiber).context;
-}
-
-static inline void platform_leave_fiber(struct platform_fiber *fiber)
-{
-    if (__builtin_expect(fiber->is_watched, 0))
-        platform_leave_watched_fiber(fiber);
-    else
-        fiber->caller.top = jump_fcontext(fiber->caller.top, fiber).context;
-}
+#define platform_enter_fiber platform_enter_slowly
+#define platform_leave_fiber platform_leave_slowly
 #endif
 
 #endif

@@ -25,6 +25,8 @@ enum { TENON_STACK_WORDS = 2 };
 /* Converts a number as a `return` in C would, but for narrowing an integer, which is checked. */
 static TENON_ALWAYS_INLINE tenon_value tenon_as_declared(int kind, tenon_value slot)
 {
+    if (tenon_is_integer_kind(kind) && TENON_LIKELY(IsCInteger(slot)))
+        return slot;
     if (kind == TENON_KIND_BOOL && (IsCInteger(slot) || slot.dword == TENON_UNSIGNED))
         return tenon_bool_slot(slot.vword.integer);
     if (!tenon_is_number_kind(kind) || kind == TENON_KIND_BOOL)
@@ -74,7 +76,7 @@ static TENON_ALWAYS_INLINE tenon_outcome tenon_stackful_step(tenon_frame *frame,
                                                              int n_columns, tenon_lent lent,
                                                              tenon_value *results)
 {
-    const tenon_yielded *yielded = tenon_resume_stack(frame, body);
+    const tenon_yielded *yielded = tenon_after_resume(frame, tenon_resume_stack(frame, body));
     tenon_status status = yielded->status;
 
     if (TENON_LIKELY(status <= TENON_LAST) &&
@@ -97,7 +99,8 @@ static TENON_ALWAYS_INLINE tenon_outcome tenon_stackful_step(tenon_frame *frame,
 #define TENON_PARTS(count) tenon_part _parts[Max(count, 1)]
 #define TENON_PART(i) \
     (tenon_make(TENON_WORDS(_slot), &_parts[i].slot), _parts[i].element = _element)
-#define TENON_YIELD(status, count) tenon_yield(&(const tenon_yielded){status, count, _parts})
+#define TENON_YIELD(status, count) \
+    tenon_after_yield(tenon_yield(&(const tenon_yielded){status, count, _parts}))
 
 /* A slot from an expression whose declared type is not known. These two also set `_element`. */
 /* clang-format off */

@@ -6,6 +6,16 @@
 #include "platform/memory.h"
 #include "platform/sanitizers.h"
 
+/* Boost's header is C++. A context is the top of a stack that has been left. */
+struct transfer {
+    void *context, *data;
+};
+
+#pragma GCC visibility push(hidden)
+void *make_fcontext(void *high, size_t size, void (*start)(struct transfer));
+struct transfer jump_fcontext(void *context, void *data);
+#pragma GCC visibility pop
+
 /* Weak, so that they are found when only the host or a plugin was built with the sanitizer. */
 #define OPTIONAL __attribute__((weak, visibility("default")))
 OPTIONAL void __sanitizer_start_switch_fiber(void **fake_stack, const void *low, size_t size);
@@ -26,7 +36,7 @@ static size_t size_of(const struct platform_fiber *fiber)
     return (size_t)(fiber->stack.high - fiber->stack.low);
 }
 
-UNWATCHED void platform_enter_watched_fiber(struct platform_fiber *fiber)
+UNWATCHED void *platform_enter_slowly(struct platform_fiber *fiber)
 {
     if (__sanitizer_start_switch_fiber)
         __sanitizer_start_switch_fiber(&fiber->caller.detached_frames, fiber->stack.low,
@@ -35,31 +45,34 @@ UNWATCHED void platform_enter_watched_fiber(struct platform_fiber *fiber)
         fiber->callers_handle = __tsan_get_current_fiber();
         __tsan_switch_to_fiber(fiber->handle, 0);
     }
-    fiber->own.top = jump_fcontext(fiber->own.top, fiber).context;
+
+    void *top = jump_fcontext(fiber->own.top, fiber).context;
+
     if (__sanitizer_finish_switch_fiber)
         __sanitizer_finish_switch_fiber(fiber->caller.detached_frames, NULL, NULL);
+    return top;
 }
 
-UNWATCHED static void arrive(struct platform_fiber *fiber, void *from)
+UNWATCHED static void *arrive(struct platform_fiber *fiber, void *from)
 {
-    fiber->caller.top = from;
     if (__sanitizer_finish_switch_fiber)
         __sanitizer_finish_switch_fiber(fiber->own.detached_frames, &fiber->callers_low,
                                         &fiber->callers_size);
+    return from;
 }
 
 /* With nothing more to run it leaves for good, which has AddressSanitizer free its frames. */
-UNWATCHED void platform_leave_watched_fiber(struct platform_fiber *fiber)
+UNWATCHED void *platform_leave_slowly(struct platform_fiber *fiber)
 {
     if (__sanitizer_start_switch_fiber)
         __sanitizer_start_switch_fiber(fiber->run ? &fiber->own.detached_frames : NULL,
                                        fiber->callers_low, fiber->callers_size);
     if (fiber->handle)
         __tsan_switch_to_fiber(fiber->callers_handle, 0);
-    arrive(fiber, jump_fcontext(fiber->caller.top, fiber).context);
+    return arrive(fiber, jump_fcontext(fiber->caller.top, fiber).context);
 }
 
-UNWATCHED static void base_of_stack(struct fcontext_transfer first)
+UNWATCHED static void base_of_stack(struct transfer first)
 {
     struct platform_fiber *fiber = first.data;
 
@@ -69,7 +82,8 @@ UNWATCHED static void base_of_stack(struct fcontext_transfer first)
 #elif defined __GCC_HAVE_DWARF2_CFI_ASM && defined __aarch64__
     __asm__(".cfi_undefined x30");
 #endif
-    for (arrive(fiber, first.context);; platform_leave_fiber(fiber))
+    fiber->caller.top = arrive(fiber, first.context);
+    for (;; fiber->caller.top = platform_leave_slowly(fiber))
         if (fiber->run)
             fiber->run(fiber);
 }
@@ -103,7 +117,7 @@ void platform_free_fiber(struct platform_fiber *fiber)
 {
     fiber->run = NULL;
     if (fiber->is_watched)
-        platform_enter_watched_fiber(fiber);
+        platform_enter_slowly(fiber);
     if (fiber->handle)
         __tsan_destroy_fiber(fiber->handle);
 #ifdef VALGRIND_STACK_DEREGISTER

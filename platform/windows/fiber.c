@@ -23,18 +23,20 @@ static __attribute__((noinline)) void switch_to(void *handle, struct platform_pa
     __asm__ volatile(""); /* Not a tail call. */
 }
 
-void platform_enter_fiber(struct platform_fiber *fiber)
+void *platform_enter_slowly(struct platform_fiber *fiber)
 {
     platform_thread_stack(); /* Which is only known from that stack. */
     fiber->callers_handle = IsThreadAFiber()
                                 ? GetCurrentFiber()
                                 : ConvertThreadToFiberEx(NULL, FIBER_FLAG_FLOAT_SWITCH);
     switch_to(fiber->handle, &fiber->caller);
+    return fiber->own.top;
 }
 
-void platform_leave_fiber(struct platform_fiber *fiber)
+void *platform_leave_slowly(struct platform_fiber *fiber)
 {
     switch_to(fiber->callers_handle, &fiber->own);
+    return fiber->caller.top;
 }
 
 static void WINAPI base_of_stack(void *data)

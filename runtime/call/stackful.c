@@ -25,7 +25,10 @@ struct call_stack {
     const tenon_yielded *yielded; /* Why the stack has left. */
     tenon_yielded ending;
     bool is_running, is_wanted, has_thrown, has_yielded_unlocked;
-    int lock_depth; /* At which it was resumed. */
+
+    /* Those of whoever resumed it. */
+    int lock_depth;
+    tenon_direct *listener;
 
     /* For a call that has the lock. `link` joins its running frames to those of its caller. */
     struct catcher catcher;
@@ -154,11 +157,10 @@ static TENON_NOINLINE struct call_stack *start(struct stackful_frame *frame, ten
 
 /* Switching. */
 
-/* Runs the stack until it yields, or its job returns. */
-static TENON_ALWAYS_INLINE void enter(struct call_stack *stack, tenon_direct *call)
+/* These two run the stack until it yields, or its job returns. */
+static TENON_ALWAYS_INLINE void *begin_entering(struct call_stack *stack, tenon_direct *call)
 {
-    tenon_direct *outer_listener = listener;
-
+    stack->listener = listener;
     listener = stack->signature->parallel ? call : NULL;
     stack->is_running = true;
     if (TENON_HAS_HEAP)
@@ -169,14 +171,19 @@ static TENON_ALWAYS_INLINE void enter(struct call_stack *stack, tenon_direct *ca
         innermost_catcher = &stack->catcher;
         tenon_running_frame = stack->running_frame;
     }
-    enter_side_stack(&stack->side);
+    return enter_side_stack(&stack->side);
+}
+
+static TENON_ALWAYS_INLINE void end_entering(struct call_stack *stack, void *top)
+{
+    after_side_stack(&stack->side, top);
     if (has_lock(stack)) {
         stack->running_frame = tenon_running_frame;
         tenon_running_frame = stack->link.outer;
         innermost_catcher = stack->catcher.outer;
     }
     stack->is_running = false;
-    listener = outer_listener;
+    listener = stack->listener;
 }
 
 static const tenon_yielded error = {.status = TENON_ERROR};
@@ -192,17 +199,27 @@ static TENON_NOINLINE const tenon_yielded *conclude(struct call_stack *stack, te
     return &error;
 }
 
-const tenon_yielded *tenon_resume_stack(tenon_frame *header, tenon_resume_fn *body)
+void *tenon_resume_stack(tenon_frame *header, tenon_resume_fn *body)
 {
     struct stackful_frame *frame = (struct stackful_frame *)header;
     tenon_direct *call = frame->direct.call;
     struct call_stack *stack = TENON_LIKELY(frame->stack) ? frame->stack : start(frame, body);
 
     if (!stack)
-        return &error;
+        return NULL;
     call->report = NULL;
-    enter(stack, call);
-    return TENON_LIKELY(stack->job) ? stack->yielded : conclude(stack, call);
+    return begin_entering(stack, call);
+}
+
+const tenon_yielded *tenon_after_resume(tenon_frame *header, void *top)
+{
+    struct stackful_frame *frame = (struct stackful_frame *)header;
+    struct call_stack *stack = frame->stack;
+
+    if (TENON_UNLIKELY(!stack))
+        return &error;
+    end_entering(stack, top);
+    return TENON_LIKELY(stack->job) ? stack->yielded : conclude(stack, frame->direct.call);
 }
 
 /* The call's outcome is settled by now, so what the stack goes on to report is set aside. */
@@ -216,10 +233,10 @@ static void finish(struct call_stack *stack, struct stackful_frame *frame, tenon
     frame->direct.call->report = NULL;
     stack->is_wanted = false;
     if (stack->job)
-        enter(stack, frame->direct.call);
+        end_entering(stack, begin_entering(stack, frame->direct.call));
     stack->has_thrown = false;
     if ((stack->job = cleanup))
-        enter(stack, frame->direct.call);
+        end_entering(stack, begin_entering(stack, frame->direct.call));
     if ((frame->direct.call = call))
         call->report = report;
     record_release(&between_steps, NULL, NULL);
@@ -261,7 +278,7 @@ static TENON_ALWAYS_INLINE bool is_innermost(const struct call_stack *stack)
                                (!has_lock(stack) || innermost_catcher == &stack->catcher));
 }
 
-static TENON_COLD bool refuse(struct call_stack *stack)
+static TENON_COLD void *refuse(struct call_stack *stack)
 {
     if (stack && has_lock(stack) && lock_depth() == 0) {
         stack->has_yielded_unlocked = true;
@@ -272,19 +289,28 @@ static TENON_COLD bool refuse(struct call_stack *stack)
         tenon_errorf("%s", astray);
         tenon_raise(0, NULL);
     }
-    return false;
+    return NULL;
 }
 
-bool tenon_yield(const tenon_yielded *yielded)
+void *tenon_yield(const tenon_yielded *yielded)
 {
     struct call_stack *stack = (struct call_stack *)running_side;
 
     if (TENON_UNLIKELY(!stack || !is_innermost(stack)))
         return refuse(stack);
     if (TENON_UNLIKELY(!stack->is_wanted))
-        return false;
+        return NULL;
     stack->yielded = yielded;
-    platform_leave_fiber(&stack->side.fiber);
+    return platform_leave_fiber(&stack->side.fiber);
+}
+
+bool tenon_after_yield(void *top)
+{
+    struct call_stack *stack = (struct call_stack *)running_side;
+
+    if (TENON_UNLIKELY(!top))
+        return false;
+    stack->side.fiber.caller.top = top;
     return stack->is_wanted;
 }
 

@@ -9,7 +9,7 @@ static void send_on_errand(struct side_stack *side, void (*errand)(void *data), 
 {
     side->errand = errand;
     side->errand_data = data;
-    platform_leave_fiber(&side->fiber);
+    side->fiber.caller.top = platform_leave_fiber(&side->fiber);
 }
 
 void run_errands(struct side_stack *side)
@@ -17,8 +17,7 @@ void run_errands(struct side_stack *side)
     for (void (*errand)(void *data); (errand = side->errand);) {
         side->errand = NULL;
         on_hosts_stack(errand, side->errand_data);
-        running_side = side;
-        platform_enter_fiber(&side->fiber);
+        side->fiber.own.top = enter_side_stack(side);
         running_side = side->outer;
     }
 }

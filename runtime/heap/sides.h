@@ -48,14 +48,19 @@ static inline void on_hosts_stack(void (*errand)(void *data), void *data)
 
 void run_errands(struct side_stack *side);
 
-/* Returns once the stack has left for any reason but an errand. */
-static TENON_ALWAYS_INLINE void enter_side_stack(struct side_stack *side)
+/* Entering has two halves, for the reason that platform/fiber.h gives. The second takes what the
+ * first gave, and returns once the stack has left for any reason but an errand. */
+static TENON_ALWAYS_INLINE void *enter_side_stack(struct side_stack *side)
 {
-    struct side_stack *outer = side->outer = running_side;
-
+    side->outer = running_side;
     running_side = side;
-    platform_enter_fiber(&side->fiber);
-    running_side = outer;
+    return platform_enter_fiber(&side->fiber);
+}
+
+static TENON_ALWAYS_INLINE void after_side_stack(struct side_stack *side, void *top)
+{
+    side->fiber.own.top = top;
+    running_side = side->outer;
     if (TENON_HAS_HEAP && TENON_UNLIKELY(side->errand))
         run_errands(side);
 }

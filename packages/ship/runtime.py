@@ -73,8 +73,8 @@ class Runtime:
                     for file in prerequisites(os.fsdecode(each.with_suffix(".d").read_bytes()))}
 
     def cached(self, sources: set[Path], own_flags: list[str]) -> Path:
-        """Tenon's files are in the key, so a moved installation finds its entries. Which of the
-        system's headers matter is known only afterwards, so an entry lists those."""
+        """The key has the contents of Tenon's files, so a moved installation finds its entries.
+        Which other headers matter is known only afterwards, so an entry lists those."""
         flags, cc = self.flags + own_flags, self.target.cc
         headers = {*self.root.glob("include/tenon.h"), *self.root.glob("include/tenon/*"),
                    *(header for folder in {source.parent for source in sources}
@@ -84,14 +84,15 @@ class Runtime:
                          [*map(state_of, sorted(ours))]) as path:
             joined, record = path.with_suffix(".o"), path.with_suffix(".json")
             try:
-                if joined.exists() and all(state_of(Path(name)) == state for name, state in
+                if joined.exists() and all(state_of(self.root / name) == state for name, state in
                                            json.loads(record.read_bytes()).items()):
                     return joined
             except (OSError, ValueError):
                 pass
             record.unlink(missing_ok=True)
             others = self.compile(sources, flags, joined) - ours
-            record.write_text(json.dumps({str(file): state_of(file) for file in others}))
+            record.write_text(json.dumps({str(file).removeprefix(f"{self.root}/"): state_of(file)
+                                          for file in others}))
         return joined
 
     def seal(self, host: str, host_flags: list[str], sealed: Path) -> None:

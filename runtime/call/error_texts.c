@@ -1,110 +1,26 @@
-/* The standard text of each numbered error: what &errortext gives in Object Icon, since programs
- * print and compare it. */
+/* Finds the text of a numbered error. The table has offsets, since pointers and their relocations
+ * would be a twentieth of a package. */
 #include "runtime/call/errors.h"
 
-static const char *const texts[] = {
-    [101] = "Integer expected or out of range",
-    [102] = "Numeric expected or out of range",
-    [103] = "String expected",
-    [104] = "Cset expected",
-    [105] = "File expected",
-    [106] = "Procedure or other invocable expected",
-    [107] = "Record expected",
-    [108] = "List expected",
-    [110] = "String or list expected",
-    [111] = "Variable expected",
-    [112] = "Invalid type to size operation",
-    [113] = "Invalid type to random operation",
-    [114] = "Invalid type to subscript operation",
-    [115] = "Structure expected",
-    [116] = "Invalid type to element generator",
-    [117] = "Missing main procedure",
-    [118] = "Co-expression expected",
-    [119] = "Set expected",
-    [120] = "Two csets or two sets expected",
-    [121] = "Function not supported",
-    [122] = "Set, list or table expected",
-    [123] = "Invalid type",
-    [124] = "Table expected",
-    [125] = "List, record or set expected",
-    [126] = "List or record expected",
-    [127] = "List, record or table expected",
-    [128] = "Ucs expected",
-    [129] = "String or ucs expected",
-    [131] = "Invalid type to section operation",
-    [132] = "Cset, string or ucs expected",
-    [133] = "Set or table expected",
-    [135] = "Cannot transmit failure to this co-expression",
-    [136] = "Cannot set activator to a unactivated co-expression",
-    [137] = "Must specify activator for an unactivated co-expression",
-    [138] = "Cannot activate this co-expression",
-    [139] = "Cannot activate a co-expression that has caused a runtime error or called exit()",
-    [140] = "&handler co-expression cannot be an unactivated co-expression",
-    [148] = "Invalid position or size",
-    [168] = "Incorrect number of arguments",
-    [169] = "Insufficient arguments",
-    [170] = "String or integer expected",
-    [171] = "Flag value expected",
-    [176] = "exec() requires at least one argument for the program",
-    [177] = "Even number of elements expected",
-    [178] = "Odd number of elements expected",
-    [179] = "List or set expected",
-    [201] = "Division by zero",
-    [202] = "Remaindering by zero",
-    [203] = "Integer overflow",
-    [204] = "Real overflow",
-    [205] = "Invalid value",
-    [206] = "Negative first argument to real exponentiation",
-    [207] = "Invalid field name",
-    [208] = "Second and third arguments to map of unequal length",
-    [209] = "Zero raised to a negative exponent",
-    [210] = "Non-ascending arguments to detab/entab",
-    [211] = "By value equal to zero",
-    [215] = "Attempt to refresh &main",
-    [216] = "Attempt to cocopy &main",
-    [219] = "Already closed",
-    [305] = "Inadequate space for static allocation",
-    [309] = "Out of memory, allocation returned null",
-    [311] = "Invocation level too deep",
-    [313] = "Inadequate space for string region",
-    [314] = "Inadequate space for block region",
-    [500] = "Program malfunction",
-    [600] = "Attempt to access instance field via class",
-    [601] = "Attempt to access static field via instance",
-    [602] = "Object expected",
-    [603] = "Class expected",
-    [604] = "Constructor expected",
-    [605] = "An abstract class is uninstantiable",
-    [606] = "Can only access an instance method via a class from an instance method",
-    [607] = ("Can only access an instance method via a class when the method is in an implemented "
-             "class of self"),
-    [608] = "A private field can only be accessed from within the same class",
-    [609] =
-        "A protected instance field can only be accessed from an implemented class of the instance",
-    [610] = "A protected static field can only be accessed from a subclass",
-    [611] = "A package field can only be accessed from the same package",
-    [612] = "Optional method invoked",
-    [613] = "Methp expected",
-    [614] = "Abstract method invoked",
-    [615] = "Procedure expected",
-    [616] = "Can only load a library from within a class",
-    [617] = "Can only load a library whilst the class is being initialized",
-    [620] = "Class or object expected",
-    [621] = "init cannot be accessed via a field",
-    [622] = "new cannot be accessed on an initialized object",
-    [624] = "Record, class or object expected",
-    [625] = "Record or constructor expected",
-    [627] = "This method must be called from within a class",
-    [628] = "Method removed by translator",
-    [629] = "Unresolved native method",
-    [630] = "Weakref expected",
-    [631] = "Procedure or methp expected",
-    [634] = "Class or constructor expected",
-    [635] = "Class, object, constructor or record expected",
-    [637] = "Keyword expected",
+static const struct texts {
+    char none[1];
+#define TEXT(number, text) char of_##number[sizeof(text)];
+#include "runtime/call/error_texts.def"
+#undef TEXT
+} texts = {
+    "",
+#define TEXT(number, text) text,
+#include "runtime/call/error_texts.def"
+#undef TEXT
+};
+
+static const uint16_t offsets[] = {
+#define TEXT(number, text) [number] = offsetof(struct texts, of_##number),
+#include "runtime/call/error_texts.def"
+#undef TEXT
 };
 
 const char *tenon_error_text(int number)
 {
-    return (size_t)number < ElemCount(texts) && texts[number] ? texts[number] : "";
+    return (const char *)&texts + ((size_t)number < ElemCount(offsets) ? offsets[number] : 0);
 }

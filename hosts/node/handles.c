@@ -56,12 +56,16 @@ static napi_value make_function(struct held *held, const tenon_function *functio
     const char *form = signature && signature->aggregate ? "aggregate"
                        : function && function->start     ? "generator"
                                                          : "plain";
+    char access[MOST_ANNOUNCED + 1] = "";
 
+    for (int i = 0; signature && i < function->n_parameters && i < MOST_ANNOUNCED; i++)
+        access[i] = signature->parameters[i].qualifiers & TENON_CONST ? 'r' : 'w';
     choose_way(held);
     return give_to(held, HELP(held->realm, makeFunction, make_number(env, number_for(held)),
                               make_name(env, function ? function->name : ""), make_name(env, form),
                               make_number(env, function ? function->n_columns : 0),
-                              make_number(env, signature && signature->parallel)));
+                              make_number(env, signature && signature->parallel),
+                              make_name(env, access)));
 }
 
 /* A library is never unloaded, so its functions are kept. `value` may be null. */

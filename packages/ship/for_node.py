@@ -19,7 +19,7 @@ BUILT_IN = """assert async_hooks buffer child_process cluster console constants 
     trace_events tty url util v8 vm wasi worker_threads zlib""".split()
 PROCESSORS = {"x86_64": "x64", "aarch64": "arm64"}
 
-CHOOSE_NATIVE = "module.exports = require(`./${process.platform}-${process.arch}/tenon.node`);\n"
+FOR_THIS_SYSTEM = "`./${process.platform}-${process.arch}/tenon.node`"
 
 
 def prepare(project: Project) -> list[str]:
@@ -105,7 +105,8 @@ def make(plugin: Plugin, flags: list[str], folder: Path) -> None:
                     ignore=shutil.ignore_patterns("index.*"))
     write_files(tree / "licenses", plugin.link("node", flags, "napi_register_module_v1",
                                                tree / "lib" / system / "tenon.node"))
-    write_files(tree, {"lib/native.js": CHOOSE_NATIVE.encode(), "index.js": index(plugin).encode(),
+    loader = (tree / "lib/native.js").read_text().replace("'./tenon.node'", FOR_THIS_SYSTEM)
+    write_files(tree, {"lib/native.js": loader.encode(), "index.js": index(plugin).encode(),
                        "index.d.ts": plugin.inspect("--dts").encode()})
     write_files(tree, {f"lib/{system}/sources": fingerprint(plugin, tree)})
     keep_other_systems(project.output / "node" / tarball, tree, system)

@@ -168,3 +168,12 @@ test('a cycle through a handle and a callback is collected, and a live one is no
   await until(() => { tenon.collect(); return old.unfinished() === 1; });
   equal(live.next().value, 2);
 });
+
+test('the scripts may be evaluated again, as a test runner does', () => {
+  for (const file of Object.keys(require.cache)) if (file.endsWith('.js')) delete require.cache[file];
+  for (const library of [require('tenon').load('typed'), typed]) {
+    const table = new library.Table(2);
+    equal(table.get(2), 4);
+    table.close();
+  }
+});

@@ -52,6 +52,18 @@ test('the event loop runs during calls, and may detach their buffers', async () 
   await rejects(bumped, /detached/);
 });
 
+test('calls on one handle keep their order, and wait off the pool', async () => {
+  const digits = new typed.Digits();
+  const add = (digit) => typed.Digits_add.async(digits, digit, digit % 3 === 1 ? 10 : 0);
+  const read = () => typed.Digits_later.async(digits);
+  typed.set_gate(false);
+  const calls = [add(1), add(2), read(), read(), ...[3, 4, 5, 6, 7, 8].map(add), read()];
+  await until(() => typed.waiting() === 2);
+  equal(await typed.add.async(1), 2);
+  typed.set_gate(true);
+  deepEqual((await Promise.all(calls)).filter(Boolean), [12, 12, 12345678]);
+});
+
 test('an async iterator waits for its consumer, and closes', async () => {
   equal((await all(typed.upto.async(2000))).reduce((a, b) => a + b), 2001000);
   deepEqual(await all(typed.words.async('a bc d')), [[0, 'a'], [2, 'bc'], [5, 'd']]);

@@ -187,6 +187,26 @@ function sum_later(bytes b[n]) returns int64_t parallel
     }
 end
 
+handle Digits { int64_t n; } end
+
+function digits() returns Digits constructor parallel
+    body { Digits made = new Digits; return made; }
+end
+
+function Digits_add(Digits self, int digit, int milliseconds) parallel
+    body { usleep(1000 * milliseconds); self->n = 10 * self->n + digit; return; }
+end
+
+function Digits_later(const Digits self) returns int64_t parallel
+    body {
+        atomic_fetch_add(&waiters, 1);
+        while (!atomic_load(&gate_is_open))
+            usleep(1000);
+        atomic_fetch_sub(&waiters, 1);
+        return self->n;
+    }
+end
+
 function sum_after(callable f, bytes b[n]) returns int64_t
     body {
         struct descrip ignored;

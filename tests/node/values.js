@@ -95,6 +95,12 @@ test('a getter cannot take a buffer from under a call', () => {
   throws(() => typed.dot(floats, other), /not a detached buffer/);
 });
 
+test('a getter that makes a call does not change the arguments before it', () => {
+  const busy = { get next() { return typed.add(100, 200); } };
+  equal(old.apply((_, table) => table.get('next'), 7, busy), 300);
+  equal(old.apply((first) => first, 7, busy), 7);
+});
+
 test('containers map both ways, with their sharing and cycles', () => {
   const many = Array.from({ length: 1000 }, (_, i) => [i, `${i}`]);
   for (const value of [[], many, new Map(many), new Set(many.flat()), [0.5, 2, null, true]]) {

@@ -3,7 +3,8 @@
 
 const { types } = require('node:util');
 const { native, subject, numbers, count, Holder, put, announce } = require('./wire.js');
-const { Generator, callOnPool, generateOnPool, stopRun } = require('./iterators.js');
+const { Generator, stopRun } = require('./iterators.js');
+const { callOnPool, generateOnPool } = require('./pool.js');
 
 const { call, begin, addRow, addColumns, total } = native;
 
@@ -74,8 +75,9 @@ const pooledForms = { plain: callOnPool, generator: generateOnPool };
 
 const named = (name, made) => Object.defineProperty(made, 'name', { value: name });
 
-function makeFunction(address, name, form, columns, isParallel) {
-  const callee = { address, name, columns, owner: null };
+/** `access` has an r for each parameter that is a const handle, and a w for any other. */
+function makeFunction(address, name, form, columns, isParallel, access) {
+  const callee = { address, name, columns, access, owner: null };
   const made = callee.owner = new Holder(named(name, forms[form](callee)), address);
   if (isParallel && form in pooledForms) {
     made.async = named(name, (...args) => pooledForms[form](callee, args));

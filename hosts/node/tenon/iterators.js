@@ -1,9 +1,9 @@
-// Generators as iterators, and parallel functions on the thread pool. See iterators.c and pool.c.
+// Generators as iterators. See iterators.c.
 'use strict';
 
 const { native, subject, numbers, count, hasThrown, announce, dispose } = require('./wire.js');
 
-const { start, step, stop, watch, prepare, queue } = native;
+const { start, step, stop, watch } = native;
 
 const stopRun = (run) => {
   subject[0] = run;
@@ -164,43 +164,9 @@ class Generator {
 Object.setPrototypeOf(Generator.prototype,
   Object.getPrototypeOf(Object.getPrototypeOf([][Symbol.iterator]())));
 
-/** A promise of the results' columns, whether there may be more, and whether it has thrown. */
-const nextBatch = (run) => {
-  subject[0] = run;
-  return queue();
-};
-
-async function callOnPool({ address, columns }, args) {
-  const run = prepare(...announce(address, args));
-  try {
-    const [values, , hasThrown] = await nextBatch(run);
-    if (hasThrown) throw values.pop();
-    return columns > 0 && values.length > 0 ? values : values[0];
-  } finally {
-    stopRun(run);
-  }
-}
-
-async function* generateOnPool({ address, columns }, args) {
-  const owner = { run: prepare(...announce(address, args)) };
-  try {
-    watchRun(owner.run, owner);
-    for (let values, hasMore = true, hasThrown; hasMore;) {
-      [values, hasMore, hasThrown] = await nextBatch(owner.run);
-      const trouble = hasThrown ? values.pop() : undefined;
-      for (let i = 0; i < values.length; i += columns || 1) {
-        yield columns > 0 ? values.slice(i, i + columns) : values[i];
-      }
-      if (hasThrown) throw trouble;
-    }
-  } finally {
-    stopRun(owner.run);
-  }
-}
-
 function collect() {
   watchYoung();
   native.collect();
 }
 
-module.exports = { Generator, callOnPool, generateOnPool, stopRun, collect };
+module.exports = { Generator, stopRun, watchRun, collect };

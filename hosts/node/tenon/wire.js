@@ -45,8 +45,6 @@ const isPlain = (object) => {
 };
 
 const putObject = (i, object) => {
-  if (typeof object === 'function') return tagged(i, FUNCTION, object);
-  if (Array.isArray(object)) return tagged(i, LIST, object);
   if (types.isDataView(object)) {
     return tagged(i, BYTES, Buffer.from(object.buffer, object.byteOffset, object.byteLength));
   }
@@ -57,6 +55,18 @@ const putObject = (i, object) => {
   if (isPlain(object) || types.isMap(object)) return tagged(i, TABLE, object);
   if (types.isSet(object)) return tagged(i, SET, object);
   return putUnfit(i, `an instance of ${object.constructor?.name || 'a class'}`);
+};
+
+/** Looking at it may run its getters and traps, and those may make calls of their own. */
+const putLaterObject = (i, object) => {
+  const earlier = [];
+  for (let j = 0; j < i; j++) earlier.push(tags[j], numbers[j]);
+  const passed = putObject(i, object);
+  for (let j = 0; j < i; j++) {
+    tags[j] = earlier[2 * j];
+    numbers[j] = earlier[2 * j + 1];
+  }
+  return passed;
 };
 
 const putUnfit = (i, words) => {
@@ -70,9 +80,13 @@ const putReference = (i, value) => {
     numbers[i] = address;
     return tagged(i, HELD, value);
   }
-  if (value instanceof Buffer) return tagged(i, BYTES, value);
-  if (ArrayBuffer.isView(value) && value.length !== undefined) return tagged(i, TYPED_ARRAY, value);
-  return putObject(i, value);
+  if (ArrayBuffer.isView(value)) {
+    if (value instanceof Buffer) return tagged(i, BYTES, value);
+    if (value.length !== undefined) return tagged(i, TYPED_ARRAY, value);
+  }
+  if (typeof value === 'function') return tagged(i, FUNCTION, value);
+  if (Array.isArray(value)) return tagged(i, LIST, value);
+  return i === 0 ? putObject(i, value) : putLaterObject(i, value);
 };
 
 const putOther = (i, value) => {

@@ -416,12 +416,14 @@ struct stream {
     int argc;
     tenon_value *args, few[USUAL_ARGUMENTS];
     tenon_ref *values; /* Or NULL. */
+    struct iterator *iterator;
     tenon_direct call; /* Its frame follows. */
 };
 
 /* A closed stream of a parallel function, in that many bytes of any alignment. */
 size_t size_of_stream(const tenon_signature *signature);
-struct stream *place_stream(void *memory, const tenon_signature *signature);
+struct stream *place_stream(void *memory, struct iterator *iterator,
+                            const tenon_signature *signature);
 
 /* Takes the first `count` values on the stack, just after push_iterator(). */
 void open_stream(lua_State *L, const struct callee *callee, int count, struct iterator *iterator);
@@ -477,10 +479,11 @@ enum { SHORTCUTS = 128 };
 lua_CFunction parallel_code_for(struct callee *callee);
 bool is_parallel_code(lua_CFunction code);
 
-/* A reusable iterator, and the serial number of the loop that it is serving. */
+/* A reusable iterator's stream, and the serial number of the loop that it is serving. That of a
+ * lane with no loop belongs to another lane, and so matches none. */
 extern struct lane {
     _Alignas(64) _Atomic lua_Integer serial;
-    struct iterator *_Atomic iterator;
+    struct stream *_Atomic stream;
 } lanes[SHORTCUTS];
 
 /* If one is free. The iterator must leave it when it is finalised. */

@@ -124,43 +124,64 @@ static int step_closed(lua_State *L, const struct iterator *iterator)
                : 0;
 }
 
-static TENON_ALWAYS_INLINE int finish_parallel_step(lua_State *L, struct iterator *iterator,
-                                                    tenon_status status, const tenon_value *result)
+static TENON_NOINLINE int finish_other_step(lua_State *L, struct stream *stream,
+                                            tenon_status status, const tenon_value *result)
 {
-    if (TENON_UNLIKELY(status != TENON_RESULT))
-        return finish_step(L, iterator, status, result);
-    if (TENON_LIKELY(result->dword == TENON_INTEGER))
-        lua_pushinteger(L, tenon_integer_of(*result));
-    else if (result->dword == TENON_NULL || result->dword < TENON_REAL ||
-             iterator->stream->call.signature->result.element)
-        return finish_step(L, iterator, status, result);
-    else
-        push_atom(L, *result);
+    if (status == TENON_FAILED && !tenon_direct_owns_memory(&stream->call)) {
+        close_stream(stream->iterator);
+        retire_iterator(stream->iterator);
+        return 0;
+    }
+    if (status != TENON_RESULT || result->dword == TENON_NULL || result->dword < TENON_REAL ||
+        stream->call.signature->result.element)
+        return finish_step(L, stream->iterator, status, result);
+    push_atom(L, *result);
     return 1;
 }
 
-static TENON_NOINLINE int begin_parallel(lua_State *L, struct iterator *iterator)
+static TENON_ALWAYS_INLINE int finish_parallel_step(lua_State *L, struct stream *stream,
+                                                    tenon_status status, const tenon_value *result)
 {
-    struct stream *stream = iterator->stream;
-    tenon_value result;
-
-    if (stream->state != STREAM_READY)
-        return stream->state == STREAM_CLOSED ? step_closed(L, iterator) : step_stream(L, iterator);
-    stream->state = STREAM_BEGUN;
-    return finish_parallel_step(
-        L, iterator, tenon_direct_start(&stream->call, stream->args, stream->argc, &result),
-        &result);
+    if (TENON_UNLIKELY(status != TENON_RESULT))
+        return finish_other_step(L, stream, status, result);
+    if (TENON_LIKELY(result->dword == TENON_INTEGER))
+        lua_pushinteger(L, tenon_integer_of(*result));
+    else if (result->dword == TENON_REAL)
+        lua_pushnumber(L, tenon_real_of(*result));
+    else
+        return finish_other_step(L, stream, TENON_RESULT, result);
+    return 1;
 }
 
-/* For a parallel function with one result. */
-static TENON_ALWAYS_INLINE int step_parallel(lua_State *L, struct iterator *iterator)
+static TENON_NOINLINE int step_parallel_slowly(lua_State *L, struct stream *stream)
 {
-    struct stream *stream = iterator->stream;
+    tenon_value result;
+    tenon_status status;
+
+    if (stream->state == STREAM_CLOSED)
+        return step_closed(L, stream->iterator);
+    if (stream->state == STREAM_BUSY)
+        return step_stream(L, stream->iterator);
+    if (stream->state == STREAM_READY) {
+        stream->state = STREAM_BEGUN;
+        status = tenon_direct_start(&stream->call, stream->args, stream->argc, &result);
+    } else {
+        status = tenon_direct_next(&stream->call, &result);
+    }
+    return finish_parallel_step(L, stream, status, &result);
+}
+
+/* For a parallel function with one result. Ruling out the slow paths of tenon_direct_next() first
+ * leaves few registers to save. */
+static TENON_ALWAYS_INLINE int step_parallel(lua_State *L, struct stream *stream)
+{
+    tenon_direct *call = &stream->call;
     tenon_value result;
 
-    if (TENON_UNLIKELY(stream->state != STREAM_BEGUN))
-        return begin_parallel(L, iterator);
-    return finish_parallel_step(L, iterator, tenon_direct_next(&stream->call, &result), &result);
+    if (TENON_UNLIKELY(stream->state != STREAM_BEGUN || call->owned != call->lasting ||
+                       call->report || !call->is_suspended))
+        return step_parallel_slowly(L, stream);
+    return finish_parallel_step(L, stream, tenon_direct_next(call, &result), &result);
 }
 
 static TENON_ALWAYS_INLINE int step(lua_State *L, struct iterator *iterator, bool is_reusable)
@@ -204,7 +225,7 @@ static int step_closable_parallel(lua_State *L)
 {
     struct iterator *iterator = check_iterator(L);
 
-    return iterator->is_quick ? step_parallel(L, iterator) : step_closable(L);
+    return iterator->is_quick ? step_parallel(L, iterator->stream) : step_closable(L);
 }
 
 /* Given the serial number of an earlier loop, which has run out. */
@@ -227,10 +248,9 @@ static int step_reusable_parallel(lua_State *L)
     lua_Integer serial = lua_tointeger(L, 1);
     struct lane *lane = &lanes[(lua_Unsigned)serial % SHORTCUTS];
 
-    if (TENON_UNLIKELY(!serial ||
-                       atomic_load_explicit(&lane->serial, memory_order_relaxed) != serial))
+    if (TENON_UNLIKELY(atomic_load_explicit(&lane->serial, memory_order_relaxed) != serial))
         return step_reusable(L);
-    return step_parallel(L, atomic_load_explicit(&lane->iterator, memory_order_relaxed));
+    return step_parallel(L, atomic_load_explicit(&lane->stream, memory_order_relaxed));
 }
 
 bool is_step_function(lua_State *L, int index)
@@ -264,7 +284,7 @@ static struct iterator *new_iterator(lua_State *L, const struct callee *callee)
 
     *iterator = (struct iterator){
         .signature = &signature,
-        .stream = has_stream ? place_stream(iterator + 1, callee->signature) : NULL,
+        .stream = has_stream ? place_stream(iterator + 1, iterator, callee->signature) : NULL,
         .function = callee->function,
         .has_columns = callee->has_columns,
         .is_quick = is_quick(callee)};

@@ -60,7 +60,7 @@ bool is_parallel_code(lua_CFunction code)
     return code == call_by_upvalue;
 }
 
-struct lane lanes[SHORTCUTS];
+struct lane lanes[SHORTCUTS] = {{.serial = 1}};
 
 /* The top bits of a serial number tell a lane's owners apart, and the bottom ones give the lane. */
 void take_lane(struct iterator *iterator)
@@ -68,10 +68,10 @@ void take_lane(struct iterator *iterator)
     static atomic_uint owners;
 
     for (int i = 0; i < SHORTCUTS; i++) {
-        struct iterator *none = NULL;
+        struct stream *none = NULL;
 
-        if (!lanes[i].iterator &&
-            atomic_compare_exchange_strong(&lanes[i].iterator, &none, iterator)) {
+        if (!lanes[i].stream &&
+            atomic_compare_exchange_strong(&lanes[i].stream, &none, iterator->stream)) {
             iterator->lane = &lanes[i];
             iterator->serial = (lua_Integer)(owners++ % (1 << 20) + 1) << 40 | i;
             return;
@@ -83,7 +83,7 @@ void leave_lane(struct iterator *iterator)
 {
     if (!iterator->lane)
         return;
-    iterator->lane->serial = 0;
-    iterator->lane->iterator = NULL;
+    iterator->lane->serial = iterator->lane - lanes + 1;
+    iterator->lane->stream = NULL;
     iterator->lane = NULL;
 }

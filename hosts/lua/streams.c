@@ -19,11 +19,13 @@ size_t size_of_stream(const tenon_signature *signature)
     return alignof(struct stream) + aligned_size(signature);
 }
 
-struct stream *place_stream(void *memory, const tenon_signature *signature)
+struct stream *place_stream(void *memory, struct iterator *iterator,
+                            const tenon_signature *signature)
 {
     struct stream *stream = (void *)((char *)memory + -(uintptr_t)memory % alignof(struct stream));
 
     stream->state = STREAM_CLOSED;
+    stream->iterator = iterator;
     stream->values = NULL;
     stream->has_handles = false;
     tenon_direct_open(&stream->call, tenon_direct_size(signature), signature);
@@ -120,7 +122,8 @@ static TENON_NOINLINE void read_any_arguments(lua_State *L, const struct callee 
         luaL_error(L, "not enough memory");
 }
 
-static TENON_NOINLINE struct stream *new_stream(lua_State *L, const tenon_signature *signature)
+static TENON_NOINLINE struct stream *new_stream(lua_State *L, struct iterator *iterator,
+                                                const tenon_signature *signature)
 {
     _Static_assert(alignof(struct stream) <= alignof(max_align_t), "malloc() must align it");
 
@@ -130,13 +133,13 @@ static TENON_NOINLINE struct stream *new_stream(lua_State *L, const tenon_signat
         luaL_error(L, "not enough memory");
         __builtin_unreachable();
     }
-    return place_stream(memory, signature);
+    return place_stream(memory, iterator, signature);
 }
 
 void open_stream(lua_State *L, const struct callee *callee, int count, struct iterator *iterator)
 {
     if (TENON_UNLIKELY(!iterator->stream))
-        iterator->stream = new_stream(L, callee->signature);
+        iterator->stream = new_stream(L, iterator, callee->signature);
 
     struct stream *stream = iterator->stream;
 

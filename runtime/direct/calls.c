@@ -100,7 +100,7 @@ void tenon_direct_release(tenon_direct *call)
 
 bool tenon_direct_stop(tenon_direct *call)
 {
-    bool is_clean = tenon_close(call->generator);
+    bool is_clean = !call->generator || tenon_close(call->generator);
 
     if (call->is_suspended && call->frame->header.cleanup) {
         call->frame->header.cleanup(&call->frame->header);

@@ -14,6 +14,7 @@
 
 #include "platform/memory.h"
 #include "platform/monitor.h"
+#include "platform/sanitizers.h"
 #include "runtime/call/failed_cleanups.h"
 
 /* The end of a list of them all, for exit and fork(). */
@@ -38,15 +39,48 @@ static size_t alignment_for(size_t size)
     return Min(Max(size & -size, _Alignof(struct b_handle)), TENON_HANDLE_ALIGNMENT);
 }
 
+static size_t whole_size(const struct b_class *class)
+{
+    return sizeof(struct counted) + sizeof(struct b_handle) + class->handle_type->size;
+}
+
+static struct counted *allocate(struct b_class *class)
+{
+    struct counted *spare = TENON_HAS_ONE_THREAD ? class->spares : NULL;
+
+    if (!spare)
+        return platform_allocate_aligned(whole_size(class),
+                                         alignment_for(class->handle_type->size));
+    class->spares = spare->older;
+    class->spare_bytes -= whole_size(class);
+    return spare;
+}
+
+/* malloc() and free() would be a third of the cost of a small handle. */
+void free_counted(struct counted *counted)
+{
+    enum { MOST_SPARE_BYTES = PLATFORM_CHECKS_ADDRESSES ? 0 : 64 * 1024 };
+    struct b_class *class = handle_after(counted)->class;
+
+    if (counted->stripes)
+        free(counted->stripes);
+    if (!TENON_HAS_ONE_THREAD || class->spare_bytes + whole_size(class) > MOST_SPARE_BYTES) {
+        platform_free_aligned(counted);
+        return;
+    }
+    counted->older = class->spares;
+    class->spares = counted;
+    class->spare_bytes += whole_size(class);
+}
+
 void *tenon_new_counted(const tenon_handle_type *type)
 {
-    struct counted *counted = platform_allocate_aligned(
-        sizeof *counted + sizeof(struct b_handle) + type->size, alignment_for(type->size));
     struct b_class *class = type->runtime_class;
+    struct counted *counted = allocate(class);
 
     if (!counted)
         return NULL;
-    memset(counted, 0, sizeof *counted + sizeof(struct b_handle) + type->size);
+    memset(counted, 0, whole_size(class));
     atomic_init(&counted->references, 1);
     lock_list();
     *handle_after(counted) = (struct b_handle){&adopted_shape, ++class->instances, class, 0, -1};
@@ -88,13 +122,6 @@ static bool is_left_alone(struct counted *counted)
         if (is_last)
             return true;
     }
-}
-
-void free_counted(struct counted *counted)
-{
-    if (counted->stripes)
-        free(counted->stripes);
-    platform_free_aligned(counted);
 }
 
 static void run_cleanup(void *data)

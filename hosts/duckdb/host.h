@@ -126,9 +126,15 @@ struct outputs {
     tenon_vector *vectors; /* For the batch entry. */
 };
 
-/* They last as long as `scratch`. Gives false if memory runs out. */
-bool open_outputs(struct outputs *outputs, tenon_direct *scratch, const tenon_declared *types,
-                  int count, size_t room);
+static inline size_t words_for(size_t rows)
+{
+    return rows / 64 + 1;
+}
+
+/* They last as long as `scratch` and `validities`, which has words_for(room) for each. Gives false
+ * if memory runs out. */
+bool open_outputs(struct outputs *outputs, tenon_direct *scratch, uint64_t *validities,
+                  const tenon_declared *types, int count, size_t room);
 
 /* Sets the targets to the fields of a STRUCT, or else to the vector itself. */
 void choose_targets(struct outputs *outputs, duckdb_vector vector, bool is_struct);

@@ -57,6 +57,17 @@ static bool open_input(struct inputs *inputs, struct input *input, const tenon_d
     return true;
 }
 
+/* A column that may have NULLs often has none in a chunk, and then its loop can be vectorised. */
+static void drop_full_validity(struct input *input, size_t n_rows)
+{
+    uint64_t nulls = 0;
+
+    for (size_t word = 0; input->validity && word * 64 < n_rows; word++)
+        nulls |= ~input->validity[word];
+    if (!nulls)
+        input->validity = NULL;
+}
+
 bool open_inputs(struct inputs *inputs, const tenon_signature *signature, duckdb_data_chunk chunk)
 {
     int given = (int)duckdb_data_chunk_get_column_count(chunk);
@@ -64,9 +75,13 @@ bool open_inputs(struct inputs *inputs, const tenon_signature *signature, duckdb
     tenon_direct_open(&inputs->scratch, sizeof inputs->scratch, signature);
     inputs->problem = NULL;
     inputs->columns = allocate(inputs, (size_t)given * sizeof *inputs->columns);
-    for (inputs->count = 0; inputs->count < given && !inputs->problem; inputs->count++)
-        open_input(inputs, &inputs->columns[inputs->count], &signature->parameters[inputs->count],
+    for (inputs->count = 0; inputs->count < given && !inputs->problem; inputs->count++) {
+        struct input *column = &inputs->columns[inputs->count];
+
+        open_input(inputs, column, &signature->parameters[inputs->count],
                    duckdb_data_chunk_get_vector(chunk, (idx_t)inputs->count));
+        drop_full_validity(column, duckdb_data_chunk_get_size(chunk));
+    }
     return !inputs->problem;
 }
 
@@ -131,6 +146,21 @@ static bool are_same_slots(const tenon_value *a, const tenon_value *b, int count
     return true;
 }
 
+static bool is_string(const struct input *input)
+{
+    return input->came == DUCKDB_TYPE_VARCHAR || input->came == DUCKDB_TYPE_BLOB;
+}
+
+/* It follows no pointer, so it can be asked of a NULL. */
+static TENON_ALWAYS_INLINE tenon_value span_of(const duckdb_string_t *string)
+{
+    uint32_t size = string->value.inlined.length;
+
+    return tenon_slot(size, (intptr_t)(size <= sizeof string->value.inlined.inlined
+                                           ? string->value.inlined.inlined
+                                           : string->value.pointer.ptr));
+}
+
 static tenon_value slot_at(struct inputs *inputs, const struct input *input, size_t row);
 
 static tenon_value handle_at(struct inputs *inputs, const struct input *input, size_t row)
@@ -153,15 +183,11 @@ static tenon_value slot_at(struct inputs *inputs, const struct input *input, siz
 {
     if (!is_valid(input->validity, row))
         return tenon_null();
-    if (input->came == DUCKDB_TYPE_VARCHAR || input->came == DUCKDB_TYPE_BLOB) {
-        const duckdb_string_t *string = (const duckdb_string_t *)input->data + row;
-        size_t size = string->value.inlined.length;
+    if (is_string(input)) {
+        tenon_value span = span_of((const duckdb_string_t *)input->data + row);
 
-        return string_slot(&inputs->scratch, input->type, input->came,
-                           size <= sizeof string->value.inlined.inlined
-                               ? string->value.inlined.inlined
-                               : string->value.pointer.ptr,
-                           size);
+        return string_slot(&inputs->scratch, input->type, input->came, span.vword.sptr,
+                           (size_t)span.dword);
     }
     if (input->type->kind == TENON_KIND_BYTES)
         return tenon_unfit_slot(NULL);
@@ -177,6 +203,32 @@ bool read_row(struct inputs *inputs, size_t row, tenon_value *args)
     return !inputs->problem;
 }
 
+/* All of a column of strings or of numbers in one loop, NULLs too. Gives NULL for any other, or if
+ * a number does not fit. */
+static void *convert_column(struct inputs *inputs, const struct input *input, size_t n_rows)
+{
+    int kind = input->type->kind;
+    tenon_kind came = kind_of_type(input->came);
+
+    if (came && tenon_is_number_kind(kind)) {
+        tenon_value numbers = tenon_direct_array(
+            &inputs->scratch, &(tenon_declared){TENON_KIND_ARRAY, .element = (uint8_t)kind},
+            &(tenon_array){input->data, n_rows, (ptrdiff_t)tenon_size_of_kind(came),
+                           .element = came});
+
+        return numbers.dword >= 0 ? numbers.vword.sptr : NULL;
+    }
+    if (!is_string(input) || kind == TENON_KIND_ARRAY)
+        return NULL;
+
+    const duckdb_string_t *strings = input->data;
+    tenon_value *spans = tenon_direct_allocate(&inputs->scratch, n_rows * sizeof *spans);
+
+    for (size_t row = 0; spans && row < n_rows; row++)
+        spans[row] = span_of(&strings[row]);
+    return spans;
+}
+
 static size_t read_vector(struct inputs *inputs, const struct input *input, size_t n_rows,
                           tenon_vector *vector)
 {
@@ -187,8 +239,9 @@ static size_t read_vector(struct inputs *inputs, const struct input *input, size
 
     /* DuckDB's words of validity are Tenon's bytes, on the little-endian machines that it runs on.
      */
-    *vector = (tenon_vector){input->data, (ptrdiff_t)size, (uint8_t *)input->validity};
-    if ((int)came == kind)
+    *vector = (tenon_vector){convert_column(inputs, input, n_rows), (ptrdiff_t)size,
+                             (uint8_t *)input->validity};
+    if (vector->data)
         return n_rows;
     if (!(vector->data = allocate(inputs, n_rows * size)))
         return 0;

@@ -12,25 +12,23 @@ static uint64_t *validity_of(const struct outputs *outputs, int column)
     return (uint64_t *)outputs->vectors[column].validity;
 }
 
-bool open_outputs(struct outputs *outputs, tenon_direct *scratch, const tenon_declared *types,
-                  int count, size_t room)
+bool open_outputs(struct outputs *outputs, tenon_direct *scratch, uint64_t *validities,
+                  const tenon_declared *types, int count, size_t room)
 {
-    size_t validity_size = (room + 63) / 64 * sizeof(uint64_t);
-
     *outputs = (struct outputs){
         count, types, room, tenon_direct_allocate(scratch, (size_t)count * sizeof(duckdb_vector)),
         tenon_direct_allocate(scratch, (size_t)count * sizeof(tenon_vector))};
-    if (!outputs->targets || !outputs->vectors)
+    if (!outputs->targets || !outputs->vectors || !validities)
         return false;
+    memset(validities, 0xFF, (size_t)count * words_for(room) * sizeof *validities);
     for (int i = 0; i < count; i++) {
         size_t stride = tenon_size_of_kind(plain_kind(types[i].kind));
-        uint8_t *memory = tenon_direct_allocate(
-            scratch, validity_size + (is_number(outputs, i) ? 0 : room * stride));
+        void *spans = is_number(outputs, i) ? NULL : tenon_direct_allocate(scratch, room * stride);
 
-        if (!memory)
+        if (!spans && !is_number(outputs, i))
             return false;
-        outputs->vectors[i] = (tenon_vector){memory + validity_size, (ptrdiff_t)stride,
-                                             memset(memory, 0xFF, validity_size)};
+        outputs->vectors[i] = (tenon_vector){spans, (ptrdiff_t)stride,
+                                             (uint8_t *)(validities + (size_t)i * words_for(room))};
     }
     return true;
 }

@@ -180,11 +180,14 @@ static const char *run(struct chunk *chunk)
 {
     const tenon_signature *signature = chunk->signature;
     bool constructs = signature->role == TENON_ROLE_CONSTRUCTOR;
+    int count = constructs ? chunk->n_parameters : tenon_count_results(signature);
+    size_t room = signature->function->start ? RESULTS_AT_ONCE : chunk->n_rows;
+    uint64_t
+        validities[(size_t)count * words_for(room)]; /* A chunk of numbers needs no malloc(). */
 
-    if (!open_outputs(&chunk->outputs, &chunk->inputs.scratch,
-                      constructs ? signature->parameters : tenon_result_types(signature),
-                      constructs ? chunk->n_parameters : tenon_count_results(signature),
-                      signature->function->start ? RESULTS_AT_ONCE : chunk->n_rows))
+    if (!open_outputs(&chunk->outputs, &chunk->inputs.scratch, validities,
+                      constructs ? signature->parameters : tenon_result_types(signature), count,
+                      room))
         return no_memory;
     return constructs                   ? construct_rows(chunk)
            : signature->function->start ? list_rows(chunk)

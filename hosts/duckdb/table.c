@@ -81,14 +81,22 @@ static void begin_scan(duckdb_init_info info)
     struct scan *scan =
         calloc(1, sizeof *scan + (size_t)signature->function->n_parameters * sizeof(tenon_direct));
 
-    if (scan) {
-        scan->wanted = 1;
-        tenon_direct_open(&scan->call, sizeof scan->call, signature);
-        tenon_direct_open(&scan->scratch, sizeof scan->scratch, signature);
-        duckdb_init_set_init_data(info, scan, end_scan);
+    if (!scan) {
+        duckdb_init_set_error(info, no_memory);
+        return;
     }
-    if (!scan || !open_outputs(&scan->outputs, &scan->scratch, tenon_result_types(signature),
-                               tenon_count_results(signature), duckdb_vector_size()))
+    scan->wanted = 1;
+    tenon_direct_open(&scan->call, sizeof scan->call, signature);
+    tenon_direct_open(&scan->scratch, sizeof scan->scratch, signature);
+    duckdb_init_set_init_data(info, scan, end_scan);
+
+    int count = tenon_count_results(signature);
+    size_t room = duckdb_vector_size();
+    uint64_t *validities =
+        tenon_direct_allocate(&scan->scratch, (size_t)count * words_for(room) * sizeof *validities);
+
+    if (!open_outputs(&scan->outputs, &scan->scratch, validities, tenon_result_types(signature),
+                      count, room))
         duckdb_init_set_error(info, no_memory);
 }
 

@@ -141,6 +141,9 @@ def test_scalars(check):
         "count(is_even(nullif(n % 3, 0))) from range(9000) t(n)": "6000",
         "sum(wide(n)) from range(5000) t(n)": "12497500",
         "sum(wide(4000 - n)) from range(5000) t(n)": "!wide: argument 'n' must be .*, not -1",
+        "[count(troubled(x)), count(said(x::text))] from (select if(n = 4999, null, 0 * n) x "
+        "from range(5000) t(n))": "[0, 4999]",
+        "count(troubled(n // 4000 << 40)) from range(5000) t(n)": "!must be .*, not 1099511627776",
         "[negate(), negate(false), negate(null)]": "[false, true, false]",
         "sum(length(said(repeat('x', n)))) from range(3000) t(n)": "4498500",
         "as_text(unhex('eda080'))": "!not valid UTF-8",

@@ -1,6 +1,8 @@
 /* Converts between Lua's values and the slots of a direct call. Reading one never raises an error:
  * what is wrong is left for the entry to refuse. */
+#include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "hosts/lua/host.h"
@@ -127,6 +129,27 @@ static tenon_value spell_integer(lua_State *L, int index, tenon_direct *call)
                            digits);
 }
 
+static tenon_value read_numeral(lua_State *L, int index, int kind)
+{
+    const char *numeral = lua_tostring(L, index);
+    char *end;
+
+    lua_stringtonumber(L, numeral);
+
+    tenon_value slot = read_number(L, -1, false);
+
+    lua_pop(L, 1);
+    if (kind != TENON_KIND_UINT64 || slot.dword != TENON_REAL || slot.vword.real < 0x1p63)
+        return slot;
+
+    /* Lua has rounded it, since its own integers stop there. */
+    errno = 0;
+
+    uint64_t exact = strtoull(numeral, &end, 10);
+
+    return errno || end[strspn(end, " \t\n\v\f\r")] ? slot : tenon_unsigned_slot(exact);
+}
+
 tenon_value read_slot(lua_State *L, int index, tenon_direct *call, int position)
 {
     static const tenon_declared surplus;
@@ -145,12 +168,8 @@ tenon_value read_slot(lua_State *L, int index, tenon_direct *call, int position)
             return spell_integer(L, index, call);
         return read_number(L, index, takes_bits(signature, position, kind));
     case LUA_TSTRING:
-        if (!tenon_is_number_kind(kind) || !lua_isnumber(L, index))
-            return read_string(L, index, type);
-        lua_stringtonumber(L, lua_tostring(L, index));
-        slot = read_number(L, -1, false);
-        lua_pop(L, 1);
-        return slot;
+        return tenon_is_number_kind(kind) && lua_isnumber(L, index) ? read_numeral(L, index, kind)
+                                                                    : read_string(L, index, type);
     case LUA_TTABLE:
         if (kind == TENON_KIND_ARRAY && !(type->qualifiers & TENON_WRITTEN))
             return read_array(L, index, call, position);

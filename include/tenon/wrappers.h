@@ -6,8 +6,6 @@
 #ifndef TENON_WRAPPERS_H
 #define TENON_WRAPPERS_H
 
-#include <stdlib.h>
-
 #include "cxx/catch.h"
 #include "rtl.h"
 

@@ -124,6 +124,8 @@ end
 
 /* These make no mistake. */
 
+constant int FROM_GNU_HEADERS = O_PATH;
+
 function doubled(double v[n], const double w[n]) parallel
     body {
         for (size_t i = 1; i < n; i++)

@@ -82,7 +82,9 @@ def test_functions_give_the_results_written_beside_them(work, source):
 
 @pytest.mark.posix
 @each_source()
-def test_clang_finds_nothing_to_warn_of_in_a_checked_build(work, source):
-    assert work.run("rtt", "-o", "lib.c", source).stderr == ""
+@pytest.mark.parametrize("wrappers", [[], ["--check-memory", "--exceptions"]],
+                         ids=["bare", "wrapped"])
+def test_clang_finds_nothing_to_warn_of_in_a_checked_build(work, source, wrappers):
+    assert work.run("rtt", *wrappers, "-o", "lib.c", source).stderr == ""
     work.output("clang", "-fsyntax-only", "-DTENON_CHECKED", *strict_flags(source),
                 f"-I{BUILD / 'include'}", f"-I{FOLDER}", "lib.c")

@@ -198,3 +198,15 @@ def test_what_is_missing_is_named(author):
     assert "cannot find inner.dll, which outer.dll needs" in author.complaint(
         *command[:-2], "alone/outer.dll")
     assert not (author.path / "none").exists()
+
+
+def test_an_exception_is_caught(author):
+    author.write("thrower.r", "void provoke(void);\n"
+                              "function thrown() returns int parallel body { provoke(); fail; } end")
+    author.write("glue.cpp", '#include <stdexcept>\n'
+                             'extern "C" void provoke() { throw std::runtime_error("from C++"); }')
+    author.output("tenon", "package", "thrower.r", "glue.cpp", "--name", "thrower", "--version",
+                  "1", "--for", "sqlite", "--target", "windows", timeout=900)
+    assert "thrown: from C++" in author.complaint(
+        "wine", WINDOWS_HOSTS / "Library/bin/sqlite3.exe", ":memory:", ".load dist/sqlite/thrower",
+        "SELECT thrown()")

@@ -201,8 +201,8 @@ def test_what_is_missing_is_named(author):
 
 
 def test_an_exception_is_caught(author):
-    author.write("thrower.r", "void provoke(void);\n"
-                              "function thrown() returns int parallel body { provoke(); fail; } end")
+    author.write("thrower.r", """void provoke(void);
+        function thrown() returns int parallel body { provoke(); fail; } end""")
     author.write("glue.cpp", '#include <stdexcept>\n'
                              'extern "C" void provoke() { throw std::runtime_error("from C++"); }')
     author.output("tenon", "package", "thrower.r", "glue.cpp", "--name", "thrower", "--version",

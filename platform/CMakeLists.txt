@@ -26,6 +26,6 @@ else()
     )
 
     # Only the archive is sure to have Boost.Context's C entry points, and it needs no C++.
-    find_library(BOOST_CONTEXT libboost_context.a REQUIRED)
+    find_library(BOOST_CONTEXT libboost_context.a HINTS ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES} REQUIRED)
     target_link_libraries(tenon_platform PUBLIC ${CMAKE_DL_LIBS} ${BOOST_CONTEXT})
 endif()

@@ -38,6 +38,7 @@ static void put_function(struct json *json, const tenon_library *library,
     json_flag(json, "generator", function->start != NULL);
     json_flag(json, "pure", function->flags & TENON_PURE);
     json_flag(json, "parallel", signature->parallel);
+    json_flag(json, "stackful", function->flags & TENON_STACKFUL);
     json_flag(json, "varargs", function->flags & TENON_VARARGS);
 
     json_open(json, "parameters", '[');

@@ -50,10 +50,11 @@ static void print_functions(struct arena *arena, const tenon_contents *contents)
         if (signature->role == TENON_ROLE_CONSTANT)
             continue;
         start_item(shown++, "Functions");
-        printf("%s  [%s%s%s%s%s", declared_header(arena, function), role ? role : "",
+        printf("%s  [%s%s%s%s%s%s", declared_header(arena, function), role ? role : "",
                role ? ", " : "", function->start ? "generator, " : "",
                function->flags & TENON_PURE ? "pure, " : "",
-               signature->parallel ? "parallel, " : "");
+               signature->parallel ? "parallel, " : "",
+               function->flags & TENON_STACKFUL ? "stackful, " : "");
         print_place_and_doc(function->file, function->line, function->doc);
         for (tenon_host host = 0; host_names[host]; host++)
             if (tenon_why_left_out(signature, host) &&

@@ -6,10 +6,11 @@ from pathlib import Path
 import libraries
 from project import Project
 from target import Target, words_of
-from tools import Misuse, pkg_config, require, run
+from tools import Misuse, Refusal, pkg_config, require, run
 
 # The compiler's and the C library's, whose licences ask for no notice in what links them.
 TOOLCHAIN_ARCHIVES = re.compile(r"lib(gcc.*|stdc\+\+|(c|pthread|mvec)(_nonshared)?|m|dl|rt)\.a")
+BOOST = "libboost_context.a"
 
 
 class Linux(Target):
@@ -43,7 +44,17 @@ class Linux(Target):
     def dependencies(self, has_heap: bool) -> tuple[list[str], list[str]]:
         folder, = pkg_config("libtommath", "--variable=libdir", "libtommath-dev")
         return (pkg_config("libtommath", "--cflags", "libtommath-dev"),
-                [f"-L{folder}", "-l:libtommath.a", "-l:libboost_context.a"])
+                [f"-L{folder}", "-l:libtommath.a", *self.stack_switch()])
+
+    def stack_switch(self) -> list[str]:
+        """The archive, if there is one. The link drops it unless a function is stackful."""
+        folder, = pkg_config("libtommath", "--variable=libdir", "libtommath-dev")
+        found = Path(folder, BOOST), Path(run(*self.cc, f"-print-file-name={BOOST}").strip())
+        return [str(file) for file in found if file.is_absolute() and file.exists()][:1]
+
+    def require_stacks(self) -> None:
+        if not self.stack_switch():
+            raise Refusal(f"a stackful function needs {BOOST}: install libboost-context-dev")
 
     def link(self, command: list[str], runtime: Path, entry: str, library: Path) -> list[Path]:
         exports = runtime.with_name("exports")

@@ -31,6 +31,8 @@ class Plugin:
         run(self.tenon, "build", "-o", self.ordinary, *arguments, env=env, speaks=True)
         self.report = json.loads(self.inspect("--json"))
         has_heap = not all(function["parallel"] for function in self.report["functions"])
+        if any(function["stackful"] for function in self.report["functions"]):
+            target.require_stacks()
         self.runtime = Runtime(root, has_heap, target)
         self.link_command = run(self.tenon, "build", "--objects", scratch,
                                 f"-DTENON_HAS_HEAP={has_heap:d}", *arguments,

@@ -50,6 +50,9 @@ class Target(ABC):
     def dependencies(self, has_heap: bool) -> tuple[list[str], list[str]]:
         """How to compile the core against its libraries, and the archives to join to it."""
 
+    def require_stacks(self) -> None:
+        """Refuses, if what stackful functions need is not installed."""
+
     @abstractmethod
     def link(self, command: list[str], runtime: Path, entry: str, library: Path) -> list[Path]:
         """Finishes the command and runs it, for a library whose `entry` is tenon_package_entry.

@@ -20,6 +20,7 @@ PACKAGES = {
     "edges": ["tests/hosts/edges.r"],
     "queried": ["tests/hosts/queried.r"],
     "vectors": ["examples/vectors/vectors.r"],
+    "xmlrows": ["examples/callbacks/xmlrows.r", "-lexpat"],
     "zlib": ["plugins/zlib/zlib.r", "-lz"],
     "regex": ["plugins/regex/regex.r", "-lpcre2-8"],
 }
@@ -40,7 +41,7 @@ def folder(module_work):
         module_work.output("tenon", "package", SOURCE / source, f"-I{SOURCE}/plugins", *libraries,
                            "--name", name, "--version", "1.0", "--for", "duckdb", timeout=900,
                            *(f"--library-license={library}={SOURCE}/LICENSE"
-                             for library in ("libz", "libpcre2-8")),
+                             for library in ("libz", "libpcre2-8", "libexpat")),
                            env={"TENON_CACHE": os.environ.get("TENON_CACHE", "cache")})
     return module_work.path / "dist/duckdb"
 
@@ -287,6 +288,17 @@ def test_an_exception_in_a_generator_is_the_querys_error(folder, module_work):
     printed = DuckDB(conda("duckdb"), folder, module_work).in_python(["re2"], [
         f"select sum(value) from integers('[a-z0-9]+', '{text}')" for text in ("1 two", "1 2")])
     assert re.fullmatch("!.*integers: stoll\n3\n", printed)
+
+
+def test_a_stackful_generator_is_a_table(duckdb):
+    items = "".join(f"<i n='{n}'/>\n" for n in range(9999))
+    duckdb.work.write("good.xml", f"<all>{items}</all>")
+    duckdb.work.write("bad.xml", f"<all>{items}</al>")
+    printed = duckdb.in_python(["xmlrows"], [
+        "select sum(value::int) from xmlrows_rows('good.xml') where attribute = 'n'",
+        "select tag from xmlrows_rows('good.xml') limit 1",
+        "select count(*) from xmlrows_rows('bad.xml')"])
+    assert re.fullmatch(f"{sum(range(9999))}\ni\n!.*line 10000: mismatched tag\n", printed)
 
 
 def test_the_manuals_example(folder, module_work):

@@ -4,6 +4,7 @@ import sys
 import zipfile
 
 import pytest
+from harness import SOURCE
 
 LIBRARIES = {"site/xxh/__init__.abi3.so": "PyInit_xxh", "dist/lua/xxh.so": "luaopen_xxh",
              "dist/sqlite/xxh.so": "sqlite3_extension_init"}
@@ -47,6 +48,16 @@ def test_a_package_of_three_parallel_functions_is_under_150_kb(work):
     assert python(work, "from three import *; print(add(size('ab'), sum(upto(4))))") == "8\n"
     for library in LIBRARIES:
         assert (work.path / library.replace("xxh", "three")).stat().st_size < 150_000
+
+
+def test_a_stackful_function_ships_with_all_that_it_needs(work):
+    work.output("tenon", "package", SOURCE / "examples/callbacks/files.r", "--name", "files",
+                "--version", "1", "--for", "lua")
+    work.write("tree/leaf", "12")
+    assert work.output("lua5.4", "-e", 'for p, n in require("files").files("tree") do print(p, n) '
+                       'break end', env={"LUA_CPATH": "dist/lua/?.so"}) == "tree/leaf\t2\n"
+    assert "boost" not in work.output("readelf", "-d", "dist/lua/files.so")
+    assert (work.path / "dist/lua/files.so").stat().st_size < 150_000
 
 
 def test_every_package_has_the_licences(xxh):

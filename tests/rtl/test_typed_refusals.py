@@ -49,6 +49,14 @@ static void later(void);
     ("function f() parallel body { Noisy n = new Noisy; fail; } end", "has a cleanup that needs"),
     ("constant int N = millisec();", "so a constant cannot use it"),
 
+    ("function f() body { yield(nulldesc); fail; } end", "add 'stackful' to the header"),
+    ("function f() stackful body { fail; } cleanup { yield(1); } end", "in a cleanup, which has"),
+    ("function f() returns text stackful body { yield(1); fail; } end", "declares text"),
+    ("function f() returns (a, b) stackful body { yield(row(1)); fail; } end", "has 1 column"),
+    ("function f() returns text stackful body { result_space(1); fail; } end", "the next yield"),
+    ("function f() stackful body { unlocked { yield(C_integer 1); } fail; } end", "in 'unlocked'"),
+    ("aggregate f(int x) stackful step {} body { fail; } end", "repeats or contradicts"),
+
     ("aggregate f(int x) step {} body { return C_integer x; } end", "keep it in 'declare'"),
     ("aggregate f(int x) step { return x; } body { fail; } end", "only an aggregate's body"),
     ("aggregate f(int x) step {} body { suspend; fail; } end", "cannot be used in an aggregate"),
@@ -115,11 +123,12 @@ def test_a_parallel_function_has_the_errors_of_a_helper_in_another_file(work):
 def test_the_new_words_are_still_ordinary_names(work):
     work.plugin("""
         typedef int constant, aggregate;
+        static int yield(int stackful) { return stackful; }
         static constant parallel = 1;
         static aggregate step(int index) { return index + 1; }
         static struct descrip row(int n) { struct descrip d; MakeInt(n, &d); return d; }
         function array(text, length, bytes)
-            body { int iterator = step(parallel); return row(iterator); }
+            body { int iterator = yield(step(parallel)); return row(iterator); }
         end
     """)
     assert work.output("tenon", "call", "./lib.so", "array") == "2\n"

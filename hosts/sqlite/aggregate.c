@@ -22,9 +22,14 @@ struct window {
 struct group {
     enum { UNBEGUN, RUNNING, STALE, BROKEN } state;
     const struct routine *routine;
-    tenon_start_fn *step;
     int argc;
     bool keeps_rows;
+
+    /* For a quick step, which then needs few registers and no stack. */
+    uint8_t takes[QUICK_ARGUMENTS];
+    tenon_start_fn *step;
+    tenon_value args[QUICK_ARGUMENTS];
+
     struct window window;
     struct record record;
 };
@@ -173,6 +178,7 @@ static struct group *group_of(sqlite3_context *context, int argc)
     } else if (!group->routine) {
         group->routine = routine;
         group->step = routine->signature->aggregate->step;
+        memcpy(group->takes, routine->takes, sizeof group->takes);
         group->keeps_rows = !routine->signature->aggregate->remove;
         open_record(&group->record, size, routine->signature);
     }
@@ -224,24 +230,32 @@ static TENON_ALWAYS_INLINE bool keep_numbers(struct window *window, int argc,
     return true;
 }
 
+static TENON_NOINLINE void end_step(sqlite3_context *context, struct group *group,
+                                    sqlite3_value **argv, tenon_status status)
+{
+    end_section(context, group, status, group->args);
+    if (group->keeps_rows)
+        keep_row(context, group, argv);
+}
+
 static TENON_ALWAYS_INLINE void step_quickly(sqlite3_context *context, int argc,
                                              sqlite3_value **argv)
 {
-    struct group *group = group_at(sqlite3_aggregate_context(context, 0));
-    tenon_value args[QUICK_ARGUMENTS];
+    char *memory = sqlite3_aggregate_context(context, 0);
+    struct group *group = group_at(memory);
 
-    if (TENON_UNLIKELY(!group || group->state != RUNNING ||
-                       !pass_quickly(group->routine->takes, argc, argv, args))) {
+    if (TENON_UNLIKELY(!memory || group->state != RUNNING ||
+                       !pass_quickly(group->takes, argc, argv, group->args))) {
         step(context, argc, argv);
         return;
     }
 
     tenon_direct *call = &group->record.call;
-    tenon_status status = group->step(&call->frame->header, args, argc, NULL).status;
+    tenon_status status = group->step(&call->frame->header, group->args, argc, NULL).status;
 
     if (TENON_UNLIKELY(status != TENON_LAST || !is_clear(call)))
-        end_section(context, group, status, args);
-    if (TENON_UNLIKELY(group->keeps_rows) && !keep_numbers(&group->window, argc, args))
+        end_step(context, group, argv, status);
+    else if (TENON_UNLIKELY(group->keeps_rows) && !keep_numbers(&group->window, argc, group->args))
         keep_row(context, group, argv);
 }
 

@@ -13,12 +13,12 @@ uint8_t types_taken(const tenon_signature *signature, int position);
 enum { IF_UTF8 = 1 };
 
 /* Text or a blob. Gives false if it has no address, or is not UTF-8 and has to be. */
-static TENON_ALWAYS_INLINE bool borrow_span(sqlite3_value *value, int type, const uint8_t *takes,
+static TENON_ALWAYS_INLINE bool borrow_span(sqlite3_value **value, int type, const uint8_t *takes,
                                             tenon_value *out)
 {
     out->vword.sptr =
-        (char *)(type == SQLITE_TEXT ? sqlite3_value_text(value) : sqlite3_value_blob(value));
-    out->dword = sqlite3_value_bytes(value);
+        (char *)(type == SQLITE_TEXT ? sqlite3_value_text(*value) : sqlite3_value_blob(*value));
+    out->dword = sqlite3_value_bytes(*value);
     return out->vword.sptr && (!(*takes & IF_UTF8) || tenon_is_utf8(out->vword.sptr, out->dword));
 }
 
@@ -34,7 +34,7 @@ static TENON_ALWAYS_INLINE bool pass_quickly(const uint8_t *takes, int argc, sql
             args[i] = tenon_signed_slot(sqlite3_value_int64(argv[i]));
         else if (type == SQLITE_FLOAT && takes[i] & 1 << SQLITE_FLOAT)
             args[i] = tenon_real_slot(sqlite3_value_double(argv[i]));
-        else if (!(takes[i] & 1 << type) || !borrow_span(argv[i], type, &takes[i], &args[i]))
+        else if (!(takes[i] & 1 << type) || !borrow_span(&argv[i], type, &takes[i], &args[i]))
             return false;
     }
     return true;

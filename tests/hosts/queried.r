@@ -69,8 +69,8 @@ end
 
 function may_fill(uint8_t v[n] = NULL) returns size_t parallel
     body {
-        for (size_t i = 0; i < n; i++)
-            v[i] = 1;
+        if (n > 0)
+            *v = 1;
         return n;
     }
 end

@@ -156,14 +156,18 @@ static void refuse_member(const struct binder *binder, const icon_mention *menti
 {
     icon_context *context = &binder->program->context;
     icon_origin origin = binder->procedure->global->unit->origin;
-    bool is_error =
-        !mention->in_create && (origin == ICON_FROM_COMMAND || origin == ICON_FROM_LIBRARY);
+    bool is_own = origin == ICON_FROM_COMMAND || origin == ICON_FROM_LIBRARY;
+    bool is_error = is_own && !mention->in_create;
     struct spelling spelling = {.written = field->as.name->text};
 
     if (!is_error && binder->program->strictness != ICON_WARNING)
         return;
     (is_error ? icon_error : icon_warning)(context, field->place, "Class %s has no member '%s'",
                                            type->global->full_name, field->as.name->text);
+
+    /* -W is about the user's own files. Object Icon's library has a few such slips. */
+    if (!is_own)
+        context->diagnostics.warnings--;
     for (int i = 0; i < type->member_count; i++)
         spelling_offer(&spelling, type->members[i]->name->text);
     icon_suggest(context, &spelling);

@@ -119,6 +119,7 @@ procedure main() write(1); p.C.side().x; Files.remove; create Files.absent end""
                      "File main.icn; Line 2 # Warning: Class io.Files has no member 'absent'",
                      "File p.icn; Line 2 # Warning: Class p.C has no member 'nothing'"]
     assert work.run("tenon", "run", "main").stdout == ""
+    assert work.run("oit", "-W", "-M", "-", stdin="import p procedure f() C end").returncode == 0
 
 
 @pytest.mark.parametrize("source", ["import ipl.printf\nprocedure main() end",

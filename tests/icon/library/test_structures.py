@@ -136,6 +136,8 @@ def test_to_string_shows_contents(work):
         put(L := [1], L) | ring(1)      ==> list[1,ref list] record R(a=1;b=ref record R)
         C().m | weakref(L := [])  ==> methp(object C(x=&null;y=&null),method C.m) weakref(list[])
         to_string([[1], 2], 2)                      ==> "list[\n  list[1],\n  2\n]"
+        to_string(R(table(, 1, [])), 1) ==> "record R(\n a=table{\n   1->list[]\n  }\n b=&null\n)"
+        to_string(table([], 1, 2), 1)               ==> "table;def=list[]{1->2}"
         to_string(R([[]]), 1)     ==> "record R(\n a=\n  list[\n   list[]\n  ]\n b=&null\n)"
     """, TYPES)
 

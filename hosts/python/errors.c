@@ -5,8 +5,21 @@ const tenon_wording wording = {"None",   "True",     "False",  "a bool",
                                "an int", "a number", "a str",  "a callable",
                                "a list", "a set",    "a dict", "a bytes-like object"};
 
-/* The latest exception that a callback raised, until it comes back out of the plugin. */
-static PyObject *in_transit;
+/* The latest exception that a callback raised waits in its thread's dictionary, until it comes back
+ * out of the plugin. The key differs from any other package's. */
+#define IN_TRANSIT ((PyObject *)proxy_type)
+
+/* A new reference, or NULL. */
+static PyObject *take_in_transit(const void *origin)
+{
+    PyObject *own = PyThreadState_GetDict();
+
+    if (!own || PyDict_GetItem(own, IN_TRANSIT) != origin)
+        return NULL;
+    Py_INCREF((PyObject *)origin);
+    PyDict_DelItem(own, IN_TRANSIT);
+    return (PyObject *)origin;
+}
 
 static PyObject *raise_instance(PyObject *exception)
 {
@@ -25,13 +38,10 @@ static PyObject *decode_message(const char *message)
 PyObject *raise_error(const tenon_error *error)
 {
     int number = error->number, kind = (int)error->kind;
+    PyObject *own_exception = error->origin ? take_in_transit(error->origin) : NULL;
 
-    if (error->origin && error->origin == in_transit) {
-        PyObject *exception = in_transit;
-
-        in_transit = NULL;
-        return raise_instance(exception);
-    }
+    if (own_exception)
+        return raise_instance(own_exception);
 
     /* Importing the support module may run any code, and the error would not outlast that. */
     PyObject *message = decode_message(error->message);
@@ -85,16 +95,12 @@ tenon_status report_exception(void)
         PyErr_Clear();
 
     /* Dropping an exception can run any code, so it comes before the outcome is recorded. */
-    Py_CLEAR(in_transit);
-    if (is_failure)
-        Py_DECREF(exception);
-    tenon_unpause(parked);
+    PyObject *own = PyThreadState_GetDict();
 
-    /* Another thread's may have come meanwhile. */
-    while (!is_failure && in_transit)
-        Py_CLEAR(in_transit);
-    if (!is_failure)
-        in_transit = exception;
+    if (own && PyDict_SetItem(own, IN_TRANSIT, is_failure ? Py_None : exception) != 0)
+        PyErr_Clear();
+    Py_DECREF(exception);
+    tenon_unpause(parked);
 
     tenon_status status =
         is_failure ? tenon_callback_failure(text) : tenon_callback_error(text, exception);

@@ -37,6 +37,28 @@ print(waiter.await_flag())
 """) == "True\n"
 
 
+def test_each_thread_gets_the_exception_of_its_own_callback(work, python):
+    work.plugin("""
+        static int arrived;
+        function both(f)
+            body {
+                struct descrip result;
+                call_value(&f, 0, NULL, &result);
+                __atomic_add_fetch(&arrived, 1, __ATOMIC_SEQ_CST);
+                unlocked { while (__atomic_load_n(&arrived, __ATOMIC_SEQ_CST) < 2) usleep(1000); }
+                runerr(0);
+            }
+        end
+    """, name="meeting")
+    assert python("""
+from concurrent.futures import ThreadPoolExecutor
+both = tenon.load("./meeting.so").both
+with ThreadPoolExecutor(2) as pool:
+    calls = [pool.submit(both, f) for f in (lambda: 1 / 0, lambda: {}[1])]
+    print(*(type(call.exception()) for call in calls))
+""") == "<class 'ZeroDivisionError'> <class 'KeyError'>\n"
+
+
 def test_a_fatal_error_in_a_cleanup_still_lets_go_of_the_handles(work, python):
     work.plugin("""
         static int cleaned;

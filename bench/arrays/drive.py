@@ -19,7 +19,7 @@ def kernels(count: int, rounds: int) -> Rows:
     yield "generator into NumPy", race({
         "Tenon": lambda: numpy.asarray(LIBRARIES["Tenon"].count_to(count)),
         "Cython": lambda: numpy.fromiter(LIBRARIES["Cython"].count_to(count), numpy.int64),
-    }, rounds, count / 1e9, numpy.sum)
+    }, rounds + 1, count / 1e9, numpy.sum)
     for row, kernel, given, times in (("x * x + 1", "poly", numpy.arange(count, dtype=float), 5),
                                       ("Collatz", "collatz", starts(count), 1)):
         yield row, race({name: partial(getattr(lib, kernel), given)

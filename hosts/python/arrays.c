@@ -1,11 +1,12 @@
 /* tenon.Array: a result of type T[], which owns its memory and lends it as a typed buffer. As a
- * sequence it leaves the work to a memoryview. */
+ * sequence it leaves most work to a memoryview. */
 #include "hosts/python/direct.h"
 
 struct array {
     PyObject ob_base;
     void *data;
     Py_ssize_t count, item_size;
+    tenon_kind element;
     char code[2];
 };
 
@@ -23,6 +24,7 @@ PyObject *make_array(tenon_kind element, void *data, size_t size)
         return NULL;
     }
     array->data = data;
+    array->element = element;
     array->item_size = (Py_ssize_t)tenon_size_of_kind(element);
     array->count = (Py_ssize_t)size / array->item_size;
     array->code[0] = codes[element - TENON_KIND_BOOL];
@@ -59,8 +61,25 @@ static PyObject *through_view(PyObject *array, const char *method, PyObject *arg
     return result;
 }
 
+static PyObject *item(struct array *array, Py_ssize_t index)
+{
+    if (index < 0 || index >= array->count)
+        return PyErr_Format(PyExc_IndexError, "index out of range");
+
+    tenon_value number =
+        tenon_unpack(array->element, (char *)array->data + index * array->item_size);
+
+    if (number.dword == TENON_UNSIGNED)
+        return PyLong_FromUnsignedLongLong((uint64_t)number.vword.integer);
+    return make_value(number, TENON_UNDECLARED);
+}
+
 static PyObject *subscript(PyObject *array, PyObject *key)
 {
+    intptr_t index;
+
+    if (PyLong_CheckExact(key) && read_word(key, &index))
+        return PySequence_GetItem(array, index);
     return through_view(array, "__getitem__", PyTuple_Pack(1, key));
 }
 
@@ -72,11 +91,6 @@ static PyObject *iterate(PyObject *array)
 static PyObject *to_list(PyObject *array, PyObject *Py_UNUSED(args))
 {
     return through_view(array, "tolist", PyTuple_New(0));
-}
-
-static PyObject *item(PyObject *array, Py_ssize_t index)
-{
-    return through_view(array, "__getitem__", Py_BuildValue("(n)", index));
 }
 
 static PyObject *compare(PyObject *array, PyObject *other, int operation)

@@ -1,7 +1,7 @@
 /* Makes a call from Python: matches its arguments to parameters, and hands back its outcome. */
 #include "hosts/python/host.h"
 
-static method_call call_any_method;
+static method_call *method_caller_of(const struct callee *callee);
 
 static struct callee describe(tenon_value value, const tenon_function *function,
                               const tenon_library *library)
@@ -15,10 +15,9 @@ static struct callee describe(tenon_value value, const tenon_function *function,
                             library,
                             Py_None,
                             function && function->start,
-                            call_any_method};
+                            NULL};
 
-    if (callee.typed && direct_method_caller_of(callee.typed))
-        callee.as_method = direct_method_caller_of(callee.typed);
+    callee.as_method = method_caller_of(&callee);
     if (function && !signature)
         PyErr_NoMemory();
     if (is_direct && !callee.typed)
@@ -246,19 +245,31 @@ PyCFunction caller_of(const struct callee *callee)
         !TENON_HAS_HEAP || callee->typed ? direct_caller_of(callee->typed) : callers[usual]);
 }
 
-static TENON_NOINLINE PyObject *call_method_of_1(const struct callee *method, PyObject *const *args,
-                                                 Py_ssize_t count, PyObject *keywords,
-                                                 PyObject *self)
-{
-    return call_expecting(1, method, args, count, keywords, self);
-}
+#define METHOD_OF(usual)                                                           \
+    static PyObject *call_method_of_##usual(PyObject *self, PyObject *const *args, \
+                                            Py_ssize_t count, PyObject *keywords,  \
+                                            const struct callee *method)           \
+    {                                                                              \
+        if (TENON_UNLIKELY(((struct proxy *)self)->is_by_count))                   \
+            return call_callee(method, self, args, count, keywords);               \
+        return call_expecting(usual, method, args, count, keywords, self);         \
+    }
 
-static PyObject *call_any_method(PyObject *self, PyObject *const *args, Py_ssize_t n_positional,
+METHOD_OF(0)
+METHOD_OF(1)
+
+static PyObject *call_any_method(PyObject *self, PyObject *const *args, Py_ssize_t count,
                                  PyObject *keywords, const struct callee *method)
 {
-    if (!TENON_HAS_HEAP || method->typed || TENON_UNLIKELY(((struct proxy *)self)->is_by_count))
-        return call_callee(method, self, args, n_positional, keywords);
-    if (n_positional > 0)
-        return call_method_of_1(method, args, n_positional, keywords, self);
-    return call_expecting(0, method, args, 0, keywords, self);
+    return call_callee(method, self, args, count, keywords);
+}
+
+static method_call *method_caller_of(const struct callee *callee)
+{
+    if (TENON_HAS_HEAP && !callee->typed)
+        return tenon_count_named(callee->function) > 1 ? call_method_of_1 : call_method_of_0;
+
+    method_call *tuned = callee->typed ? direct_method_caller_of(callee->typed) : NULL;
+
+    return tuned ? tuned : call_any_method;
 }

@@ -90,6 +90,22 @@ bool study_layouts(void)
     return !PyErr_Occurred();
 }
 
+/* In 3.11, making the exception may start a collection, whose finalisers could do anything. */
+bool borrow_any_text(PyObject *text, tenon_value *out)
+{
+    bool was_collecting = Py_Version < 0x030C0000 && PyGC_Disable();
+    Py_ssize_t size;
+    const char *bytes = PyUnicode_AsUTF8AndSize(text, &size);
+
+    if (bytes)
+        *out = tenon_slot(size, (intptr_t)bytes);
+    else
+        PyErr_Clear();
+    if (was_collecting)
+        PyGC_Enable();
+    return bytes != NULL;
+}
+
 /* What is there has another owner, so dropping it runs no code. */
 static PyObject *keep_in(PyObject **place, PyObject *number, bool is_known)
 {

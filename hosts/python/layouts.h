@@ -75,22 +75,16 @@ static TENON_ALWAYS_INLINE double read_real(PyObject *real)
                                               : PyFloat_AsDouble(real);
 }
 
-/* The UTF-8 of a str, for as long as that lives. Returns false if it has a lone surrogate. */
+bool borrow_any_text(PyObject *text, tenon_value *out);
+
+/* The UTF-8 of a str, for as long as that lives; or false for a lone surrogate. It runs no code. */
 static TENON_ALWAYS_INLINE bool borrow_text(PyObject *text, tenon_value *out)
 {
     const struct plain_str *inside = (struct plain_str *)text;
-    Py_ssize_t size;
 
-    if (TENON_LIKELY(layouts.ascii_header && (inside->state & STORAGE_BITS) == INLINE_ASCII)) {
-        *out = tenon_slot(inside->length, (intptr_t)text + (intptr_t)layouts.ascii_header);
-        return true;
-    }
-
-    const char *bytes = PyUnicode_AsUTF8AndSize(text, &size);
-
-    if (TENON_UNLIKELY(!bytes))
-        return PyErr_Clear(), false;
-    *out = tenon_slot(size, (intptr_t)bytes);
+    if (TENON_UNLIKELY(!layouts.ascii_header || (inside->state & STORAGE_BITS) != INLINE_ASCII))
+        return borrow_any_text(text, out);
+    *out = tenon_slot(inside->length, (intptr_t)text + (intptr_t)layouts.ascii_header);
     return true;
 }
 

@@ -11,6 +11,7 @@ import pathlib
 import pickle
 import pydoc
 import shutil
+import struct
 import sys
 import threading
 import weakref
@@ -191,6 +192,16 @@ def test_a_generator_holds_its_buffer_until_it_ends(lib, parallel, ending):
     results = start(bytes(range(200)) * 5000)
     gc.collect()
     assert next(results) in (0, (0, 0))
+
+
+@pytest.mark.parametrize("code, values", [("?", [True, False]), ("b", [-128, 127]),
+                                          ("I", [0, 2 ** 32 - 1]), ("f", [0.5, -2.0])])
+def test_an_array_is_indexed_from_either_end(code, values):
+    made = tenon.Array(code, struct.pack(f"2{code}", *values))
+    assert repr([made[0], made[1], made[-2], made[-1]]) == repr(values * 2)
+    for index in 2, -3, 2 ** 70:
+        with pytest.raises(IndexError):
+            made[index]
 
 
 def test_a_typed_function_is_a_callback_and_takes_one(lib, types):

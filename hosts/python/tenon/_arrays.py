@@ -11,6 +11,7 @@ import importlib
 import itertools
 import keyword
 import math
+from functools import lru_cache
 from typing import Any
 
 numpy: Any = importlib.import_module("numpy")
@@ -29,6 +30,12 @@ _made: dict[tuple[int, Choices], Any] = {}
 _recipes: dict[Any, tuple[Any, str, Choices]] = {}
 
 
+@lru_cache(1024)
+def _describe(binding: Any) -> Any:
+    return binding.elementwise()
+
+
+@lru_cache(1024)
 def _holds(target: Any, source: Any) -> bool:
     rounds = source.kind in "iu" and target.kind in "fc" and source.itemsize == 8
     return bool(numpy.can_cast(source, target)) and not rounds
@@ -50,7 +57,7 @@ def _kinds_for(declared: int, argument: object = None) -> tuple[int, ...]:
 
 
 def _ufunc_for(binding: Any, choices: Choices) -> Any:
-    identity, name, _, results, make = binding.elementwise()
+    identity, name, _, results, make = _describe(binding)
     if made := _made.get((identity, choices)):
         return made
     if math.prod(map(len, choices)) > MOST_LOOPS:
@@ -72,9 +79,22 @@ def ufunc(function: Any) -> Any:
     return _ufunc_for(binding, tuple(_kinds_for(kind) for _, kind, _ in parameters))
 
 
+def call(binding: Any, args: list[Any], n_positional: int, keywords: tuple[str, ...] = ()) -> Any:
+    dtypes = [each.dtype for each in args if type(each) is numpy.ndarray]
+    if len(dtypes) == n_positional == len(args) == len(_describe(binding)[2]):
+        return _ufunc_for_dtypes(binding, *dtypes)(*args)
+    return apply(binding, args[:n_positional], dict(zip(keywords, args[n_positional:])))
+
+
+@lru_cache(1024)
+def _ufunc_for_dtypes(binding: Any, *dtypes: Any) -> Any:
+    return _ufunc_for(binding, tuple(_kinds_for(kind, numpy.empty(0, dtype))
+                                     for (_, kind, _), dtype in zip(_describe(binding)[2], dtypes)))
+
+
 def apply(binding: Any, args: list[Any], options: dict[str, Any]) -> Any:
     """Calls a function on arrays. Any keyword that is not a parameter's name is for NumPy."""
-    _, name, parameters, results, _ = binding.elementwise()
+    _, name, parameters, results, _ = _describe(binding)
     if len(args) > len(parameters):
         raise TypeError(f"{name}() takes {len(parameters)} arguments, but {len(args)} were given")
     inputs, choices = [], []

@@ -190,11 +190,12 @@ def reduce_library(path: str) -> tuple[Any, ...]:
     return load, (path,)
 
 
-def call_ufunc(binding: object, args: list[Any], n_positional: int,
-               keywords: tuple[str, ...] = ()) -> Any:
-    from ._arrays import apply
+def call_ufunc(*arguments: Any) -> Any:
+    """Replaces itself, since even finding a module that is imported already is slow."""
+    from ._arrays import call
 
-    return apply(binding, args[:n_positional], dict(zip(keywords, args[n_positional:])))
+    globals()["call_ufunc"] = call
+    return call(*arguments)
 
 
 def to_numpy(array: object) -> Any:

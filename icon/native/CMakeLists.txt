@@ -4,7 +4,7 @@
 set(rtl_sources
     channels.r classes.r coexpressions.r descriptors.r environment.r file_stream.r files.r
     internal.r loading.r math.r procedures.r process.r program.r ram_stream.r read.r
-    socket_options.r sockets.r text.r write.r)
+    socket_options.r sockets.r text.r ucode.r write.r)
 set(c_sources
     buffer_devices.c channel.c constants.c descriptor_device.c methods.c reflection.c
     standard_device.c writeback.c)

@@ -85,3 +85,10 @@ def test_a_string_finds_what_is_invocable(copy, declaration, flag, found):
     program(copy, 'write((proc("util.doubled") & "yes") | "no")', f"util\n{declaration}")
     copy.output("oit", flag, "main", env=ON_PATH)
     assert copy.output("./main") == found + "\n"
+
+
+def test_the_native_method_of_package_parser_is_supplied(work):
+    work.write("copy/ucode.icn",
+               "package parser\nclass UReader() public static native raw_convert(s) end")
+    program(work, r'every write(UReader.raw_convert("\x01\x02" | "\xfe\xff\xff\xff"))', "parser")
+    assert work.output("tenon", "run", "main", env=ON_PATH) == "513\n-2\n"

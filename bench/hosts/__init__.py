@@ -105,4 +105,4 @@ def run(setup: Setup) -> Iterator[Table]:
     steps = setup.size(STEPS // 1000) * 1000
     yield from lua_and_python(setup, folder, steps)
     yield c_and_sqlite(setup, folder, steps)
-    yield from direct_entries(setup, folder, 50 * steps)
+    yield from direct_entries(setup, folder, 25 * steps)

@@ -198,33 +198,41 @@ tenon_value *read_slots(lua_State *L, tenon_direct *call, const struct arguments
     return slots;
 }
 
-int call_directly(lua_State *L)
+/* It has a frame of its own, since a pause keeps only a kilobyte above where the lock was taken. */
+static TENON_NOINLINE int call_on_arguments(lua_State *L, const struct callee *callee,
+                                            struct arguments *arguments)
 {
-    const struct callee *callee = lua_touserdata(L, lua_upvalueindex(CALLEE));
     const tenon_signature *signature = callee->signature;
-    struct arguments arguments;
     tenon_value results[count_results(signature)];
     tenon_direct call;
 
-    arguments.count = lua_gettop(L);
-    arguments.values = arguments.few;
-    if (!signature->parallel)
-        enter_with_arguments(L, callee, 0, arguments.count, &arguments);
     tenon_direct_open(&call, sizeof call, signature);
 
-    const tenon_value *args = read_slots(L, &call, &arguments, arguments.few);
+    const tenon_value *args = read_slots(L, &call, arguments, arguments->few);
     tenon_status status =
-        args ? tenon_direct_call(&call, args, arguments.count, results) : TENON_ERROR;
-    int count = 1;
+        args ? tenon_direct_call(&call, args, arguments->count, results) : TENON_ERROR;
 
-    if (!signature->parallel && status == TENON_LAST && !callee->has_columns &&
-        push_scalar(L, *results)) {
-        tenon_direct_close(&call);
-        tenon_leave();
-    } else {
-        count = finish(
-            L, &(struct direct_outcome){&call, status, args, arguments.count, results, false});
-    }
+    if (signature->parallel || status != TENON_LAST || callee->has_columns ||
+        !push_scalar(L, *results))
+        return finish(
+            L, &(struct direct_outcome){&call, status, args, arguments->count, results, false});
+    tenon_direct_close(&call);
+    tenon_leave();
+    return 1;
+}
+
+int call_directly(lua_State *L)
+{
+    const struct callee *callee = lua_touserdata(L, lua_upvalueindex(CALLEE));
+    struct arguments arguments;
+
+    arguments.count = lua_gettop(L);
+    arguments.values = arguments.few;
+    if (!callee->signature->parallel)
+        enter_with_arguments(L, callee, 0, arguments.count, &arguments);
+
+    int count = call_on_arguments(L, callee, &arguments);
+
     if (arguments.values != arguments.few)
         forget_released(L);
     return count;

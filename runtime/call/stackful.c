@@ -27,8 +27,12 @@ struct call_stack {
     bool is_running, is_wanted, has_thrown, has_yielded_unlocked;
 
     /* Those of whoever resumed it. */
-    int lock_depth;
+    int lock_depth, error_number;
     tenon_direct *listener;
+
+    /* One that was set before a yield. Of a parallel call's, only the number and text are kept. */
+    tenon_pending_error error;
+    char *error_text;
 
     /* For a call that has the lock. `link` joins its running frames to those of its caller. */
     struct catcher catcher;
@@ -115,8 +119,11 @@ static void trace_stack(void *block)
 {
     const struct call_stack *stack = ((struct tracer *)block)->stack;
 
-    if (stack)
-        mark_side_stack(&stack->side);
+    if (!stack)
+        return;
+    mark_side_stack(&stack->side);
+    if (stack->error.number)
+        tenon_mark_memory(&stack->error, sizeof stack->error);
 }
 
 static void make_tracer(void *data)
@@ -186,6 +193,39 @@ static TENON_ALWAYS_INLINE void end_entering(struct call_stack *stack, void *top
     listener = stack->listener;
 }
 
+/* A callback sets an error and tells its library to stop, but the library may call back again. So
+ * an error outlasts any yield, for the body to raise. */
+
+static bool uses_pending_error(const struct call_stack *stack)
+{
+    return has_lock(stack) && !stack->signature->parallel;
+}
+
+static TENON_COLD void keep_error(struct call_stack *stack, const struct tenon_report *report)
+{
+    if (!uses_pending_error(stack)) {
+        const char *text = report->number < 0 ? report->text : report->detail;
+
+        free(stack->error_text);
+        stack->error_text = text ? strdup(text) : NULL;
+        stack->error.number = report->number;
+    } else {
+        stack->error = tenon_pending;
+    }
+}
+
+static TENON_COLD void restore_error(const struct call_stack *stack, tenon_direct *call)
+{
+    if (uses_pending_error(stack)) {
+        tenon_pending = stack->error;
+        return;
+    }
+    if (stack->error_text)
+        record_set_text(call, record_printf(call, "%s", stack->error_text));
+    if (stack->error.number > 0)
+        record_set_error(call, stack->error.number, NULL);
+}
+
 static const tenon_yielded error = {.status = TENON_ERROR};
 
 static TENON_NOINLINE const tenon_yielded *conclude(struct call_stack *stack, tenon_direct *call)
@@ -208,6 +248,12 @@ void *tenon_resume_stack(tenon_frame *header, tenon_resume_fn *body)
     if (!stack)
         return NULL;
     call->report = NULL;
+    if (uses_pending_error(stack)) {
+        stack->error_number = tenon_pending.number;
+        tenon_pending.number = 0;
+    }
+    if (TENON_UNLIKELY(stack->error.number))
+        restore_error(stack, call);
     return begin_entering(stack, call);
 }
 
@@ -219,7 +265,15 @@ const tenon_yielded *tenon_after_resume(tenon_frame *header, void *top)
     if (TENON_UNLIKELY(!stack))
         return &error;
     end_entering(stack, top);
-    return TENON_LIKELY(stack->job) ? stack->yielded : conclude(stack, frame->direct.call);
+
+    tenon_direct *call = frame->direct.call;
+
+    if (TENON_UNLIKELY(uses_pending_error(stack) ? tenon_pending.number
+                                                 : call->report && call->report->number))
+        keep_error(stack, call->report);
+    else if (uses_pending_error(stack))
+        tenon_pending.number = stack->error_number;
+    return TENON_LIKELY(stack->job) ? stack->yielded : conclude(stack, call);
 }
 
 /* The call's outcome is settled by now, so what the stack goes on to report is set aside. */
@@ -261,6 +315,9 @@ void tenon_end_stack(tenon_frame *header, tenon_resume_fn *cleanup)
     if (has_lock(stack))
         ((struct tracer *)frame->tracer)->stack = NULL;
     frame->stack = NULL;
+    free(stack->error_text);
+    stack->error_text = NULL;
+    stack->error.number = 0;
     give_back(stack);
     if (TENON_HAS_HEAP && has_thrown)
         tenon_throw();

@@ -108,8 +108,13 @@ static bool give_two_then_complain(TENON_UNUSED void *data, int64_t i)
     return i <= 2 && yield(i);
 }
 
+"Its library calls back twice more after it was told to stop."
 function complaining() returns int64_t parallel stackful
-    body { push(9, give_two_then_complain, NULL); runerr(0); }
+    body { push(9, give_two_then_complain, NULL); push(2, give_number, NULL); runerr(0); }
+end
+
+function locked_complaining() returns int64_t stackful
+    body { push(9, give_two_then_complain, NULL); push(2, give_number, NULL); runerr(0); }
 end
 
 function fatal() stackful

@@ -207,13 +207,21 @@ def test_a_callbacks_values_become_the_declared_types(pushing):
 
 @pytest.mark.parametrize("name, given, message", [
     ("narrow", 2, "not 1000"), ("wrong_number", 127, "not 128"), ("fatal", 1, "it is all over"),
-    ("wrong_columns", 0, "5 columns, and the header has 2"), ("complaining", 2, "item 3 is bad"),
+    ("wrong_columns", 0, "5 columns, and the header has 2"), ("complaining", 4, "item 3 is bad"),
+    ("locked_complaining", 4, "item 3 is bad"),
     ("wrong_elements", 0, "an array of float"), ("unlocking", 1, "used in 'unlocked'")])
 def test_an_error_follows_the_results_and_the_library_has_returned(pushing, name, given, message):
     results, generator = [], getattr(pushing, name)()
     with pytest.raises(tenon.Error, match=message):
         results.extend(generator)
     assert (len(results), pushing.running()) == (given, 0)
+
+
+def test_an_error_that_a_callback_has_set_outlasts_other_calls_errors(pushing):
+    for generator in pushing.complaining(), pushing.locked_complaining():
+        with pytest.raises(tenon.Error, match="item 3 is bad"):
+            for _ in generator:
+                pytest.raises(tenon.Error, pushing.astray)
 
 
 def test_a_yield_with_no_stackful_function_says_so(pushing):

@@ -69,7 +69,8 @@ PROMISES = {
     "lib.deep(700)": "0 701 (0)",
     "lib.narrow()": "1 2 Invalid value(0)",
     "lib.wrong_number() > 999": "Invalid value(0)",
-    "lib.complaining()": "1 2 item 3 is bad(0)",
+    "lib.complaining()": "1 2 1 2 item 3 is bad(0)",
+    "lib.locked_complaining()": "1 2 1 2 item 3 is bad(0)",
     "lib.mapped(bottomless, 1)": "Invocation level too deep(0)",
     "lib.unlocking()": "0 yield was used in 'unlocked': leave that out, or say 'parallel'(0)",
 }

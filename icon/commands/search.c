@@ -230,8 +230,8 @@ static void refuse_import(icon_sources *sources, const icon_import *import)
               "no .icn or .u file in %s starts with 'package %s'; add its folder to OI_PATH",
               buffer_text(&folders), import->package->text);
     icon_note(context, ICON_NOWHERE,
-              "for Object Icon's library, run '. paths.sh' in its folder, or put its lib/main, "
-              "lib/ipl, lib/xml and lib/parser on OI_PATH");
+              "for Object Icon's library, put its lib/main, lib/ipl, lib/xml and lib/parser on "
+              "OI_PATH, as its paths.sh does");
 }
 
 void icon_load_imports(icon_sources *sources, const icon_unit *unit)

@@ -260,5 +260,5 @@ void icon_explain_undeclared(icon_program *program, const icon_unit *unit, icon_
         icon_suggest(context, spelling);
     else if (imports_library(program, unit) && program->lender.lend)
         icon_note(context, ICON_NOWHERE,
-                  "if it is in Object Icon's library, put that on OI_PATH: its paths.sh does so");
+                  "if it is in Object Icon's library, put that on OI_PATH, as its paths.sh does");
 }

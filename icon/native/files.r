@@ -4,8 +4,10 @@
 #include <native/methods.h>
 #include <native/system.h>
 #include <platform/file.h>
+#include <platform/memory.h>
 #include <platform/path.h>
 #include <runtime/loader/loader.h>
+#include <runtime/values/text.h>
 #include <vm/host.h>
 
 #begdef PathAction(name, worked)
@@ -73,17 +75,36 @@ function io_Files_realpath(path)
     }
 end
 
+/* What the file's size promises goes straight to the heap. A pipe, or a file that grows, has more. */
 function io_Files_file_to_string(path)
     NeedCString(path)
     body {
-        struct descrip result;
+        struct file_status status;
+        struct descrip text, rest;
         size_t length;
-        char *bytes;
+        FILE *stream;
 
-        Ensure(bytes = platform_read_file(path, MaxWord, &length));
-        bytes2string(bytes, (word)length, &result);
+        Ensure(platform_file_status(path, &status));
+        length = status.kind == FILE_KIND_REGULAR ? status.size : 0;
+
+        char *bytes = alcstr(NULL, (word)length);
+
+        Ensure(stream = platform_open(path, "rb"));
+        if (length > CHANNEL_BUFFER_SIZE)
+            platform_prepare_memory(bytes, length);
+        MakeStr(bytes, (word)fread(bytes, 1, length, stream), &text);
+        bytes = platform_read_stream(stream, MaxWord, &length);
+
+        int cause = errno;
+
+        fclose(stream);
+        errno = cause;
+        Ensure(bytes);
+        bytes2string(bytes, (word)length, &rest);
         free(bytes);
-        return result;
+        if (length > 0)
+            tenon_concatenate_strings(&text, &rest, &text);
+        return text;
     }
 end
 

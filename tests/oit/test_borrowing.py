@@ -2,6 +2,7 @@
 import shutil
 
 import pytest
+from harness import BUILD
 
 ON_PATH = {"OI_PATH": "copy"}
 
@@ -92,3 +93,13 @@ def test_the_native_method_of_package_parser_is_supplied(work):
                "package parser\nclass UReader() public static native raw_convert(s) end")
     program(work, r'every write(UReader.raw_convert("\x01\x02" | "\xfe\xff\xff\xff"))', "parser")
     assert work.output("tenon", "run", "main", env=ON_PATH) == "513\n-2\n"
+
+
+@pytest.mark.posix
+def test_three_commands_move_a_program(copy):
+    """Those of docs/moving.md, where the other system's own oit comes first on PATH."""
+    copy.write("bin/oit", "#!/bin/sh\nexit 9\n").chmod(0o755)
+    copy.write("paths.sh", f"export OI_PATH='{copy.path}/copy'\nPATH='{copy.path}/bin':$PATH\n")
+    program(copy, "write(doubled(21))")
+    assert copy.output("sh", "-c", '. ./paths.sh; export OI_HOME="$0" PATH="$0/bin:$PATH"; '
+                       "oit main -x", BUILD) == "42\n"

@@ -22,6 +22,6 @@ if(DUCKDB_HEADERS)
 endif()
 
 if(TARGET tenon_node)
-    add_library(bench_node OBJECT node/peer.c)
+    add_library(bench_node OBJECT node/peer.c node/plain.c)
     target_include_directories(bench_node SYSTEM PRIVATE ${NODE_API_INCLUDE_DIR})
 endif()

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from bench import (api, arrays, binding, boundary, callbacks, ffi, functions, hosts, lines, memory,
-                   node, ordinary, plugins, programs, sources, sql, stackful, startup, typed,
-                   values)
+                   node, ordinary, packages, plugins, programs, sources, sql, stackful, startup,
+                   typed, values)
 from bench.publish import publish
 from bench.setup import Setup
 from bench.table import Table, abridged, summary
@@ -29,6 +29,7 @@ SUITES: dict[str, Callable[[Setup], Iterator[Table]]] = {
     "typed": typed.run,
     "stackful": stackful.run,
     "node": node.run,
+    "packages": packages.run,
     "sql": sql.run,
     "ffi": ffi.run,
     "lines": lines.run,

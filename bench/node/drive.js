@@ -1,12 +1,13 @@
-// node drive.js LIBRARY WORKLOAD N: runs one workload and prints its checksum.
+// node drive.js CONTENDER WORKLOAD N: runs one workload, and prints its checksum and the
+// nanoseconds of a step. Those are from the fastest slice, so V8's warming up does not count.
 'use strict';
 
-const [, , path, workload, steps] = process.argv;
-const lib = path.endsWith('.node') ? require(path) : require('tenon').load(path);
+const [, , contender, workload, steps] = process.argv;
+const lib = require('./peers.js')[contender]();
 const sentence = 'alpha be gamma delta epsilon zeta eta theta iota kappa ';
 const text = sentence.repeat(100);
 const large = workload === 'buffer' ? Buffer.alloc(100e6, 1) : null;
-const counter = new lib.Counter();
+const counter = workload === 'method' ? new lib.Counter() : null;
 
 function total(numbers) {
   let sum = 0;
@@ -52,6 +53,11 @@ const workloads = {
   },
 };
 
-let sum = 0;
-for (let done = 0; done < Number(steps); done += 1000) sum = workloads[workload](sum);
-console.log(sum);
+const SLICES = 20, thousands = Math.ceil(steps / 1000 / SLICES), work = workloads[workload];
+let sum = 0, least = Infinity;
+for (let slice = 0; slice < SLICES; slice++) {
+  const start = performance.now();
+  for (let i = 0; i < thousands; i++) sum = work(sum);
+  least = Math.min(least, performance.now() - start);
+}
+console.log(sum, least * 1000 / thousands);

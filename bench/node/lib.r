@@ -50,3 +50,18 @@ end
 function Counter_bump(Counter self) returns int64_t parallel
     body { return ++self->count; }
 end
+
+function longest_collatz(int64_t last) returns int64_t pure parallel
+    body {
+        int64_t longest = 0;
+
+        for (int64_t first = 1; first <= last; first++) {
+            int64_t steps = 0;
+
+            for (int64_t n = first; n > 1; steps++)
+                n = n & 1 ? 3 * n + 1 : n >> 1;
+            longest = Max(steps, longest);
+        }
+        return longest;
+    }
+end

@@ -1,4 +1,5 @@
-/* lib.r, written by hand for Node-API. Iterators are instances of classes that are defined once.
+/* plain.c, wrapped by hand for Node-API. Iterators are instances of classes that are defined once,
+ * and their steps are also offered bare, for peers.js.
  *
  * The experimental version is the fastest: it can keep the keys of a step, and finalizes at once.
  */
@@ -7,14 +8,11 @@
 #include <node_api.h>
 #include <stdlib.h>
 
+#include "plain.h"
+
 enum { COUNT, ONES, WORDS, N_ITERATORS };
 
 static napi_ref classes[N_ITERATORS], value_key, done_key;
-
-struct state {
-    int64_t at, end;
-    char text[];
-};
 
 static napi_value refuse(napi_env env)
 {
@@ -38,7 +36,7 @@ static napi_value only_argument(napi_env env, napi_callback_info info)
     return argument;
 }
 
-static napi_value add(napi_env env, napi_callback_info info)
+static napi_value call_add(napi_env env, napi_callback_info info)
 {
     napi_value args[2];
     int64_t a, b;
@@ -46,15 +44,14 @@ static napi_value add(napi_env env, napi_callback_info info)
     napi_get_cb_info(env, info, &(size_t){2}, args, NULL, NULL);
     if (napi_get_value_int64(env, args[0], &a) || napi_get_value_int64(env, args[1], &b))
         return refuse(env);
-    return integer(env, a + b);
+    return integer(env, add(a, b));
 }
 
-static napi_value spaces(napi_env env, napi_callback_info info)
+static napi_value call_spaces(napi_env env, napi_callback_info info)
 {
     napi_value string = only_argument(env, info);
     char few[256], *text = few;
     size_t length;
-    int count = 0;
 
     if (napi_get_value_string_utf8(env, string, few, sizeof few, &length))
         return refuse(env);
@@ -64,21 +61,22 @@ static napi_value spaces(napi_env env, napi_callback_info info)
             return refuse(env);
         napi_get_value_string_utf8(env, string, text, length + 1, &length);
     }
-    for (size_t i = 0; i < length; i++)
-        count += text[i] == ' ';
+
+    int count = spaces(text);
+
     if (text != few)
         free(text);
     return integer(env, count);
 }
 
-static napi_value last_byte(napi_env env, napi_callback_info info)
+static napi_value call_last_byte(napi_env env, napi_callback_info info)
 {
     uint8_t *bytes;
     size_t size;
 
     if (napi_get_buffer_info(env, only_argument(env, info), (void **)&bytes, &size))
         return refuse(env);
-    return integer(env, size ? bytes[size - 1] : 0);
+    return integer(env, last_byte(bytes, size));
 }
 
 static napi_value squares(napi_env env, napi_callback_info info)
@@ -94,7 +92,7 @@ static napi_value squares(napi_env env, napi_callback_info info)
     return list;
 }
 
-static void free_state(napi_env env, void *state, void *hint)
+static void finalize(napi_env env, void *state, void *hint)
 {
     (void)env, (void)hint;
     free(state);
@@ -118,7 +116,7 @@ static napi_value construct(napi_env env, napi_callback_info info)
     *state = (struct state){0, end + (int64_t)length};
     if (length)
         napi_get_value_string_utf8(env, argument, state->text, length + 1, NULL);
-    napi_wrap(env, self, state, free_state, NULL, NULL);
+    napi_wrap(env, self, state, finalize, NULL, NULL);
     return self;
 }
 
@@ -163,24 +161,22 @@ static napi_value step(napi_env env, napi_value value)
     return result;
 }
 
-static napi_value next_count(napi_env env, napi_callback_info info)
+static napi_value step_to(napi_env env, int64_t n)
 {
-    struct state *state = state_of(env, info);
-
-    return step(env, state->at < state->end ? integer(env, ++state->at) : NULL);
+    return step(env, n ? integer(env, n) : NULL);
 }
 
-static napi_value next_one(napi_env env, napi_callback_info info)
+static napi_value step_count(napi_env env, napi_callback_info info)
 {
-    struct state *state = state_of(env, info);
-
-    while (state->end >> state->at)
-        if (state->end >> state->at++ & 1)
-            return step(env, integer(env, state->at));
-    return step(env, NULL);
+    return step_to(env, next_count(state_of(env, info)));
 }
 
-static napi_value next_word(napi_env env, napi_callback_info info)
+static napi_value step_one(napi_env env, napi_callback_info info)
+{
+    return step_to(env, next_one(state_of(env, info)));
+}
+
+static napi_value step_word(napi_env env, napi_callback_info info)
 {
     struct state *state = state_of(env, info);
     napi_value word = NULL;
@@ -191,14 +187,48 @@ static napi_value next_word(napi_env env, napi_callback_info info)
     return step(env, word);
 }
 
-static napi_value bump(napi_env env, napi_callback_info info)
+static napi_value call_bump(napi_env env, napi_callback_info info)
 {
-    return integer(env, ++state_of(env, info)->at);
+    return integer(env, bump(state_of(env, info)));
+}
+
+/* A number is the cheapest form that an address can take. */
+static struct state *state_in(napi_env env, napi_callback_info info)
+{
+    int64_t address = 0;
+
+    napi_get_value_int64(env, only_argument(env, info), &address);
+    return (struct state *)(intptr_t)address;
+}
+
+static napi_value call_new_state(napi_env env, napi_callback_info info)
+{
+    int64_t end;
+    struct state *state =
+        napi_get_value_int64(env, only_argument(env, info), &end) ? NULL : new_state(end);
+
+    return state ? integer(env, (intptr_t)state) : refuse(env);
+}
+
+static napi_value call_free_state(napi_env env, napi_callback_info info)
+{
+    free_state(state_in(env, info));
+    return NULL;
+}
+
+static napi_value call_next_count(napi_env env, napi_callback_info info)
+{
+    return integer(env, next_count(state_in(env, info)));
+}
+
+static napi_value call_next_one(napi_env env, napi_callback_info info)
+{
+    return integer(env, next_one(state_in(env, info)));
 }
 
 NAPI_MODULE_INIT()
 {
-    static const napi_callback steps[] = {next_count, next_one, next_word};
+    static const napi_callback steps[] = {step_count, step_one, step_word};
     napi_value symbol, class, key;
 
     napi_create_string_utf8(env, "value", NAPI_AUTO_LENGTH, &key);
@@ -216,18 +246,22 @@ NAPI_MODULE_INIT()
         napi_create_reference(env, class, 1, &classes[i]);
     }
     napi_define_class(env, "Counter", NAPI_AUTO_LENGTH, construct, NULL, 1,
-                      &(napi_property_descriptor){"bump", .method = bump}, &class);
+                      &(napi_property_descriptor){"bump", .method = call_bump}, &class);
 
     napi_property_descriptor members[] = {
-        {"add", .method = add},
-        {"old_add", .method = add},
-        {"spaces", .method = spaces},
-        {"last_byte", .method = last_byte},
+        {"add", .method = call_add},
+        {"old_add", .method = call_add},
+        {"spaces", .method = call_spaces},
+        {"last_byte", .method = call_last_byte},
         {"squares", .method = squares},
         {"count_to", .method = iterate, .data = &classes[COUNT]},
         {"impure_count_to", .method = iterate, .data = &classes[COUNT]},
         {"ones", .method = iterate, .data = &classes[ONES]},
         {"words", .method = iterate, .data = &classes[WORDS]},
+        {"new_state", .method = call_new_state},
+        {"free_state", .method = call_free_state},
+        {"next_count", .method = call_next_count},
+        {"next_one", .method = call_next_one},
         {"Counter", .value = class},
     };
 

@@ -58,7 +58,7 @@ static napi_value make_function(struct held *held, const tenon_function *functio
                                                          : "plain";
     char access[MOST_ANNOUNCED + 1] = "";
 
-    for (int i = 0; signature && i < function->n_parameters && i < MOST_ANNOUNCED; i++)
+    for (int i = 0; signature && i < signature->function->n_parameters && i < MOST_ANNOUNCED; i++)
         access[i] = signature->parameters[i].qualifiers & TENON_CONST ? 'r' : 'w';
     choose_way(held);
     return give_to(held, HELP(held->realm, makeFunction, make_number(env, number_for(held)),

@@ -43,20 +43,22 @@ const struct command package_command = {
     .name = "package",
     .usage = "[FILE...] [--name NAME] [--version V] [--for HOST,...] [-o DIR] [OPTION...]",
     .summary = "Makes a plugin into packages that need no Tenon.",
-    .help = "  --name NAME          what users install and import\n"
-            "  --version V          such as 1.2.0 or 2.0.0rc1\n"
-            "  --for HOST,...       the hosts; by default, python,lua,sqlite\n"
-            "  -o DIR               write each host's files in DIR/HOST; by default, DIR is dist\n"
-            "  --description TEXT   one line about the package\n"
-            "  --license NAME       such as MIT\n"
-            "  --license-file FILE  a file that goes with every package; by default, LICENSE\n"
-            "  --readme FILE        the page that an index shows\n"
-            "  --library-license LIB=FILE\n"
-            "                       the licence of a library that no system package has\n"
-            "  --sysroot DIR        build against the older glibc in DIR\n"
-            "  --local              tag the wheel for this machine only, without auditwheel\n"
-            "\n"
-            "The files and other options are those of `tenon build`. What is left out comes from\n"
-            "./pyproject.toml, if that has a [tool.tenon] table.\n",
+    .help =
+        "  --name NAME          what users install and import\n"
+        "  --version V          such as 1.2.0 or 2.0.0rc1\n"
+        "  --for HOST,...       of python,lua,sqlite,node,duckdb; by default, the first three\n"
+        "  --target windows     make them for 64-bit Windows, with MinGW\n"
+        "  -o DIR               write each host's files in DIR/HOST; by default, DIR is dist\n"
+        "  --description TEXT   one line about the package\n"
+        "  --license NAME       such as MIT\n"
+        "  --license-file FILE  a file that goes with every package; by default, LICENSE*\n"
+        "  --readme FILE        the page that an index shows\n"
+        "  --library-license LIB=FILE\n"
+        "                       the licence of a library that no system package has\n"
+        "  --sysroot DIR        build against an older glibc, or libraries for Windows, in DIR\n"
+        "  --local              tag the wheel for this machine only, without auditwheel\n"
+        "\n"
+        "The files and other options are those of `tenon build`. What is left out comes from\n"
+        "./pyproject.toml, if that has a [tool.tenon] table.\n",
     .run = run,
 };

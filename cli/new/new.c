@@ -10,6 +10,7 @@
 #include "platform/path.h"
 #include "support/buffer.h"
 #include "support/paths.h"
+#include "support/text.h"
 #include "support/vector.h"
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -46,6 +47,8 @@ static void read_arguments(struct project *project)
     for (const char *word; (word = cli_take(invocation));) {
         if (strcmp(word, "--for") == 0)
             choose_hosts(project, cli_require(invocation, "the value of --for"));
+        else if (starts_with(word, "--for="))
+            choose_hosts(project, word + strlen("--for="));
         else if (cli_is_option(word))
             cli_other_option(invocation, word);
         else if (folder)
@@ -66,14 +69,20 @@ static void read_arguments(struct project *project)
     }
 }
 
-/* The name goes into CMake, Icon and shell text as it stands. */
+/* The name goes into CMake, Icon and shell text as it stands, and `tenon package` must take it. */
 static void check_name(struct invocation *invocation, const char *name)
 {
-    if (!strspn(name, LETTERS) || name[strspn(name, LETTERS "0123456789_-")])
+    enum { LONGEST = 64 };
+    bool is_fit = strspn(name, LETTERS) && !name[strspn(name, LETTERS "0123456789_-")] &&
+                  strlen(name) <= LONGEST;
+
+    for (const char *joint = name; (joint = strpbrk(joint, "_-"));)
+        is_fit &= strcspn(++joint, "_-") > 0;
+    if (!is_fit)
         cli_misuse(invocation,
-                   "'%s' cannot be a project's name: start with a letter, and use only ASCII "
-                   "letters, digits, _ and -",
-                   name);
+                   "'%s' cannot be a project's name: start with a letter, and use up to %d ASCII "
+                   "letters and digits, with _ or - between them",
+                   name, LONGEST);
 }
 
 /* Writes what @word@ stands for. Returns false if it is a host that was not chosen. */

@@ -28,7 +28,7 @@ from project import read_project
 HOSTS = sorted(file.stem.removeprefix("for_") for file in Path(__file__).parent.glob("for_*.py"))
 
 
-def deliver(made: Path, output: Path) -> None:
+def deliver(made: Path, output: Path, libraries: str) -> None:
     """Copies every file to beside its place, and only then renames them all."""
     moves = []
     try:
@@ -44,15 +44,13 @@ def deliver(made: Path, output: Path) -> None:
     finally:
         for copy, _ in moves:
             copy.unlink(missing_ok=True)
-    for _, place in moves:
-        if not place.parent.name.endswith(("_libs", "_dlls", "_licenses")):
+    places = [place for _, place in moves]
+    for place in places:
+        if place.parent.name != libraries and not place.parent.name.endswith("_licenses"):
             print(place)
-    # What an earlier version needed would otherwise be shipped with this one.
-    places = {place for _, place in moves}
-    for folder in {place.parent for place in places}:
-        if folder.name.endswith(("_libs", "_dlls")):
-            for file in {*folder.iterdir()} - places:
-                file.unlink()
+            # What an earlier version needed would otherwise be shipped with this one.
+            for stale in {*place.parent.glob(f"{libraries}/*")} - {*places}:
+                stale.unlink()
 
 
 def package(root: Path, words: list[str]) -> None:
@@ -70,7 +68,7 @@ def package(root: Path, words: list[str]) -> None:
             folder = Path(scratch, "made", name)
             folder.mkdir(parents=True)
             host.make(plugin, flags[name], folder)
-        deliver(Path(scratch, "made"), project.output)
+        deliver(Path(scratch, "made"), project.output, project.module + target.libraries)
 
 
 def main() -> int:

@@ -46,6 +46,7 @@ def manifest(project: Project, systems: list[str]) -> str:
     urls = {label.lower(): url for label, url in project.urls.items()}
     members = {"name": project.name.lower(), "version": semantic(project.version),
                "description": project.description, "license": project.license,
+               "contributors": project.authors, "keywords": project.keywords,
                "homepage": urls.get("homepage"), "repository": urls.get("repository"),
                "type": "commonjs", "main": "index.js", "types": "index.d.ts",
                "engines": {"node": ">=20"}, "os": sorted({each.split("-")[0] for each in systems}),

@@ -13,6 +13,7 @@ from plugin import Plugin
 from project import Project, read_text
 from tools import Misuse, Refusal, require, run, write_files
 
+TAKEN = {"tenon", "test", *sys.stdlib_module_names}
 MARKUP = {".md": "text/markdown", ".rst": "text/x-rst"}
 
 OWN_TYPES = """from . import _native as _tenon
@@ -61,7 +62,7 @@ def load(connection: sqlite3.Connection) -> None:
 
 
 def prepare(project: Project) -> list[str]:
-    if keyword.iskeyword(project.module) or project.module in {"tenon", *sys.stdlib_module_names}:
+    if keyword.iskeyword(project.module) or project.module in TAKEN:
         raise Misuse(f"'{project.name}' cannot be a package's name: `import {project.module}` "
                      "would not find it")
     require("wheel", *([] if project.local or project.is_for_windows else ["auditwheel"]))
@@ -80,11 +81,16 @@ def metadata(project: Project, licences: list[str]) -> str:
     readme = project.readme
     fields = [("Metadata-Version", "2.4"), ("Name", project.name), ("Version", project.version),
               ("Summary", project.description), ("License", project.license),
+              ("Author", ", ".join(each for each in project.authors if "<" not in each)),
+              ("Author-email", ", ".join(each for each in project.authors if "<" in each)),
+              ("Keywords", ",".join(project.keywords)),
+              *(("Classifier", each) for each in project.classifiers),
               *(("License-File", name) for name in licences),
               *(("Project-URL", f"{label}, {url}") for label, url in project.urls.items()),
               ("Requires-Python", ">=3.11"),
               *(("Requires-Dist", needed) for needed in project.dependencies),
-              ("Description-Content-Type", readme and MARKUP.get(readme.suffix, "text/plain"))]
+              ("Description-Content-Type",
+               readme and MARKUP.get(readme.suffix.lower(), "text/plain"))]
     header = "".join(f"{name}: {value}\n" for name, value in fields if value)
     return f"{header}\n{read_text(readme) if readme else ''}"
 

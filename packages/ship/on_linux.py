@@ -3,7 +3,7 @@ import os
 import re
 from pathlib import Path
 
-import libraries
+from libraries import take_along
 from project import Project
 from target import Target, words_of
 from tools import Misuse, Refusal, pkg_config, require, run
@@ -14,7 +14,7 @@ BOOST = "libboost_context.a"
 
 
 class Linux(Target):
-    suffix = ".so"
+    suffix, libraries = ".so", "_libs"
     own_sources = "platform/posix/*.c", "runtime/loader/elf*.c"
     to_save_space = ("-fno-asynchronous-unwind-tables",)
 
@@ -59,7 +59,7 @@ class Linux(Target):
     def link(self, command: list[str], runtime: Path, entry: str, library: Path) -> list[Path]:
         exports = runtime.with_name("exports")
         exports.write_text(f"{{ global: {entry}; local: *; }};\n")
-        folder = library.with_name(f"{self.project.module}_libs")
+        folder = library.with_name(self.project.module + self.libraries)
         # A host may close a library, but the runtime's handlers for exit and fork point into it.
         inputs = run(*(word for word in command if word != "-Wl,-z,defs"),
                      "-Wl,--as-needed", "-lm", "-ldl", "-pthread",
@@ -68,4 +68,4 @@ class Linux(Target):
                      "-Wl,-z,nodelete,-z,noseparate-code,--trace")
         archives = {Path(line) for line in inputs.splitlines() if line.endswith(".a")
                     and not TOOLCHAIN_ARCHIVES.fullmatch(os.path.basename(line))}
-        return [*libraries.take_along(library, folder, self.search), *sorted(archives)]
+        return [*take_along(library, folder, self.search), *sorted(archives)]

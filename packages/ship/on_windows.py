@@ -41,7 +41,7 @@ def manifest(body: str) -> str:
 
 
 class Windows(Target):
-    suffix = ".dll"
+    suffix, libraries, extra_source = ".dll", "_dlls", PIN
     own_sources = "platform/windows/*.c", "runtime/loader/pe*.c"
     sealing = ("--remove-section=.drectve",)  # It would export tenon_package_entry too.
 
@@ -94,12 +94,11 @@ class Windows(Target):
                 *(["-DMP_32BIT"] if library.suffix == ".lib" else [])], []
 
     def link(self, command: list[str], runtime: Path, entry: str, library: Path) -> list[Path]:
-        scratch, folder = runtime.parent, library.with_name(f"{self.project.module}_dlls")
+        scratch, folder = runtime.parent, library.with_name(self.project.module + self.libraries)
         (scratch / "names.def").write_text(f"EXPORTS\n{entry} = tenon_package_entry\n")
-        (scratch / "pin.c").write_text(PIN)
         (scratch / "script").write_text(self.linker_script())
         words: list[str | Path] = [
-            *command, scratch / "pin.c", scratch / "names.def", *self.host_imports(runtime),
+            *command, scratch / "names.def", *self.host_imports(runtime),
             *self.late_libraries, "-l:libwinpthread.a", "-T", scratch / "script",
             "-Wl,-u,tenon_package_entry,--no-insert-timestamp,--trace"]
         archives = {Path(line).resolve() for line in run(*words).splitlines() if line.endswith(".a")

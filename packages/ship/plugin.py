@@ -51,14 +51,20 @@ class Plugin:
         (scratch / "names.c").write_text("".join(
             f"const char tenon_package_{name}[] = " + quoted(text, "\\{:03o}") + ";\n"
             for name, text in (("name", project.module), ("version", project.version),
-                               ("description", project.description))))
+                               ("description", project.description))) + self.target.extra_source)
         library.parent.mkdir(parents=True, exist_ok=True)
-        command = [*self.link_command, f"{scratch}/names.c", f"{scratch}/runtime.o",
-                   "-Wl,--gc-sections", "-s", "-o", str(library)]
+        # The command may be a C++ compiler's.
+        command = [*self.link_command, "-xc", f"{scratch}/names.c", "-xnone",
+                   f"{scratch}/runtime.o", "-Wl,--gc-sections,-O1", "-s", "-o", str(library)]
         return self.licences(self.target.link(command, scratch / "runtime.o", entry, library))
 
     def licences(self, linked: list[Path]) -> dict[str, bytes]:
-        found = {file.name: file.read_bytes() for file in self.project.license_files}
+        found: dict[str, bytes] = {}
+        for file in self.project.license_files:
+            name = file.name
+            while name in found:
+                name = f"{file.parent.name}-{name}"
+            found[name] = file.read_bytes()
         found["LICENSE.tenon"] = (self.runtime.source / "LICENSE").read_bytes()
         for library in linked:
             stem = re.sub(r"\.(a$|dll$|so\b.*)", "", library.name)

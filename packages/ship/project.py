@@ -16,6 +16,7 @@ SETTINGS = "sources", "options", "windows-options", "for", "library-licenses"
 NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*([-_][A-Za-z0-9]+)*")
 VERSION = re.compile(r"(0|[1-9][0-9]*)(\.(0|[1-9][0-9]*)){0,2}((a|b|rc)(0|[1-9][0-9]*))?")
 LONGEST_NAME = 64
+LICENCE = re.compile(r"(LICEN[CS]E|COPYING|NOTICE)([-.].*)?")
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,10 @@ class Project:
     license_files: list[Path]
     readme: Path | None
     urls: dict[str, str]
-    dependencies: list[str]  # Python's.
+    authors: list[str]  # Each is NAME <ADDRESS>, or only one of those.
+    keywords: list[str]
+    classifiers: list[str]  # Python's, as the dependencies are.
+    dependencies: list[str]
     library_licenses: dict[str, Path]
     hosts: list[str]
     is_for_sqlite: bool  # Now or by the project file. If so, the wheel has the extension too.
@@ -76,6 +80,24 @@ def read_text(path: Path) -> str:
         raise Misuse(f"{path} is not UTF-8") from None
 
 
+def plainly(described: dict[str, Any]) -> dict[str, Any]:
+    """[project] with strings in place of the small tables that it may have."""
+    match described.get("readme"):
+        case {"file": file}:
+            described["readme"] = file
+    match described.get("license"):
+        case {"text": text}:
+            described["license"] = text
+        case {"file": file}:
+            described |= {"license": "", "license-files": [file]}
+    authors = described.get("authors")
+    if type(authors) is list and all(type(each) is dict for each in authors):
+        described["authors"] = [
+            " ".join(form.format(each[key]) for key, form in (("name", "{}"), ("email", "<{}>"))
+                     if key in each) for each in authors]
+    return described
+
+
 def read_project_file() -> dict[str, Any]:
     """Its [project] and [tool.tenon] as one table. One with no [tool.tenon] is someone else's."""
     if not PROJECT_FILE.exists():
@@ -94,7 +116,7 @@ def read_project_file() -> dict[str, Any]:
     if unknown := ours.keys() - SETTINGS:
         raise Misuse(f"{PROJECT_FILE}: [tool.tenon] has no setting '{min(unknown)}', only "
                      + ", ".join(SETTINGS))
-    return described | ours
+    return plainly(described) | ours
 
 
 def setting(table: dict[str, Any], key: str, default: Any) -> Any:
@@ -114,6 +136,10 @@ def existing(name: str) -> Path:
     return Path(name).absolute()
 
 
+def usual_licences() -> list[str]:
+    return sorted(name for name in os.listdir() if LICENCE.fullmatch(name) and os.path.isfile(name))
+
+
 def check(project: Project) -> None:
     if not project.name or not project.version:
         raise Misuse(f"missing --{'version' if project.name else 'name'}")
@@ -123,11 +149,14 @@ def check(project: Project) -> None:
     if not VERSION.fullmatch(project.version):
         raise Misuse(f"{project.version!r} cannot be a version: write one like 1.2.0 or 2.0.0rc1")
     for line in (project.description, project.license, *project.urls, *project.urls.values(),
-                 *project.dependencies):
+                 *project.authors, *project.keywords, *project.classifiers, *project.dependencies):
         if not line.isprintable():
             raise Misuse(f"{line!r} must be one line of text")
     if project.readme:
         read_text(project.readme)
+    nearest = next(each for each in (project.output, *project.output.parents) if each.exists())
+    if not nearest.is_dir():
+        raise Misuse(f"cannot write in {project.output}: {nearest} is not a folder")
 
 
 def read_project(words: list[str]) -> Project:
@@ -160,9 +189,11 @@ def read_project(words: list[str]) -> Project:
     project = Project(
         name=text("name"), version=text("version"), description=text("description"),
         license=text("license"),
-        license_files=[*map(existing, licenses)] or [*Path.cwd().glob("LICENSE")],
+        license_files=[*map(existing, licenses or usual_licences())],
         readme=existing(text("readme")) if text("readme") else None,
-        urls=setting(table, "urls", {}), dependencies=setting(table, "dependencies", []),
+        urls=setting(table, "urls", {}),
+        **{key: setting(table, key, [])
+           for key in ("authors", "keywords", "classifiers", "dependencies")},
         library_licenses={name: existing(file) for name, file in libraries.items()},
         hosts=[*dict.fromkeys(hosts)], is_for_sqlite="sqlite" in hosts + setting(table, "for", []),
         build_arguments=rest + setting(table, own_options, []),

@@ -16,6 +16,8 @@ def words_of(variable: str, default: str = "") -> list[str]:
 class Target(ABC):
     suffix: str  # Of a shared library.
     own_sources: tuple[str, ...]  # The runtime's files for this system alone.
+    libraries: str  # How the name ends of the folder that has those which travel.
+    extra_source = ""  # C that each library has.
     to_save_space: tuple[str, ...] = ()  # For a runtime with no heap.
     sealing: tuple[str, ...] = ()  # What else objcopy does to the runtime.
     cc: list[str]

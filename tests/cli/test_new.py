@@ -22,7 +22,8 @@ def test_a_project_has_only_the_hosts_that_were_chosen(work):
     assert "unknown host 'perl'" in work.complaint("tenon", "new", "other", "--for", "lua,perl")
 
 
-@pytest.mark.parametrize("name", ["", ".", "/", "2nd", "a b", 'a"b', "a;b", "${x}", "a.r", "é"])
+@pytest.mark.parametrize("name", ["", ".", "/", "2nd", "a b", 'a"b', "a;b", "${x}", "a.r", "é",
+                                  "a-", "a__b", "a" * 65])
 def test_a_name_that_the_files_could_not_hold_is_refused(work, name):
     assert "cannot be a project's name" in work.complaint("tenon", "new", name)
     assert list(work.path.iterdir()) == []

@@ -1,11 +1,12 @@
 """`tenon package` as an author meets it: projects, mistakes and the manual's page."""
 import shutil
+import subprocess
 import sys
 import zipfile
 
 import pytest
 from fences import run_examples
-from harness import SOURCE
+from harness import SOURCE, conda
 
 ONE = "function one() returns int parallel body { return 1; } end"
 NAMED = "--name", "one", "--version", "1"
@@ -19,10 +20,15 @@ def test_a_new_project_passes_each_test_in_its_readme(work):
     work.output(sys.executable, "-m", "venv", "--system-site-packages", "--without-pip", "venv")
     work.write("venv/bin/pip", '#!/bin/sh\nexec python3 -m pip "$@" --no-index\n').chmod(0o755)
     work.env["PATH"] = f"{work.path}/venv/bin:{work.env['PATH']}"
-    work.output("tenon", "new", "Dove-tail")
-    work.path /= "Dove-tail"
+    work.env["PATH"] += f":{conda('node')}/bin:{conda('duckdb')}/bin"
+    work.env["DUCKDB_HEADERS"] = subprocess.check_output(SOURCE / "scripts/duckdb-headers",
+                                                         text=True).strip()
+    (work.path / "my things").mkdir()
+    work.output("tenon", "new", "my things/dove-tail", "--for=python,lua,sqlite,node,duckdb")
+    work.path /= "my things/dove-tail"
+    work.output("tenon", "build", "dove-tail.r", "-o", "dove_tail.so")  # Python must not find it.
     commands = [line for line in (work.path / "README.md").read_text().splitlines() if "&&" in line]
-    assert len(commands) == 3
+    assert len(commands) == 5
     for command in commands:
         assert work.output("bash", "-c", command).endswith("\nok\n")
 
@@ -33,7 +39,8 @@ def test_a_new_project_passes_each_test_in_its_readme(work):
     ("--name json", "`import json` would not find it"), ("--name utf8", "Lua has a module"),
     ("--version 1.x", "cannot be a version"), ("--version 01", "cannot be a version"),
     ("--for python,perl", "unknown host 'perl'"), ("--readme absent", "no file absent"),
-    ("--sysroot .", "is not a sysroot")])
+    ("--sysroot .", "is not a sysroot"), ("-o one.r/dist", "one.r is not a folder"),
+    ("--target mac", "unknown target 'mac'")])
 def test_a_mistake_is_refused_before_anything_is_built(work, options, complaint):
     work.write("one.r", "not RTL")
     done = work.run("tenon", "package", "one.r", *NAMED, *options.split())
@@ -53,10 +60,17 @@ def test_a_project_file_may_have_a_bom_and_crlf(work):
     work.write("my source.r", ONE)
     work.write("README.md", "\ufeffé\r\n")
     work.write("pyproject.toml", '\ufeff[project]\r\nname = "one"\r\nversion = "2.0rc1"\r\n'
-               'readme = "README.md"\r\n[tool.tenon]\r\nsources = ["my source.r"]\r\n')
-    made = work.output("tenon", "package", "--for", "python", "--local", "-o", "my dist").strip()
+               'readme = {file = "README.md"}\r\nlicense = {text = "MIT"}\r\n'
+               'authors = [{name = "A", email = "a@example.org"}]\r\n'
+               'license-files = ["*/LICENSE"]\r\n[tool.tenon]\r\nsources = ["my source.r"]\r\n')
+    for folder in "one", "the other":
+        work.write(f"{folder}/LICENSE", folder)
+    made = work.output("tenon", "package", "--for", "python", "--local", "-o", "my dist",
+                       env={"TMPDIR": work.path / "the other"}).strip()
     with zipfile.ZipFile(work.path / made) as wheel:
-        assert wheel.read("one-2.0rc1.dist-info/METADATA").endswith("markdown\n\né\n".encode())
+        metadata = wheel.read("one-2.0rc1.dist-info/METADATA").decode()
+    assert metadata.endswith("markdown\n\né\n") and metadata.count("License-File") == 3
+    assert "License: MIT\nAuthor-email: A <a@example.org>\n" in metadata
 
 
 def test_a_missing_tool_is_named(work):
@@ -97,3 +111,6 @@ def test_an_authors_own_libraries_travel_only_with_their_licences(work):
     work.output(*command, "--library-license", "libinner=terms")
     shutil.rmtree(work.path / "lib")
     assert work.output("sqlite3", ":memory:", ".load dist/sqlite/one", "SELECT one()") == "43\n"
+    work.write("one.r", ONE)
+    work.output("tenon", "package", "one.r", *NAMED, "--for", "sqlite")
+    assert [*work.path.glob("dist/sqlite/one_libs/*")] == []

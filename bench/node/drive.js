@@ -53,7 +53,7 @@ const workloads = {
   },
 };
 
-const SLICES = 20, thousands = Math.ceil(steps / 1000 / SLICES), work = workloads[workload];
+const SLICES = 500, thousands = Math.ceil(steps / 1000 / SLICES), work = workloads[workload];
 let sum = 0, least = Infinity;
 for (let slice = 0; slice < SLICES; slice++) {
   const start = performance.now();

@@ -87,10 +87,19 @@ bool open_realm(napi_env env, napi_value exports);
 void leave_realm(struct realm *realm);
 bool is_realms_thread(const struct realm *realm);
 
+/* Most programs have one realm, and asking Node for it is a twentieth of a call. Only the thread
+ * that finds its own `env` here uses the rest. */
+extern struct first_realm {
+    _Atomic(napi_env) env;
+    struct realm *realm;
+} first_realm;
+
 static inline struct realm *realm_of(napi_env env)
 {
     void *realm;
 
+    if (TENON_LIKELY(atomic_load_explicit(&first_realm.env, memory_order_relaxed) == env))
+        return first_realm.realm;
     napi_get_instance_data(env, &realm);
     return realm;
 }

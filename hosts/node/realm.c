@@ -2,6 +2,7 @@
 #include "hosts/node/host.h"
 
 static _Thread_local char this_thread;
+struct first_realm first_realm;
 
 bool is_realms_thread(const struct realm *realm)
 {
@@ -58,6 +59,7 @@ static void close_realm(napi_env env, void *data, void *hint)
         napi_delete_reference(env, realm->helpers[i]);
     napi_delete_reference(env, realm->wire_buffer);
     napi_delete_reference(env, realm->thrown);
+    atomic_compare_exchange_strong(&first_realm.env, &env, NULL);
     realm->env = NULL;
     leave_realm(realm);
 }
@@ -92,6 +94,8 @@ bool open_realm(napi_env env, napi_value exports)
     realm->env = env;
     realm->thread = &this_thread;
     atomic_init(&realm->users, 1);
+    if (atomic_compare_exchange_strong(&first_realm.env, &(napi_env){NULL}, env))
+        first_realm.realm = realm;
     return !napi_create_arraybuffer(env, sizeof *realm->wire, (void **)&realm->wire, &wire) &&
            !napi_create_reference(env, wire, 1, &realm->wire_buffer) &&
            !napi_create_array(env, &thrown) &&

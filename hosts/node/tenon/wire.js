@@ -75,14 +75,14 @@ const putUnfit = (i, words) => {
 };
 
 const putReference = (i, value) => {
+  if (ArrayBuffer.isView(value)) {
+    if (value instanceof Buffer) return tagged(i, BYTES, value);
+    if (value.length !== undefined) return tagged(i, TYPED_ARRAY, value);
+  }
   const address = addressOf(value);
   if (address !== 0) {
     numbers[i] = address;
     return tagged(i, HELD, value);
-  }
-  if (ArrayBuffer.isView(value)) {
-    if (value instanceof Buffer) return tagged(i, BYTES, value);
-    if (value.length !== undefined) return tagged(i, TYPED_ARRAY, value);
   }
   if (typeof value === 'function') return tagged(i, FUNCTION, value);
   if (Array.isArray(value)) return tagged(i, LIST, value);

@@ -70,7 +70,7 @@ install(DIRECTORY icon/lib cli/new/template DESTINATION share/tenon)
 foreach(part IN LISTS package_sources)
     cmake_path(GET part PARENT_PATH parent)
     install(DIRECTORY ${part} DESTINATION share/tenon/source/${parent}
-        FILES_MATCHING REGEX "\\.(c|h|py|js|mjs)$" PATTERN __pycache__ EXCLUDE)
+        FILES_MATCHING REGEX "\\.(c|h|def|py|pyi|js|mjs)$" PATTERN __pycache__ EXCLUDE)
 endforeach()
 install(FILES LICENSE DESTINATION share/tenon/source)
 install(DIRECTORY docs DESTINATION share/doc/tenon)

@@ -34,7 +34,7 @@ JOIN = "-r", "-nostdlib", "-Wl,--unique,--unique=.text,--unique=.rodata*,--uniqu
 def prerequisites(rule: str) -> set[Path]:
     """The files in what the compiler's -MD wrote for make."""
     words = re.findall(r"(?:\\[ #]|\S)+", rule.replace("\\\n", " ").replace("$$", "$"))
-    return {Path(re.sub(r"\\([ #])", r"\1", word)).absolute() for word in words[1:]}
+    return {Path(os.path.abspath(re.sub(r"\\([ #])", r"\1", word))) for word in words[1:]}
 
 
 def state_of(file: Path) -> str:

@@ -9,6 +9,7 @@ endif()
 
 add_library(tenon_duckdb OBJECT
     constants.c
+    gaps.c
     inputs.c
     outputs.c
     package.c

@@ -106,6 +106,8 @@ struct inputs {
 bool open_inputs(struct inputs *inputs, const tenon_signature *signature, duckdb_data_chunk chunk);
 void close_inputs(struct inputs *inputs);
 
+bool has_nulls(const struct inputs *inputs);
+
 /* Whether a NULL in that row means that there is no call. */
 bool is_skipped(const struct inputs *inputs, size_t row);
 
@@ -146,9 +148,28 @@ void aim_outputs(struct outputs *outputs, size_t first);
  * is how many came before that. */
 const char *store_outputs(struct outputs *outputs, size_t first, size_t *count);
 
+static inline uint64_t *validity_of(const struct outputs *outputs, int column)
+{
+    return (uint64_t *)outputs->vectors[column].validity;
+}
+
 void make_output_null(struct outputs *outputs, int column, size_t row);
 bool is_null_row(const struct outputs *outputs, size_t row);
 void store_null(duckdb_vector vector, size_t row);
+
+/* gaps.c */
+
+struct gaps {
+    uint64_t *whole; /* A bit for each row that has no NULL. */
+    size_t n_whole, n_moves;
+    uint32_t *rows, *places; /* Which rows have moved, and to where. */
+};
+
+/* Makes the whole rows the first of `args`. Gives false if memory runs out. */
+bool close_gaps(struct gaps *gaps, struct inputs *inputs, size_t n_rows, tenon_vector *args);
+
+/* Puts their results in the rows that they are for, and makes the others null. */
+void reopen_gaps(const struct gaps *gaps, struct outputs *outputs, size_t n_rows);
 
 /* scalar.c, table.c. As a scalar, a generator gives a LIST of its results. */
 

@@ -93,6 +93,14 @@ void close_inputs(struct inputs *inputs)
     tenon_direct_close(&inputs->scratch);
 }
 
+bool has_nulls(const struct inputs *inputs)
+{
+    for (int i = 0; i < inputs->count; i++)
+        if (inputs->columns[i].validity)
+            return true;
+    return false;
+}
+
 bool is_skipped(const struct inputs *inputs, size_t row)
 {
     for (int i = 0; i < inputs->count; i++)
@@ -235,7 +243,7 @@ static size_t read_vector(struct inputs *inputs, const struct input *input, size
     int kind = input->type->kind;
     tenon_kind came = kind_of_type(input->came);
     size_t size = tenon_size_of_kind(kind);
-    bool is_number = tenon_is_number_kind(kind), has_nulls = false;
+    bool is_number = tenon_is_number_kind(kind), may_skip = has_nulls(inputs);
 
     /* DuckDB's words of validity are Tenon's bytes, on the little-endian machines that it runs on.
      */
@@ -245,10 +253,8 @@ static size_t read_vector(struct inputs *inputs, const struct input *input, size
         return n_rows;
     if (!(vector->data = allocate(inputs, n_rows * size)))
         return 0;
-    for (int i = 0; i < inputs->count; i++)
-        has_nulls |= inputs->columns[i].validity != NULL;
     for (size_t row = 0; row < n_rows; row++) {
-        if (has_nulls && (!is_valid(input->validity, row) || is_skipped(inputs, row)))
+        if (may_skip && (!is_valid(input->validity, row) || is_skipped(inputs, row)))
             continue;
 
         tenon_value slot = is_number ? number_at(input, came, row) : slot_at(inputs, input, row);

@@ -7,11 +7,6 @@ static bool is_number(const struct outputs *outputs, int column)
     return tenon_is_number_kind(plain_kind(outputs->types[column].kind));
 }
 
-static uint64_t *validity_of(const struct outputs *outputs, int column)
-{
-    return (uint64_t *)outputs->vectors[column].validity;
-}
-
 bool open_outputs(struct outputs *outputs, tenon_direct *scratch, uint64_t *validities,
                   const tenon_declared *types, int count, size_t room)
 {

@@ -50,41 +50,30 @@ static const char *refuse_row(struct chunk *chunk, size_t row)
         &chunk->call, tenon_direct_call(&chunk->call, args, chunk->n_parameters, results), args);
 }
 
-/* The batch entry takes a NULL as asking for a default, where SQL may want no call. */
-static bool has_null_for_default(const struct inputs *inputs)
-{
-    for (int i = 0; i < inputs->count; i++)
-        if (inputs->columns[i].validity && inputs->columns[i].type->qualifiers & TENON_OPTIONAL)
-            return true;
-    return false;
-}
-
+/* For a function that is not pure, the batch entry treats a NULL as SQL does. */
 static const char *map_rows(struct chunk *chunk)
 {
+    const tenon_function *function = chunk->signature->function;
     tenon_vector args[chunk->n_parameters + 1];
-    size_t n_read = read_vectors(&chunk->inputs, chunk->n_rows, args);
-    bool looks_for_nulls = has_null_for_default(&chunk->inputs);
-    bool has_columns = chunk->signature->function->n_columns > 0;
+    size_t n_read = read_vectors(&chunk->inputs, chunk->n_rows, args), row = 0;
+    bool has_gaps = function->flags & TENON_PURE && has_nulls(&chunk->inputs);
+    struct gaps gaps = {.n_whole = n_read};
 
     if (n_read < chunk->n_rows)
         return refuse_row(chunk, n_read);
-    choose_targets(&chunk->outputs, chunk->result, has_columns);
+    if (has_gaps && !close_gaps(&gaps, &chunk->inputs, n_read, args))
+        return no_memory;
+    choose_targets(&chunk->outputs, chunk->result, function->n_columns > 0);
     aim_outputs(&chunk->outputs, 0);
-    for (size_t row = 0; row < n_read; row++) {
-        size_t end = looks_for_nulls ? row : n_read;
 
-        while (end < n_read && !is_skipped(&chunk->inputs, end))
-            end++;
+    tenon_status status =
+        tenon_direct_map(&chunk->call, args, chunk->outputs.vectors, &row, gaps.n_whole);
 
-        tenon_status status =
-            tenon_direct_map(&chunk->call, args, chunk->outputs.vectors, &row, end);
-
-        if (status != TENON_LAST)
-            return explain_status(&chunk->call, status, NULL);
-        if (row < n_read)
-            skip_row(chunk, row);
-    }
-    return store_rows(chunk, has_columns);
+    if (status != TENON_LAST)
+        return explain_status(&chunk->call, status, NULL);
+    if (has_gaps)
+        reopen_gaps(&gaps, &chunk->outputs, n_read);
+    return store_rows(chunk, function->n_columns > 0);
 }
 
 /* Adds a call's results to the elements of the lists, of which there are `*total`. */

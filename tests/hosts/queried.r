@@ -25,6 +25,14 @@ function as_text(bytes b[n]) returns text pure parallel
     body { return string(n, (const char *)b); }
 end
 
+function halves(int n, text s[size] = "ab") returns (half int, front text) pure parallel
+    body {
+        if (n % 2)
+            fail;
+        return row(n / 2, string(size / 2, s));
+    }
+end
+
 function is_even(int64_t n) returns bool pure parallel
     body { return n % 2 == 0; }
 end

@@ -162,6 +162,17 @@ def test_scalars(check):
     })
 
 
+def test_nulls_and_failures_stay_in_their_rows(check):
+    check(["queried"], {
+        f"""count(*) filter (halves(x, s) is not distinct from
+                if(x % 2 = 0 and s is not null, {{half: x // 2, front: s[:len(s) // 2]}}, null)
+                and is_even(x) is not distinct from (x % 2 = 0))
+            from (select if(hash(n) % 100 < {percent}, null, n) x,
+                         if(hash(-n) % 100 < {percent} // 2, null, repeat(n::text, 2 * (n % 4))) s
+                  from range({count}) t(n))""": str(count)
+        for count in (1, 2, 63, 64, 65, 5000) for percent in (1, 10, 50, 90, 100)})
+
+
 def test_tables_and_lists(check):
     check(["queried"], {
         "sum(value) from count_to(100000)": "5000050000",

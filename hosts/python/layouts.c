@@ -3,8 +3,6 @@
 
 struct layouts layouts;
 
-static bool knows_integers;
-
 /* A later Python might add something that samples cannot show, such as a cached hash. */
 static bool is_known_python(void)
 {
@@ -34,7 +32,7 @@ static void study_integers(const struct short_int *shared, const struct short_in
             return;
     layouts.tag_bits = tag_bits;
     layouts.short_tag = short_tag;
-    knows_integers = true;
+    layouts.least_unshared = Py_Version < 0x030F0000 ? 257 : 1025;
 }
 
 static void study_sequences(PyObject *item)
@@ -69,24 +67,28 @@ static void study_strings(void)
 bool study_layouts(void)
 {
     layouts.short_tag = 1; /* With no bits to compare, no int is short. */
-    for (int i = 0; i < RECENT; i++) {
-        layouts.integers[i] = Py_NewRef(Py_None);
-        layouts.reals[i] = Py_NewRef(Py_None);
-    }
+    layouts.least_unshared = DIGIT_LIMIT;
     for (int i = 0; i < SHARED_INTEGERS; i++)
         if (!(layouts.shared[i] = PyLong_FromLong(LEAST_SHARED_INTEGER + i)))
             return false;
 
     PyObject *integer = PyLong_FromLong(DIGIT_LIMIT / 2), *real = PyFloat_FromDouble(0.1);
 
-    if (integer && real && is_known_python()) {
-        study_integers((struct short_int *)make_lasting_integer(1), (struct short_int *)integer);
+    if (!integer || !real)
+        return false;
+    if (is_known_python()) {
+        study_integers((struct short_int *)layouts.shared[1 - LEAST_SHARED_INTEGER],
+                       (struct short_int *)integer);
         layouts.knows_floats = ((struct plain_float *)real)->value == 0.1;
         study_sequences(real);
         study_strings();
     }
-    Py_XDECREF(integer);
-    Py_XDECREF(real);
+
+    /* The samples keep their first references, so they are never taken for free. */
+    for (int i = 0; i < RECENT; i++) {
+        layouts.integers[i] = Py_NewRef(integer);
+        layouts.reals[i] = Py_NewRef(real);
+    }
     return !PyErr_Occurred();
 }
 
@@ -107,9 +109,9 @@ bool borrow_any_text(PyObject *text, tenon_value *out)
 }
 
 /* What is there has another owner, so dropping it runs no code. */
-static PyObject *keep_in(PyObject **place, PyObject *number, bool is_known)
+static PyObject *keep_in(PyObject **place, PyObject *number)
 {
-    if (number && is_known) {
+    if (number) {
         Py_DECREF(*place);
         *place = Py_NewRef(number);
     }
@@ -118,10 +120,10 @@ static PyObject *keep_in(PyObject **place, PyObject *number, bool is_known)
 
 PyObject *replace_integer(PyObject **place, long n)
 {
-    return keep_in(place, PyLong_FromLong(n), knows_integers);
+    return keep_in(place, PyLong_FromLong(n));
 }
 
 PyObject *replace_real(PyObject **place, double x)
 {
-    return keep_in(place, PyFloat_FromDouble(x), layouts.knows_floats);
+    return layouts.knows_floats ? keep_in(place, PyFloat_FromDouble(x)) : PyFloat_FromDouble(x);
 }

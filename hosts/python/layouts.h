@@ -44,7 +44,8 @@ extern struct layouts {
     bool knows_floats, knows_lists;
     size_t tuple_header, ascii_header; /* In bytes, or 0 if unknown. */
 
-    /* The latest results, or None. */
+    /* The latest results. An int that Python keeps one of is never among them. */
+    intptr_t least_unshared;
     unsigned turn;
     PyObject *integers[RECENT], *reals[RECENT];
 
@@ -110,7 +111,7 @@ static TENON_ALWAYS_INLINE PyObject *make_lasting_integer(intptr_t n)
 
 static TENON_ALWAYS_INLINE PyObject *make_integer(intptr_t n)
 {
-    if (!HAS_GIL || n < LEAST_SHARED_INTEGER + SHARED_INTEGERS || TENON_UNLIKELY(n >= DIGIT_LIMIT))
+    if (!HAS_GIL || n < layouts.least_unshared || TENON_UNLIKELY(n >= DIGIT_LIMIT))
         return make_lasting_integer(n);
 
     PyObject **place = &layouts.integers[layouts.turn++ % RECENT];

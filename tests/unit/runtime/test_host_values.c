@@ -87,7 +87,7 @@ static tenon_value plain_structure(tenon_type type, size_t room, int count)
 
 static void plain_keys_are_found_by_whatever_first_looks_for_one(void **state)
 {
-    tenon_value key, number = tenon_from_integer(3), other;
+    tenon_value key = tenon_null(), number = tenon_from_integer(3), other;
 
     (void)state;
     assert_true(tenon_enter() && tenon_from_bytes("kd", 2, &key));

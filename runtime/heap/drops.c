@@ -8,6 +8,9 @@
 /* Collections get one part in SHARE of the time, and a full bucket has BURST nanoseconds' worth. */
 enum { SHARE = 10, BURST = 50 * 1000 * 1000, BUCKETS = 61 };
 
+/* Reading a thread's clock is a system call, which takes as long as collecting a small heap. */
+enum { UNTIMED = 1000 };
+
 /* For each bucket, the time at which it is just empty. */
 static int64_t empty_at[BUCKETS];
 
@@ -52,7 +55,7 @@ bool collect_drops(bool may_use_reserve)
     is_collecting_drops = true;
     collect_outside_calls();
     is_collecting_drops = false;
-    *payer = Max(*payer, now - BURST) + SHARE * (platform_thread_time() - started);
+    *payer = Max(*payer, now - BURST) + SHARE * (platform_thread_time() - started + UNTIMED);
     payer = NULL;
     return true;
 }

@@ -185,7 +185,7 @@ static bool put_plain_entries(struct copier *copier, PyObject *dict, Py_ssize_t 
     size_t count = 0;
 
     for (Py_ssize_t next = 0; PyDict_Next(dict, &next, &key, &value); *position = next) {
-        if (PyFloat_CheckExact(key) || !read_plain_part(key, &parts[count]) ||
+        if (!read_plain_part(key, &parts[count]) || parts[count].dword == TENON_REAL ||
             !read_plain_part(value, &parts[count + 1]))
             break;
         if ((count = (count + 2) % PLAIN_RUN) == 0 &&

@@ -86,51 +86,62 @@ struct plain_parts {
     size_t count;
 };
 
-/* Gives false if a string has to wait for more room to be made, which may throw. */
-static TENON_ALWAYS_INLINE bool add_plain(const struct plain_parts *plain, bool may_throw)
+/* Copies the strings for as long as that needs no new run. Gives whether it did them all. */
+static TENON_ALWAYS_INLINE bool copy_into_run(dptr part, const struct descrip *end)
 {
-    const struct descrip *structure = plain->structure;
-    size_t count = plain->count;
+    tenon_run run = tenon_string_run;
 
-    for (dptr part = plain->parts, end = part + count; part < end; part++) {
+    for (; part < end; part++) {
         word length = StrLen(*part);
 
         if (!IsString(*part))
             continue;
-        if (!may_throw && length > tenon_string_run.end - tenon_string_run.next)
-            return false;
-
-        char *copy = length > 0 ? tenon_allocate_string(length) : StrLoc(tenon_emptystr);
-
-        tenon_copy_bytes(copy, StrLoc(*part), length);
-        StrLoc(*part) = copy;
+        if (TENON_UNLIKELY(length >= run.end - run.next))
+            break;
+        tenon_copy_bytes(run.next, StrLoc(*part), length);
+        StrLoc(*part) = run.next;
+        run.next += length;
     }
-    if (structure->dword != D_List) {
-        if (tenon_add_distinct(&SetBlk(*structure), plain->parts,
-                               structure->dword == D_Table ? count / 2 : count))
-            return true;
-    } else if (ListBlk(*structure).room - ListBlk(*structure).size >= (word)count) {
-        memcpy(ListBlk(*structure).slots + ListBlk(*structure).size, plain->parts,
-               count * sizeof *plain->parts);
-        ListBlk(*structure).size += (word)count;
-        return true;
-    }
-    if (may_throw)
-        host_add_parts(structure, plain->parts, count);
-    return may_throw;
+    tenon_string_run.next = run.next;
+    return part == end;
 }
 
-static void add_plain_guarded(void *plain)
+/* Gives false if the structure has no room, or is past being filled this way. */
+static bool append_stored(const struct descrip *structure, const struct descrip *parts,
+                          size_t count)
 {
-    add_plain(plain, true);
+    if (structure->dword != D_List)
+        return tenon_add_distinct(&SetBlk(*structure), parts,
+                                  structure->dword == D_Table ? count / 2 : count);
+
+    struct b_list *list = &ListBlk(*structure);
+
+    if (list->room - list->size < (word)count)
+        return false;
+    memcpy(list->slots + list->size, parts, count * sizeof *parts);
+    list->size += (word)count;
+    return true;
+}
+
+static void add_plain(void *data)
+{
+    const struct plain_parts *plain = data;
+
+    for (dptr part = plain->parts; part < plain->parts + plain->count; part++)
+        if (IsString(*part) && !tenon_in_string_space(StrLoc(*part)))
+            tenon_bytes2string(StrLoc(*part), StrLen(*part), part);
+    if (!append_stored(plain->structure, plain->parts, plain->count))
+        host_add_parts(plain->structure, plain->parts, plain->count);
 }
 
 bool tenon_put_plain(tenon_copier *copier, tenon_value *parts, size_t count)
 {
-    struct plain_parts plain = {&copier->structure, parts, count};
-
-    return TENON_HAS_HEAP &&
-           (count == 0 || add_plain(&plain, false) || host_run(add_plain_guarded, &plain));
+    if (!TENON_HAS_HEAP)
+        return false;
+    return count == 0 ||
+           (copy_into_run(parts, parts + count) &&
+            append_stored(&copier->structure, parts, count)) ||
+           host_run(add_plain, &(struct plain_parts){&copier->structure, parts, count});
 }
 
 /* An entry of `unfilled` is this many elements. */

@@ -422,9 +422,11 @@ static TENON_NOINLINE dptr seek_entry(const members *m, struct tenon_cursor *cur
 
 dptr tenon_next_entry(const struct b_set *keys, struct tenon_cursor *cursor)
 {
-    dptr entry = tenon_adjacent_entry(keys->members, cursor);
+    dptr entry = tenon_adjacent_entry(keys->members, keys->members->width, cursor);
 
-    return TENON_LIKELY(entry) ? entry : seek_entry(keys->members, cursor);
+    return TENON_LIKELY(entry) || cursor->order + 1 == cursor->end
+               ? entry
+               : seek_entry(keys->members, cursor);
 }
 
 dptr tenon_pick_entry(const struct b_set *keys, double fraction)

@@ -47,18 +47,22 @@ void tenon_copy_members(struct b_set *to, const struct b_set *from, const struct
  * is looked up. Returns false, having added none, if they do not fit or that time has come. */
 bool tenon_add_distinct(struct b_set *keys, const struct descrip *entries, size_t count);
 
-/* The usual step of tenon_next_entry(). It gives NULL for any other. */
-static TENON_ALWAYS_INLINE dptr tenon_adjacent_entry(struct tenon_members *m,
+/* The usual step of tenon_next_entry(), for storage of that width. It gives NULL for any other. */
+static TENON_ALWAYS_INLINE dptr tenon_adjacent_entry(struct tenon_members *m, size_t width,
                                                      struct tenon_cursor *cursor)
 {
-    uword position = (uword)(cursor->order - m->order_base);
+    word order = cursor->order;
+    uword position = (uword)(order - m->order_base);
 
-    if (TENON_UNLIKELY(m->n_listed > 0 || position >= m->used || cursor->order + 1 >= cursor->end ||
-                       m->entries[position * m->width].dword == D_Moved))
+    if (TENON_UNLIKELY(m->n_listed > 0 || position >= m->used))
+        return NULL;
+    if (cursor->end == 0)
+        cursor->end = m->order_base + m->used + 1;
+    if (TENON_UNLIKELY(order + 1 >= cursor->end || m->entries[position * width].dword == D_Moved))
         return NULL;
     cursor->index = (word)position + 1;
-    cursor->order++;
-    return &m->entries[position * m->width];
+    cursor->order = order + 1;
+    return &m->entries[position * width];
 }
 
 void tenon_clear_members(struct b_set *keys);

@@ -106,10 +106,11 @@ static TENON_NOINLINE int read_any_next(const struct descrip *table, struct teno
 int tenon_table_next(const struct descrip *table, struct tenon_cursor *cursor, dptr key, dptr value)
 {
     dptr entry = TENON_LIKELY(table->dword == D_Table)
-                     ? tenon_adjacent_entry(TableBlk(*table).members, cursor)
+                     ? tenon_adjacent_entry(TableBlk(*table).members, 2, cursor)
                      : NULL;
 
-    return entry ? read_entry(entry, key, value) : read_any_next(table, cursor, key, value);
+    return TENON_LIKELY(entry) ? read_entry(entry, key, value)
+                               : read_any_next(table, cursor, key, value);
 }
 
 void tenon_table_clear(const struct descrip *table)

@@ -5,6 +5,8 @@ import sys
 import pytest
 from harness import BUILD, SOURCE
 
+pytestmark = pytest.mark.unsanitized("it can throw only if the process began with libstdc++")
+
 SOURCES = [SOURCE / "tests/cxx/thrower.r", SOURCE / "tests/cxx/thrower.cpp"]
 
 PRELUDE = """
@@ -107,7 +109,6 @@ def test_a_fatal_error_runs_the_destructors_that_it_passes(python):
         "fatal_aside: gave up|destructor cleanup"]
 
 
-@pytest.mark.unsanitized("its leak check cannot follow a thread that never returns")
 def test_a_thread_can_still_be_ended(work):
     work.write("host.c", """
         #include <pthread.h>
@@ -155,6 +156,14 @@ def test_icon_gets_the_errors_of_abandoned_generators_too(work):
     assert done.stdout == "100% thrown\ntoo far\ntoo far\ntoo far\n" and "too far" in done.stderr
 
 
+def test_a_sanitized_plugin_throws_and_leaks_nothing(work):
+    work.output("tenon", "build", *SOURCES, "-fsanitize=address", "-O0", "-o", "sanitized.so")
+    for call, text in (("counting_free 1", "100% thrown"), ("pushing_locked a", "a"),
+                       ("fatal", "gave up"), ("fatal_aside", "gave up")):
+        assert work.complaint("tenon", "call", "./sanitized.so", *call.split()) == (
+            f"tenon: error: {call.split()[0]}: {text}\n")
+
+
 def test_no_cxx_symbol_is_exported(work):
     assert " _Z" not in work.output("nm", "-D", "--defined-only", "thrower.so")
 
@@ -174,7 +183,6 @@ def test_mistakes_in_building_are_explained(work):
                                                env={"CC": "false"})
 
 
-@pytest.mark.unsanitized("the sanitizer's runtime is GCC's")
 def test_another_compiler_and_a_ready_made_object_will_do(work):
     work.write("two.r", "void two(void);\nfunction f() body { two(); fail; } end")
     work.write("two.cxx", 'extern "C" void two() { throw WHAT; }')

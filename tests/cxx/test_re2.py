@@ -3,6 +3,8 @@ import pytest
 from harness import SOURCE
 from hosts.test_every_host import HOSTS, call, disagreements, each_of
 
+pytestmark = pytest.mark.unsanitized("it can throw only if the process began with libstdc++")
+
 EXAMPLE = [SOURCE / "examples/re2/re2.r", SOURCE / "examples/re2/glue.cpp", "-lre2"]
 
 CASES = [

@@ -9,25 +9,29 @@
 #include "cxx/catch.h"
 #include "rtl.h"
 
+#define TENON_RECORD_IN(header) (((tenon_direct_frame *)(header))->call)
+
 /* One call of such a function. */
 typedef struct tenon_step {
     void *first; /* Its first parameter: a callee, a record, a frame or a handle's body. */
     const struct descrip *args;
     int argc;
     dptr result;
+    tenon_checks *checks;
+    tenon_outcome outcome;
+} tenon_step;
 
+/* How to make it. This is passed by value, so that its constants fold. */
+typedef struct tenon_wrapping {
     void (*body)(void *step);
     bool catches, is_locked, is_cleanup;
     bool is_aside; /* It runs on a stackful function's stack, within steps that do the checking. */
 
     /* Each may be NULL. */
-    tenon_direct **record;        /* Where a parallel function's errors go, by the time of one. */
+    tenon_direct *record;         /* Where a parallel function's errors go. */
     tenon_view **views;           /* Where a generator's start leaves its views. */
     tenon_exceptions *exceptions; /* Those of the stack that this resumes. */
-
-    tenon_checks *checks;
-    tenon_outcome outcome;
-} tenon_step;
+} tenon_wrapping;
 
 /* Frees `text`, unless the runtime throws for want of memory. */
 static TENON_COLD void tenon_report_wrapped(tenon_direct *record, bool is_cleanup, int number,
@@ -46,78 +50,72 @@ static TENON_COLD void tenon_report_wrapped(tenon_direct *record, bool is_cleanu
     free(text);
 }
 
-static TENON_ALWAYS_INLINE void tenon_end_with_error(tenon_step *step, int number, char *text)
+/* A stackful function's record may be another after each yield, so it is looked up afresh. */
+static TENON_ALWAYS_INLINE void tenon_end_with_error(tenon_step *step, tenon_wrapping how,
+                                                     int number, char *text)
 {
-    tenon_report_wrapped(step->record ? *step->record : NULL, step->is_cleanup, number, text);
+    tenon_report_wrapped(how.record && how.is_aside ? TENON_RECORD_IN(step->first) : how.record,
+                         how.is_cleanup, number, text);
     step->outcome.status = TENON_ERROR;
 }
 
-#if TENON_CATCHES
-
 /* Under the lock the runtime may throw an error of its own, and then `unwinder` has the C++ frames
  * unwound before that goes on. */
-static TENON_ALWAYS_INLINE void tenon_catch(tenon_step *step, void *data)
-{
-    const bool is_locked = TENON_HAS_HEAP && step->is_locked;
-    tenon_unwinder unwinder;
-    char *text;
-
-    if (is_locked) {
-        unwinder.header.callee = (void *)&unwinder;
-        unwinder.header.cleanup = NULL;
-        unwinder.header.outer = tenon_running_frame;
-        unwinder.unwind = tenon_throw_jump;
-        tenon_running_frame = &unwinder.header;
-    }
-    if (step->exceptions)
-        tenon_swap_exceptions(step->exceptions);
-
-    int ending = tenon_try(step->body, data, &text);
-
-    if (step->exceptions)
-        tenon_swap_exceptions(step->exceptions);
-    if (is_locked) {
-        tenon_running_frame = unwinder.header.outer;
-        if (TENON_UNLIKELY(ending == TENON_JUMPED))
-            tenon_throw();
-    }
-    if (TENON_UNLIKELY(ending != TENON_FINISHED))
-        tenon_end_with_error(step, ending == TENON_EXHAUSTED ? 309 : 0, text);
-}
-
-#endif
-
-static TENON_ALWAYS_INLINE void tenon_take_step(tenon_step *step)
+static TENON_ALWAYS_INLINE void tenon_take_step(tenon_step *step, tenon_wrapping how)
 {
 #if TENON_CATCHES
-    if (step->catches) {
-        tenon_catch(step, step);
+    if (how.catches) {
+        const bool is_locked = TENON_HAS_HEAP && how.is_locked;
+        tenon_unwinder unwinder;
+        char *text;
+
+        if (is_locked) {
+            unwinder.header.callee = (void *)&unwinder;
+            unwinder.header.cleanup = NULL;
+            unwinder.header.outer = tenon_running_frame;
+            unwinder.unwind = tenon_throw_jump;
+            tenon_running_frame = &unwinder.header;
+        }
+
+        int ending = how.exceptions ? tenon_try_apart(how.body, step, &text, how.exceptions)
+                                    : tenon_try(how.body, step, &text);
+
+        if (is_locked)
+            tenon_running_frame = unwinder.header.outer;
+        if (TENON_LIKELY(ending == TENON_FINISHED))
+            return;
+        if (is_locked && ending == TENON_JUMPED)
+            tenon_throw();
+        tenon_end_with_error(step, how, ending == TENON_EXHAUSTED ? 309 : 0, text);
         return;
     }
 #endif
-    step->body(step);
+    how.body(step);
 }
+
+typedef struct tenon_wrapped {
+    tenon_step *step;
+    tenon_wrapping how;
+} tenon_wrapped;
 
 static inline tenon_status tenon_take_checked_step(void *data, tenon_checks *checks)
 {
-    tenon_step *step = data;
+    const tenon_wrapped *wrapped = data;
 
-    step->checks = checks;
-    tenon_take_step(step);
-    return step->outcome.status;
+    wrapped->step->checks = checks;
+    tenon_take_step(wrapped->step, wrapped->how);
+    return wrapped->step->outcome.status;
 }
 
-static TENON_ALWAYS_INLINE tenon_outcome tenon_wrap(tenon_step *step)
+static TENON_ALWAYS_INLINE void tenon_wrap(tenon_step *step, tenon_wrapping how)
 {
     char *mistake;
 
-    if (!TENON_CHECKS_MEMORY || step->is_aside) {
-        tenon_take_step(step);
-    } else if ((mistake = tenon_run_checked(tenon_take_checked_step, step, step->is_locked,
-                                            step->views))) {
-        tenon_end_with_error(step, 0, mistake);
-    }
-    return step->outcome;
+    if (!TENON_CHECKS_MEMORY || how.is_aside)
+        tenon_take_step(step, how);
+    else if ((mistake = tenon_run_checked(tenon_take_checked_step, &(tenon_wrapped){step, how},
+                                          how.is_locked, how.views)))
+        tenon_end_with_error(step, how, 0, mistake);
 }
 
 /* For a parallel function, whose cleanup the runtime does not run. */
@@ -128,9 +126,8 @@ static inline tenon_outcome tenon_after_cleanup(tenon_direct *_call, tenon_outco
                : TENON_OUTCOME(TENON_ERROR);
 }
 
-/* The rest of rtt's vocabulary, which adds the names `_step` and `_checks`. */
+/* The rest of rtt's vocabulary, which adds the names `_step`, `_how` and `_checks`. */
 #define TENON_CHECKS TENON_UNUSED tenon_checks *_checks
-#define TENON_RECORD_IN(header) (((tenon_direct_frame *)(header))->call)
 #define TENON_AFTER_CLEANUP(outcome) tenon_after_cleanup(TENON_RECORD_IN(_header), outcome)
 
 #if TENON_CATCHES
@@ -147,20 +144,27 @@ static inline void tenon_relock_parked(tenon_parked *const *parked)
 #define TENON_RELOCK (void)_parked
 
 /* An exception must not cross the runtime's frames, so `protect` catches it too. */
-static inline void tenon_run_protected(void *data)
-{
-    tenon_step *step = data;
+typedef struct tenon_protected {
+    tenon_step step;
+    void (*body)(void *data);
+} tenon_protected;
 
-    tenon_catch(step, step->first);
-    if (step->outcome.status == TENON_ERROR)
+static inline void tenon_enter_protected(void *step)
+{
+    ((tenon_protected *)step)->body(((tenon_step *)step)->first);
+}
+
+static inline void tenon_run_protected(void *step)
+{
+    tenon_take_step(step,
+                    (tenon_wrapping){tenon_enter_protected, .catches = true, .is_locked = true});
+    if (((tenon_step *)step)->outcome.status == TENON_ERROR)
         tenon_throw();
 }
 
 static inline bool tenon_protect_catching(void (*body)(void *data), void *data)
 {
-    tenon_step step = {.first = data, .body = body, .is_locked = true};
-
-    return tenon_protect(tenon_run_protected, &step);
+    return tenon_protect(tenon_run_protected, &(tenon_protected){{.first = data}, body});
 }
 
 #undef tenon_protect

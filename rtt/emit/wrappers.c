@@ -165,14 +165,15 @@ static void declare_step(rtt_emitter *e, const struct wrapped *wrapped)
     const rtt_definition *function = e->definition;
     bool has_header = wrapped->form->packed[1] == 'h';
 
-    rtt_write(&e->w, " tenon_step _step = {%s, .body = rtt_enter_%s, .catches = %d, .is_aside = %d",
-              wrapped->form->packed, wrapped->name, catches(e), wrapped->is_aside);
+    rtt_write(&e->w, " tenon_step _step = {.first = %s};", wrapped->form->packed);
+    rtt_write(&e->w, " tenon_wrapping _how = {rtt_enter_%s, .catches = %d, .is_aside = %d",
+              wrapped->name, catches(e), wrapped->is_aside);
     if (function->kind == RTT_HANDLE)
         rtt_write(&e->w, ", .is_locked = !tenon_is_counted(_body)");
     else if (!function->parallel)
         rtt_write(&e->w, ", .is_locked = true");
     else if (!wrapped->is_cleanup)
-        rtt_write(&e->w, ", .record = &%s", has_header ? "TENON_RECORD_IN(_header)" : "_call");
+        rtt_write(&e->w, ", .record = %s", has_header ? "TENON_RECORD_IN(_header)" : "_call");
     if (is(wrapped, "start") && rtt_keeps_views(e))
         rtt_write(&e->w, ", .views = &TENON_FRAME_AT(rtt_frame_%s, _header)->_views",
                   definition_name(e));
@@ -231,7 +232,7 @@ void rtt_emit_heading(rtt_emitter *e, const char *prefix, const char *parameters
     if (is(&wrapped, "start") && keeps_exceptions(e))
         rtt_write(&e->w, " TENON_ZERO(TENON_FRAME_AT(rtt_frame_%s, _header)->_exceptions);",
                   definition_name(e));
-    rtt_write(&e->w, " tenon_wrap(&_step);");
+    rtt_write(&e->w, " tenon_wrap(&_step, _how);");
     end_views(e, &wrapped);
     rtt_write(&e->w, "%s } static %s rtt_inner_%s(%s, TENON_CHECKS)",
               wrapped.is_void ? "" : " return _step.outcome;", type, wrapped.name, parameters);

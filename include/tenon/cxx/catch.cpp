@@ -7,6 +7,7 @@
 #include <new>
 #include <string>
 #include <typeinfo>
+#include <utility>
 
 #include "catch.h"
 
@@ -47,7 +48,7 @@ char *copy_or_name(const char *text)
     return copy ? static_cast<char *>(std::memcpy(copy, text, size)) : nullptr;
 }
 
-/* Called in a handler. It is apart from tenon_try(), which is then small enough to inline. */
+/* Called in a handler. It is apart from tenon_try(), which then has no registers to save. */
 __attribute__((cold, noinline)) int classify(char **text)
 {
     try {
@@ -86,15 +87,16 @@ int tenon_try(void (*body)(void *data), void *data, char **text)
     }
 }
 
-/* The state is the thread's, so it must be looked up afresh after every switch of stacks. */
-__attribute__((noinline)) void tenon_swap_exceptions(tenon_exceptions *other)
+int tenon_try_apart(void (*body)(void *data), void *data, char **text, tenon_exceptions *own)
 {
-    tenon_exceptions *own = reinterpret_cast<tenon_exceptions *>(abi::__cxa_get_globals());
-    tenon_exceptions was = *own;
+    tenon_exceptions &threads = *reinterpret_cast<tenon_exceptions *>(abi::__cxa_get_globals());
 
-    own->caught = other->caught;
-    own->uncaught = other->uncaught;
-    *other = was;
+    std::swap(threads, *own);
+
+    int ending = tenon_try(body, data, text);
+
+    std::swap(threads, *own);
+    return ending;
 }
 
 void tenon_throw_jump(void)

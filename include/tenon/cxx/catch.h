@@ -19,7 +19,8 @@ typedef struct tenon_exceptions {
     unsigned uncaught;
 } tenon_exceptions;
 
-void tenon_swap_exceptions(tenon_exceptions *other);
+/* tenon_try(), for a body that resumes such a stack. */
+int tenon_try_apart(void (*body)(void *data), void *data, char **text, tenon_exceptions *own);
 
 /* Unwinds to the innermost tenon_try(), which gives TENON_JUMPED. */
 void tenon_throw_jump(void);

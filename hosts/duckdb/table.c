@@ -1,7 +1,7 @@
 /* A generator as a table. Its parameters are positional, but for those with defaults, which are
  * named: DuckDB cannot overload a table that an extension defines. */
 #include <stdlib.h>
-#include <time.h>
+#include <sys/time.h>
 
 #include "hosts/duckdb/host.h"
 
@@ -114,12 +114,13 @@ static bool read_arguments(struct scan *scan, const struct bound *bound, tenon_v
     return !scan->problem;
 }
 
+/* MinGW has no better clock without another DLL, and a jump only misjudges one chunk. */
 static int64_t milliseconds(void)
 {
-    struct timespec now;
+    struct timeval now;
 
-    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
-    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    gettimeofday(&now, NULL);
+    return (int64_t)now.tv_sec * 1000 + now.tv_usec / 1000;
 }
 
 /* DuckDB heeds a LIMIT or an interrupt only between chunks. So they start with one row, and are

@@ -62,6 +62,16 @@ function io_Files_is_directory(path)
     }
 end
 
+function io_is_same_file(first, second)
+    NeedCString(first)
+    NeedCString(second)
+    body {
+        if (!platform_same_file(first, second))
+            fail;
+        return nulldesc;
+    }
+end
+
 function io_Files_realpath(path)
     NeedCString(path)
     body {

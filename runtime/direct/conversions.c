@@ -121,6 +121,10 @@ char *tenon_copy_c_string(tenon_direct *call, int position, word size, word byte
         tenon_refuse_argument(call, position, size, bytes);
         return NULL;
     }
+
+    /* It may be kept in a handle, as any string of the heap's may. */
+    if (TENON_HAS_HEAP && !call->signature->parallel)
+        return tenon_terminated_copy(&(struct descrip){size, {.integer = bytes}});
     return copy_span(call, tenon_slot(size, bytes)).vword.sptr;
 }
 

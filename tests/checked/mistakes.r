@@ -168,6 +168,16 @@ function strings(C_integer count)
     }
 end
 
+handle Label { char *text; } end
+
+function label(C_string text) returns Label
+    body { Label made = new Label; made->text = text; return handle(made); }
+end
+
+function Label_text(Label self) returns text
+    body { return C_string self->text; }
+end
+
 aggregate longest(text s[n]) returns text parallel
     declare { char best[8]; }
     step { if (n > strlen(best) && n < sizeof best) memcpy(best, s, n); }

@@ -101,6 +101,8 @@ lib.doubled(v, v)
 assert list(v) == [1, 2, 4]
 assert list(lib.words("a,b,,c", ",")) == ["a", "b", "", "c"] and list(lib.words("", ",")) == [""]
 assert lib.strings(200) == ["abcd"] + ["01"] * 199
+texts = ["one", "two", "a" * 3000, "b" * 3000, ""]
+assert [each.text() for each in [*map(lib.label, texts)]] == texts
 assert lib.longest(["a", "abc", "ab"]) == "abc"
 try:
     lib.strings(0)

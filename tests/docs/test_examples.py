@@ -17,7 +17,14 @@ def named(pages):
     return pytest.mark.parametrize("page", pages, ids=lambda page: str(page.relative_to(SOURCE)))
 
 
-@named([pytest.param(page, marks=[pytest.mark.node] * (page.name == "node.md"))
+MARKS = {
+    "node.md": pytest.mark.node,
+    "cxx.md": pytest.mark.unsanitized("it can throw only if the process began with libstdc++"),
+    "tutorial.md": pytest.mark.unsanitized("it makes a memory error, and runs Valgrind"),
+}
+
+
+@named([pytest.param(page, marks=MARKS.get(page.name, []))
         for page in PAGES if "```console" in page.read_text()])
 def test_examples_print_what_the_page_shows(page, work):
     (work.path / "build").symlink_to(BUILD)

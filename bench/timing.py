@@ -75,7 +75,8 @@ def race_less_starting(drivers: Mapping[str, Command], rounds: int, workload: st
     """The same for drivers that take WORKLOAD STEPS, less the time of a run with no steps."""
     idle, busy = (race({name: each.plus(workload, n, *more) for name, each in drivers.items()},
                        rounds) for n in (0, steps))
-    return {name: (busy[name] - idle[name]) / steps * 1e9 for name in drivers}
+    # Noise can outweigh a very short run, and a ratio needs a positive cost.
+    return {name: max(busy[name] - idle[name], 1e-6) / steps * 1e9 for name in drivers}
 
 
 def elapsed(drivers: Mapping[str, Command], rounds: int, steps: int) -> dict[str, float]:

@@ -19,7 +19,6 @@ STEPS = 1_000_000
 
 
 def run(setup: Setup) -> Iterator[Table]:
-    steps = setup.size(STEPS)
     tables: dict[str, Table] = {}
     for suite, rows in ROWS.items():
         for host, drivers in script_hosts(setup, suite).items():
@@ -29,6 +28,8 @@ def run(setup: Setup) -> Iterator[Table]:
             for row, workload, size in rows:
                 contenders = {name: driver for name, driver in drivers.items()
                               if name != "Typed" or workload not in UNTYPED_ONLY}
+                # An item costs so little that fewer would be lost in the time of starting.
+                steps = setup.size(STEPS * (8 if workload in SIZED else 1))
                 add_forms(table, row,
                           race_less_starting(contenders, setup.rounds, workload, steps, size))
     yield from tables.values()

@@ -52,6 +52,10 @@ bool icon_library_has_package(const icon_library *library, const char *text, siz
 void icon_bind_body(icon_program *program, icon_procedure *procedure);
 const char *icon_describe_procedure(icon_program *program, const icon_procedure *procedure);
 
+/* statics.c; for a mention that has been bound */
+void icon_check_class_member(icon_program *program, const icon_unit *unit,
+                             const icon_mention *mention);
+
 /* classes.c; returns whether the class is linked */
 bool icon_complete_class(icon_program *program, icon_class *type);
 

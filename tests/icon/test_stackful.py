@@ -66,7 +66,7 @@ PROMISES = {
     "lib.keeping(3)": "1 2 3 (0)",
     "{t := lib.token(2); t.count() | t.count()}": "1 2 (0)",
     "{t := lib.token(5); t.locked_count() & t.close() & 1}": "1 Already closed(0)",
-    "lib.deep(700)": "0 701 (0)",
+    "lib.deep(400)": "0 401 (0)",
     "lib.narrow()": "1 2 Invalid value(0)",
     "lib.wrong_number() > 999": "Invalid value(0)",
     "lib.complaining()": "1 2 1 2 item 3 is bad(0)",

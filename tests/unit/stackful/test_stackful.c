@@ -72,6 +72,22 @@ static void a_batch_has_the_rows_before_an_error(void **unused)
     tenon_direct_close(&call);
 }
 
+static void a_fatal_error_lands_on_its_own_stack_which_is_then_used_again(void **unused)
+{
+    tenon_direct call;
+    tenon_value result;
+
+    (void)unused;
+    ask("cleanups");
+    for (int i = 0; i < 3; i++) {
+        assert_int_equal(start(&call, "fatal", 0, &result), TENON_RESULT);
+        assert_int_equal(tenon_direct_next(&call, &result), TENON_ERROR);
+        assert_non_null(strstr(tenon_direct_error(&call, NULL, NULL, 0)->message, "all over"));
+        tenon_direct_close(&call);
+    }
+    assert_int_equal(ask("cleanups"), 3);
+}
+
 enum { THREADS = 4, CALLS = 40, STEPS = 50 };
 
 static struct shared_call {
@@ -206,6 +222,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         BOTH_WAYS(the_library_returns_however_the_call_ends),
         cmocka_unit_test(a_batch_has_the_rows_before_an_error),
+        cmocka_unit_test(a_fatal_error_lands_on_its_own_stack_which_is_then_used_again),
         cmocka_unit_test(a_handle_lasts_while_the_stack_has_it),
         cmocka_unit_test(a_hosts_callback_runs_on_the_threads_own_stack),
         cmocka_unit_test(running_out_of_memory_at_any_point_leaks_nothing),

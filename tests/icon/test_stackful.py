@@ -1,18 +1,12 @@
 """Stackful functions, as an Icon program sees them."""
 from harness import SOURCE
+from rtl.test_promises import BRIEF
 
 PROGRAM = """
 import io, lang
 global lib
 
-procedure brief(x)
-   local s
-   if type(x) ~== "list" then return image(x)
-   s := ""
-   every s ||:= "," || brief(!x)
-   return "[" || s[2:0] || "]" | "[]"
-end
-
+""" + BRIEF + """
 procedure show(results)
    local x
    errorclear()

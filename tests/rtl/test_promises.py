@@ -14,19 +14,20 @@ SOURCES = sorted(FOLDER.glob("*.r"))
 PROMISE = re.compile(r"^//> (.*?)\s*=>\s*(.*)$", re.MULTILINE)
 FUNCTION = re.compile(r"^function(?:\{.*?\})? (\w+)", re.MULTILINE)
 
-DRIVER = """
-import io, lang
-global a, b, {globals}
-record pair(left, right)
-
-procedure brief(x)
+BRIEF = """procedure brief(x)
    local s
    if type(x) ~== "list" then return image(x)
    s := ""
    every s ||:= "," || brief(!x)
    return "[" || s[2:0] || "]" | "[]"
 end
+"""
+DRIVER = """
+import io, lang
+global a, b, {globals}
+record pair(left, right)
 
+""" + BRIEF + """
 procedure show(results)
    local x
    errorclear()

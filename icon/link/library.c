@@ -6,10 +6,10 @@
 
 static int compare(const char *word, const char *text, size_t length)
 {
-    size_t word_length = strlen(word);
-    int order = memcmp(word, text, word_length < length ? word_length : length);
-
-    return order ? order : (word_length > length) - (word_length < length);
+    for (size_t i = 0; i < length; i++)
+        if (!word[i] || word[i] != text[i])
+            return (unsigned char)word[i] > (unsigned char)text[i] ? 1 : -1;
+    return word[length] != '\0';
 }
 
 /* The index of the first entry that does not sort before the name. */

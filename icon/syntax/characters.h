@@ -32,7 +32,11 @@ static inline bool icon_starts_literal(const char *at)
 
 static inline const char *icon_skip_word(const char *at)
 {
-    while (icon_starts_word(*at) || icon_is_digit(*at))
+    /* Reading words is much of what starting a program costs. */
+    static const bool in_word[256] = {
+        ['0' ... '9'] = true, ['A' ... 'Z'] = true, ['_'] = true, ['a' ... 'z'] = true};
+
+    while (in_word[(unsigned char)*at])
         at++;
     return at;
 }

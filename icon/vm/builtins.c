@@ -74,11 +74,9 @@ static tenon_function *by_name[INDEX_SIZE];
 /* The slot that holds the function called `prefix` and then `name`, or that it would go in. */
 static tenon_function **slot_for(const char *prefix, const char *name)
 {
-    size_t hash = strlen(prefix), skip = hash;
+    size_t skip = strlen(prefix);
 
-    for (const char *c = name; *c; c++)
-        hash = hash * 37 + (unsigned char)*c;
-    for (;; hash++) {
+    for (size_t hash = hash_of_text(name, strlen(name)) + skip;; hash++) {
         tenon_function **slot = &by_name[hash % INDEX_SIZE];
 
         if (!*slot || (starts_with((*slot)->name, prefix) && !strcmp((*slot)->name + skip, name)))
@@ -88,14 +86,14 @@ static tenon_function **slot_for(const char *prefix, const char *name)
 
 static void index_function(tenon_function *function)
 {
-    const char *name = function->name;
+    const char *name = function->name, *underscore = strchr(name, '_');
 
-    if (starts_with(name, "op_"))
-        *slot_for("op_", name + strlen("op_")) = function;
-    else if (starts_with(name, "key_"))
-        *slot_for("key_", name + strlen("key_")) = function;
-    else if (!strchr(name, '_'))
+    if (!underscore)
         *slot_for("", name) = function;
+    else if (underscore - name == 2 && memcmp(name, "op", 2) == 0)
+        *slot_for("op_", underscore + 1) = function;
+    else if (underscore - name == 3 && memcmp(name, "key", 3) == 0)
+        *slot_for("key_", underscore + 1) = function;
 }
 
 static tenon_function *find_rtl(const char *prefix, const char *name)

@@ -1,8 +1,8 @@
 /* Goes from values to their declarations, for the natives of package lang. */
 #include "reflection.h"
 
-#include "link/linker.h"
 #include "runtime/values/lists.h"
+#include "syntax/unit.h"
 #include "vm/routines.h"
 
 struct b_proc *callee_of(const struct descrip *x)
@@ -46,16 +46,6 @@ void set_constants(const char *class_name, const word *values, size_t count)
         MakeInt(values[i], class->members[i].variable);
 }
 
-/* The library's files come after all of the program's. */
-static size_t position_of(const icon_unit *unit)
-{
-    size_t i = 0;
-
-    while (i < icon_vm.program->units.count && icon_vm.program->units.items[i] != unit)
-        i++;
-    return i;
-}
-
 static bool is_declared_before(const struct b_class *a, const struct b_class *b)
 {
     const icon_global *x = icon_class_declaration(a)->global;
@@ -63,8 +53,8 @@ static bool is_declared_before(const struct b_class *a, const struct b_class *b)
 
     if (x->unit == y->unit)
         return x->start.at < y->start.at;
-    if (position_of(x->unit) != position_of(y->unit))
-        return position_of(x->unit) < position_of(y->unit);
+    if (x->unit->position != y->unit->position)
+        return x->unit->position < y->unit->position;
     if (x->package != y->package)
         return strcmp(x->package->text, y->package->text) < 0;
     return a->n_ancestors < b->n_ancestors;

@@ -1,8 +1,8 @@
 """Checks a table of Icon expressions in one run of one program.
 
-Each line of a table is `expression ==> results`. The results are as to_string() shows them, without
-serial numbers, followed by `error N` or `error "text"` if one is raised. An expression may use the
-variables f, g, s and L.
+Each row of a table is `expression ==> results`, and a line may break before the arrow. The results
+are as to_string() shows them, without serial numbers, followed by `error N` or `error "text"` if
+one is raised. An expression may use the variables f, g, s and L.
 """
 import re
 
@@ -26,7 +26,8 @@ end
 
 
 def check(work, table, declarations="", **options):
-    rows = [[side.strip() for side in line.split("==>")] for line in table.strip().splitlines()]
+    lines = re.sub(r"\n *==>", " ==>", table).strip().splitlines()
+    rows = [[side.strip() for side in line.split("==>")] for line in lines]
     calls = "\n".join(f"show_results{{{expression}}}" for expression, _ in rows)
     done = work.icon(PROGRAM.format(declarations=declarations, calls=calls), **options)
     assert done.returncode == 0, done.stdout + done.stderr

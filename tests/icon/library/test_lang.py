@@ -85,3 +85,15 @@ def test_text_knows_case_and_code_points(work):
         Text.create_cset(-1, 3) | &why                        ==> "Invalid codepoint: -1"
         Text.slice('a-e', 2, 4 | 2 | 0 | 9)                   ==> 'bc' '' 'bcde'
     """)
+
+
+def test_text_orders_and_converts(work):
+    check(work, r"""
+        Text.caseless_compare(10, 9 | "a") | Text.consistent_compare("a", "A" | "B") ==> 1 -1 1 -1
+        Text.caseless_cset('aB1\xe9' | 'k')                   ==> '1ABab\xc9\xe9' 'Kk\u212a'
+        Text.subset('a' | 'ac', "ab")                         ==> &null
+        Text.get_utf8_seq_len("a" | "\x80" | "\xc4" | "\xf0" | "\xff" | "") ==> 1 2 4
+        Text.liberal_ucs("a\xc4\x80\xe2\x82", &null | "") ==> u"a\u0100\ufffd\ufffd" u"a\u0100"
+        Text.iso_8859_1_to_ucs("a\xe9")                       ==> u"a\u00e9"
+        Text.ucs_to_iso_8859_1(u"\u00e9\u0100", &null | "__") ==> "\xe9?" "\xe9__"
+    """)

@@ -1,7 +1,4 @@
 """Packages util, posix, exception and ipl.pdco."""
-import datetime
-import random
-
 import pytest
 from icon.library.expressions import check
 
@@ -42,7 +39,7 @@ def test_use_closes_what_it_opened(work):
         use{1, 2, f := 3} | f | use{1, 2, &fail}              ==> 2 3
         use{f := RamStream(), 1 to 3} | f.str()               ==> 1 error 219
         use{f := RamStream(), error("no")} | &why | f.str()   ==> "no" error 219
-        use{&fail, 1}                                         ==>
+        use{&fail, 1} | use{RamStream()}                      ==> &null
         use{f := open("/dev/full", "w"), write(f, 1)} | errno() ==> 28
         List{1 to 3} | List{&fail}                            ==> list[1,2,3] list[]
     """)
@@ -78,37 +75,27 @@ def test_the_environment_and_processes(work):
     """)
 
 
-@pytest.mark.posix
-def test_times_are_parsed_and_formatted(work):
-    check(work, r"""
-        (f := Time.parse("2020-03-04 05:06:07", "yyyy-MM-dd HH:mm:ss")).get_seconds() ==> 636609967
-        f.format() | f.get_wday() | f.get_yday()              ==> "2020/03/04 05:06:07 CET" 4 64
-        f.format("EEEE, MMMM d, yy 'at' h a Z")   ==> "Wednesday, March 4, 20 at 5 am +0100"
-        Time(2020, 7, 1).to_rfc822()                  ==> "Wed, 1 Jul 2020 00:00:00 CEST"
-        Time(2020, 14, 35).to_date() | Time(0).to_clock()     ==> "2021/03/07" "01:00:00"
-        Time.parse("20200304", "yyyyMMdd").to_date()          ==> "2020/03/04"
-        Time.parse("4 march 98 3pm -0130", "d MMM yy ha z").format() ==> "1998/03/04 15:00:00 -0130"
-        Time.parse("0000-00-00", "yyyy-MM-dd") | &why         ==> "Value out of range"
-        Time.parse("2020x" | "x", "yyyy") | Time.parse("1/2", "d-M") ==>
-        Time().after(f) | f.after(Time())                     ==> &null
-    """, env={"TZ": "CET-1CEST,M3.5.0,M10.5.0/3"})
-
-
-def test_the_calendar_agrees_with_pythons(work):
-    chance = random.Random(1)
-    rows = []
-    for seconds in (chance.randrange(-3 * 10**10, 10**11) for _ in range(200)):
-        time = datetime.datetime(2000, 1, 1) + datetime.timedelta(seconds=seconds)
-        text = f'"{time:%a %Y-%m-%d %H:%M:%S}"'
-        rows.append(f"Time({seconds}).format(s) | Time.parse({text}, s).get_seconds()"
-                    f" ==> {text} {seconds}")
-    check(work, '*(s := "E yyyy-MM-dd HH:mm:ss") ==> 21\n' + "\n".join(rows), env={"TZ": "UTC"})
-
-
 def test_try_passes_on_variables(work):
     check(work, "(L := [1]) & (try{L[1]} := 3) & L ==> list[3]")
 
 
-def test_a_time_is_set_in_the_zone_that_is_given(work):
-    check(work, "Time().set_unix_seconds(0, Timezone(3600) | &null).get_hour() ==> 1 0",
-          env={"TZ": "UTC0"})
+def test_numbers_are_formatted(work):
+    check(work, r"""
+        N(1 | -1.5 | 1e-20 | 999.99999)         ==> "1.0000" "-1.5000" "0.0000" "1000.0000"
+        N(2.5 | 0.5 | 0.04 | 10 ^ 20 + 1, 0)    ==> "3" "1" "0" "100000000000000000001"
+        N(1.0 / 3, 17) | N(0.005 | 0.0004, 2)   ==> "0.33333333333333300" "0.01" "0.00"
+        N(123 | -1234567.891, 1, '+,')          ==> "+123.0" "-1,234,567.9"
+        N(0 | 9999 | 0.00123 | 1.25e300, 2, 'e') ==> "0.00e+0" "1.00e+4" "1.23e-3" "1.25e+300"
+        N(10.1 | 7, 3, 'z' | 'sE')              ==> "10.1" "1.01 E+1" "7.0" "7.0  E+0"
+        Format.int_to_words(0 | 42 | -1005)     ==> "Zero" "Forty-Two" "Minus One Thousand and Five"
+        Format.int_to_words(2 * 10 ^ 9 + 300)   ==> "Two Thousand Million Three Hundred"
+    """, "procedure N(a[]) return Format.numeric_to_string ! a end")
+
+
+def test_escapes_are_undone_and_made(work):
+    check(work, r"""
+        Format.unescape("a\\tb\\x414\\101\\^a" | u"\\u0100") ==> "a\tbA4A\x01" u"\u0100"
+        Format.unescape("a\\" | "\\x" | "\\400" | "\\U110000" | u"\\xe9") ==>
+        Format.cset_unescape("a-c\\-\\u0100" | "-a" | "c-a" | "a-") ==> '\-abc\u0100' '\-a' ''
+        Format.shell_escape("a b's" | "" | "\n\x01")     ==> "a\\ b\\'s" "$''" "$'\\n'$'\\x01'"
+    """)

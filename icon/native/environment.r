@@ -62,10 +62,11 @@ function util_local_zone(unix_seconds)
         struct descrip zone;
         const char *name;
         long offset;
+        bool is_daylight;
 
-        if (!(name = local_zone(instant, &offset)))
+        if (!(name = local_zone(instant, &offset, &is_daylight)))
             fail;
-        C_to_list(&zone, "ls", offset, name);
+        C_to_list(&zone, "lsi", offset, name, is_daylight);
         return zone;
     }
 end

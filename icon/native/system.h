@@ -43,6 +43,6 @@ void reap_child(word child, bool wait);
 int bind_reusably(int descriptor, const struct sockaddr *address, socklen_t length);
 
 /* Gives the local time zone's name and its seconds east of UTC, or NULL with errno set. */
-const char *local_zone(time_t instant, long *offset);
+const char *local_zone(time_t instant, long *offset, bool *is_daylight);
 
 #endif

@@ -86,7 +86,7 @@ int bind_reusably(int descriptor, const struct sockaddr *address, socklen_t leng
     return bind(descriptor, address, length);
 }
 
-const char *local_zone(time_t instant, long *offset)
+const char *local_zone(time_t instant, long *offset, bool *is_daylight)
 {
     struct tm fields;
 
@@ -94,5 +94,6 @@ const char *local_zone(time_t instant, long *offset)
     if (!localtime_r(&instant, &fields))
         return NULL;
     *offset = fields.tm_gmtoff;
+    *is_daylight = fields.tm_isdst > 0;
     return fields.tm_zone;
 }

@@ -79,7 +79,7 @@ int unsetenv(const char *name)
     return setenv(name, "", true);
 }
 
-const char *local_zone(time_t instant, long *offset)
+const char *local_zone(time_t instant, long *offset, bool *is_daylight)
 {
     _tzset();
 
@@ -87,7 +87,7 @@ const char *local_zone(time_t instant, long *offset)
     if (!fields)
         return NULL;
 
-    bool is_summer = fields->tm_isdst > 0;
+    *is_daylight = fields->tm_isdst > 0;
     *offset = (long)(_mkgmtime(fields) - instant);
-    return _tzname[is_summer];
+    return _tzname[*is_daylight];
 }

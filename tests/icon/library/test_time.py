@@ -72,7 +72,7 @@ def test_zones_are_known_by_name_or_offset(work):
     check(work, r"""
         Timezone.get_known_timezone("NST" | "-0130" | "+01" | "est").offset ==> -12600 -5400
         Timezone(5400 | "AEDT" | "none" | &null).id         ==> "+0130" "AEDT" "UTC"
-        *Timezone.KNOWN_TIMEZONES                           ==> 58
+        Timezone.KNOWN_TIMEZONES["UTC"] === Timezone.UTC_TIMEZONE & 0   ==> 0
     """)
 
 
@@ -84,7 +84,9 @@ def test_the_local_zone_changes_with_the_clocks(work):
         Timezone.get_timezone_at(1600000000 | 1610000000 | 2 ^ 70).id   ==> "CEST" "CET" "CET"
         Time(2021, 3, 28, 1 | 2, 30).format("H z")                      ==> "1 CET" "2 CEST"
         Time(2021, 10, 31, 1 | 2, 30).format("H z")                     ==> "1 CEST" "2 CET"
+        Time(2021, 1, 1).set_month(7).normalize_zone().format("H z")    ==> "0 CEST"
     """, env=CENTRAL_EUROPE)
+    check(work, 'Time.parse("IST", "z").zone.offset ==> 19800', env={"TZ": "IST-5:30"})
 
 
 def test_week_dates_agree_with_pythons(work):

@@ -2,7 +2,7 @@
 # the constructors that put them in the manifest.
 
 set(rtl_sources
-    channels.r classes.r coexpressions.r descriptors.r environment.r file_stream.r files.r
+    channels.r classes.r coexpressions.r descriptors.r environment.r file_stream.r files.r hash.r
     internal.r loading.r math.r procedures.r process.r program.r ram_stream.r read.r
     socket_options.r sockets.r text.r ucode.r write.r)
 set(c_sources

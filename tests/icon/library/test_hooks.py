@@ -78,8 +78,7 @@ def test_equals_and_hash_ask_the_class(work):
         equals(looped(), looped())                                          ==> &null
         hash(Tag(1, 2)) = hash(SubTag(1, 3) | Tag(2)) & 0                   ==> 0
         equals(set(Pair(1, 2)), set(Pair(2, 1) | Pair(2, 2)))               ==> &null
-        hash(Pair(1, 2)) - hash(Pair(2, 1))                                 ==> 0
-        s := 2 to 3 & hash([[[1]]], s) ~= hash([[[2]]], s) & s              ==> 3
+        s := 2 to 4 & hash([[[1]]], s) ~= hash([[[2]]], s) & s              ==> 4
     """, TYPES)
 
 

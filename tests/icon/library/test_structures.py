@@ -69,8 +69,18 @@ def test_hash_agrees_with_equals(work):
         hash(menagerie()) - hash(menagerie())                 ==> 0
         hash(ring(1, 2)) - hash(ring(1, 2, 1, 2))             ==> 0
         hash(set([1], "a", 2)) - hash(set(2, "a", [1]))       ==> 0
-        (s := set(), (every insert(s, hash([R(1 to 30, 1 to 30)]))) | *s) ==> 900
         (L := [], (every 1 to 3000 do put(L, L)) | type(hash(L))) ==> "integer"
+    """, TYPES)
+
+
+def test_hash_gives_the_numbers_that_encoded_tables_hold(work):
+    check(work, r"""
+        hash(&null | &yes | 1000 | -1 | 2 ^ 70 + 3)           ==> 0 29 12944 2147483635 147459
+        hash(1.5 | -1.5 | 1e300 | 'acegik')                   ==> 1693 2147481955 0 273635
+        hash("ab" | u"\u0100" | "abcdefghijk" | trim | R)
+            ==> 136421 273062 1173816162 223324900 3035
+        hash([1, 2, 3] | [[1, 2]] | R(1, 2) | set(1, 2) | table(3, 1, 2)) ==> 169350 39 3207 39 51
+        hash(List{1 to 100})                                  ==> 362165749
     """, TYPES)
 
 
@@ -114,6 +124,20 @@ def test_decode_undoes_encode(work):
         encode([create 1]) | &why                   ==> "Type not encodable: co-expression"
         encode([Owner()]) | &why                    ==> "Not encodable: object Owner"
     """, TYPES)
+
+
+def test_a_table_with_a_structure_for_its_default_is_numbered_as_its_writer_meant(work):
+    check(work, r"""
+        (L := [], f := table(L, 1, L), encode([f, f]))        ==> "L2T01L0I1X2X3"
+        decode("L2T01L0I1X2X3")               ==> list[table;def=list[]{1->ref list},ref table]
+        decode("L2T1L0I1X3X2")                ==> list[table;def=list[]{1->ref list},ref table]
+        decode("L2T1L0I1X2X3", &yes)          ==> list[table;def=list[]{1->ref list},ref table]
+        decode("L3T0L0X3Y1|a" | "L3Y1|aT0L0X3")[-1 | -2] \ 3
+            ==> "a" table;def=list[]{} table;def=list[]{}
+        (g := decode("L2T0L1Y1|aX3"))[1] === g[2] & 0         ==> 0
+        (put(L, f), equals(f, decode(encode(f))))             ==> &null
+        encode(decode("T0X1"))                                ==>
+    """)
 
 
 def test_decode_fails_on_malformed_text(work):

@@ -67,8 +67,13 @@ static uint64_t hash_value(const struct descrip *x)
     }
     if (is:cset(*x))
         return hash_cset(&CsetBlk(*x));
-    if (is:proc(*x))
-        return hash_bytes(&ProcBlk(*x).name);
+    if (is:proc(*x)) {
+        struct descrip name = ProcBlk(*x).name;
+
+        if (ProcBlk(*x).owner)
+            CMakeStr(ProcBlk(*x).function->name, &name);
+        return hash_bytes(&name);
+    }
     if (is:class(*x))
         return hash_bytes(&ClassBlk(*x).name);
     return is:constructor(*x) ? hash_bytes(&ConstructorBlk(*x).name) : tenon_hash(x);

@@ -1,4 +1,5 @@
 """What Class, Constructor, Proc, Prog and Coexpression say, beyond test_lang.py's first steps."""
+import pytest
 from icon.library.expressions import check
 
 TYPES = """
@@ -39,7 +40,12 @@ end
 """
 
 
-def test_classes_give_their_flags_order_and_places(work):
+@pytest.fixture(params=[{}, {"TENON_GC_STRESS": "1"}], ids=["plain", "stressed"])
+def heap(request):
+    return request.param
+
+
+def test_classes_give_their_flags_order_and_places(work, heap):
     check(work, r"""
         Class.get_class_flags(B | A | Late) | Class.Final | Class.Abstract ==> 512 2048 0 512 2048
         Class.get_field_flags(B, "k" | "x" | "LIMIT" | "absent")        ==> 68 136 98
@@ -56,10 +62,10 @@ def test_classes_give_their_flags_order_and_places(work):
         Class.getf(1, "k")                                              ==> error 624
         Class.ensure_initialized(Late) & counter                        ==> "begun"
         B().maybe                       ==> methp(object B(k=1;x=&null),optional method)
-    """, TYPES)
+    """, TYPES, env=heap)
 
 
-def test_a_class_makes_its_own_objects_without_new(work):
+def test_a_class_makes_its_own_objects_without_new(work, heap):
     check(work, r"""
         B.raw(&yes) | B.plain()         ==> object B(k=5;x=&null) object B(k=&null;x=&null)
         B.raw().k := 6                  ==> 6
@@ -68,10 +74,10 @@ def test_a_class_makes_its_own_objects_without_new(work):
         A.make()                        ==> error 605
         Class.create_raw_instance()     ==> error 627
         Class.complete_raw_instance(B)  ==> error 602
-    """, TYPES)
+    """, TYPES, env=heap)
 
 
-def test_procedures_give_their_kinds_and_locals(work):
+def test_procedures_give_their_kinds_and_locals(work, heap):
     check(work, r"""
         Proc.get_kind(sample | trim | proc("&pos") | proc("+", 2) | Math.sin) ==> 0 1 2 3 1
         Proc.Operator | Proc.Argument | Proc.Static                     ==> 3 0 2
@@ -86,10 +92,10 @@ def test_procedures_give_their_kinds_and_locals(work):
         Proc.get_package(write | sample | proc("...", 3))               ==> "io"
         Proc.for_name("+", 2 | 3) | Proc.for_name("counter" | "&pos")
             ==> operator binary + keyword &pos
-    """, TYPES)
+    """, TYPES, env=heap)
 
 
-def test_the_program_lists_its_globals_and_built_ins(work):
+def test_the_program_lists_its_globals_and_built_ins(work, heap):
     check(work, r"""
         Prog.get_global_names() \ 5                     ==> "A" "B" "Late" "R" "abs"
         Prog.get_global_name(Prog.get_global_index("io.write" | "absent")) ==> "io.write"
@@ -109,10 +115,10 @@ def test_the_program_lists_its_globals_and_built_ins(work):
         Prog.eval_keyword("&level" | "&fail" | "&digits" | "pos")       ==> 1 &digits error 637
         sample(1)                                                       ==> 1 2 3
         Prog.load("other") | &why       ==> "Tenon cannot load one program into another"
-    """, TYPES)
+    """, TYPES, env=heap)
 
 
-def test_the_program_measures_itself(work):
+def test_the_program_measures_itself(work, heap):
     check(work, r"""
         (s := Prog.get_collection_info().user_requests, collect(), 0)   ==> 0
         Prog.get_collection_info().user_requests - s                    ==> 1
@@ -122,10 +128,10 @@ def test_the_program_measures_itself(work):
         stack_at(50) - stack_at(0) > 500                                ==> 500
         0 <= Time.get_system_micros() - Prog.get_startup_micros() < 10 ^ 9 ==> 1000000000
         Internal.compare(1, 2 | 1 | &null) | Internal.order(&null | 2 ^ 70 | B()) ==> -1 0 1 0 2 15
-    """, TYPES)
+    """, TYPES, env=heap)
 
 
-def test_coexpressions_describe_their_calls(work):
+def test_coexpressions_describe_their_calls(work, heap):
     check(work, r"""
         (L := nested(5))[2 | 3].proc | *L       ==> "procedure nested" "procedure nested" 3
         L[3].args | L[3].line - Proc.get_location(nested).line  ==> list["1","list(1)"] 1
@@ -135,7 +141,7 @@ def test_coexpressions_describe_their_calls(work):
         Coexpression.is_main(&main | &null | create 1)                  ==> &null
         Coexpression.get_activator(&current | create 1) === &main & 0   ==> 0
         Coexpression.get_level(1)                                       ==> error 118
-    """, TYPES)
+    """, TYPES, env=heap)
 
 
 def test_a_traceback_can_be_asked_for(work):

@@ -194,7 +194,7 @@ static TENON_ALWAYS_INLINE bool hand_over(const icon_frame *frame, dptr result)
 #define HANDLER(name) name##_handler:
 
 /* NOLINTBEGIN(bugprone-suspicious-include): a computed goto cannot leave its function. */
-void icon_interpret(icon_op *pc)
+tenon_outcome icon_interpret(icon_op *pc)
 {
     static const void *const handlers[] = {
 #define X(name) &&name##_handler,
@@ -207,7 +207,7 @@ void icon_interpret(icon_op *pc)
 
     if (!pc) {
         icon_vm.handlers = handlers;
-        return;
+        return TENON_OUTCOME(TENON_LAST);
     }
     GO(pc);
 
@@ -234,8 +234,8 @@ error:
     SAVE;
     icon_clear_stale_slots(fp);
     icon_vm.run->again = pc + 1;
-    return;
 
-    HANDLER(STOP);
+    HANDLER(STOP)
+    return TENON_OUTCOME(TENON_ERROR);
 }
 /* NOLINTEND(bugprone-suspicious-include) */

@@ -64,7 +64,7 @@ typedef struct icon_run {
     const void *landing_place;
     icon_op *again;  /* Where to carry on, if the interpreter has returned only for a moment. */
     bool is_program; /* Rather than a callback, whose errors go back to its native caller. */
-    tenon_status status;
+    bool has_error;  /* It has ended with one. */
 } icon_run;
 
 typedef struct icon_machine {
@@ -153,8 +153,8 @@ static inline icon_op icon_make_op(icon_opcode opcode)
     return (icon_op){.handler = icon_vm.handlers[opcode]};
 }
 
-/* Runs instructions from `pc` in icon_vm.frame until a STOP. Given NULL, it sets
- * icon_vm.handlers instead. */
-void icon_interpret(icon_op *pc);
+/* Runs instructions from `pc` in icon_vm.frame, and gives how the run ended. TENON_ERROR says only
+ * that it has stopped, and icon_vm.run says why. Given NULL, it sets icon_vm.handlers instead. */
+tenon_outcome icon_interpret(icon_op *pc);
 
 #endif

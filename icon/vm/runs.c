@@ -2,6 +2,7 @@
 #include "vm/runs.h"
 
 #include "runtime/call/lock.h"
+#include "runtime/call/unwind.h"
 #include "vm/calls.h"
 #include "vm/coexpressions.h"
 #include "vm/errors.h"
@@ -10,10 +11,10 @@
 
 /* A run starts from a hidden frame, its root, whose one slot takes the result. */
 enum { CALL_SITE, PRODUCED, FAILED, RESUME, ROOT_OPS };
+enum { ROOT_SIZE = sizeof(struct descrip) + sizeof(icon_frame) };
 
 static icon_op root_ops[ROOT_OPS];
-static icon_code root_code = {
-    .ops = root_ops, .frame_size = sizeof(struct descrip) + sizeof(icon_frame), .local_count = 1};
+static icon_code root_code = {.ops = root_ops, .frame_size = ROOT_SIZE, .local_count = 1};
 
 /* Where control is bound for while callbacks are being abandoned. */
 static struct {
@@ -51,71 +52,74 @@ void icon_start_runs(void)
     is_programs_thread = true;
 }
 
-typedef struct entry {
-    icon_run run;
-    struct descrip callee;
-    const icon_routine *routine; /* The callee, if that is known to be written in Icon. */
-    const struct descrip *args;
-    int argc; /* Negative to resume the root's call. */
-} entry;
+/* The machine uses up the C stack only by runs within runs, so the first callback is spared. */
+static bool is_nested(const icon_run *run)
+{
+    return run->outer && !run->outer->is_program;
+}
 
-static TENON_NOINLINE icon_op *call_anything(const entry *e)
+/* The ways to start a run or go on with it, each under its guard. */
+
+static tenon_outcome begin(word tag, word callee, const struct descrip *args, word argc)
 {
     icon_few_arguments few;
-    dptr args = icon_argument_room(few, e->argc);
+    struct descrip value;
 
-    for (int i = 0; i < e->argc; i++)
-        tenon_give(&args[i], e->args[i]);
-    return icon_invoke(e->run.root, &root_ops[CALL_SITE], e->callee, args, e->argc);
+    if (is_nested(icon_vm.run))
+        tenon_check_stack();
+
+    dptr copies = icon_argument_room(few, argc);
+
+    for (int i = 0; i < argc; i++)
+        tenon_give(&copies[i], args[i]);
+    tenon_make(tag, callee, &value);
+    return icon_interpret(
+        icon_invoke(icon_vm.run->root, &root_ops[CALL_SITE], value, copies, (int)argc));
 }
 
-/* The callee's code, if it is a procedure that can take the arguments just as they are: none is a
- * variable, or a string in C's memory. The level limit also keeps out calls that are traced. */
-static TENON_ALWAYS_INLINE icon_code *plain_callee(const entry *e)
+/* From an instruction, or with none, after a thrown error. */
+static tenon_outcome carry_on(icon_op *again)
 {
-    const icon_routine *routine = e->routine;
+    if (!again)
+        return icon_interpret(icon_handle_error_of_call(&(icon_failed_call){0}));
+    if (is_nested(icon_vm.run))
+        tenon_check_stack();
+    return icon_interpret(again);
+}
 
-    if (!routine || routine->declaration->variadic || e->run.root->level >= icon_vm.level_limit)
+static inline tenon_status guard_begin(struct catcher *catcher, word tag, word callee,
+                                       const struct descrip *args, word argc)
+{
+    RETURN_GUARDED(catcher, begin, tag, callee, args, argc);
+}
+
+static inline tenon_status guard_carry_on(struct catcher *catcher, icon_op *again)
+{
+    RETURN_GUARDED(catcher, carry_on, again);
+}
+
+static inline tenon_status guard_interpret(struct catcher *catcher, icon_op *pc)
+{
+    RETURN_GUARDED(catcher, icon_interpret, pc);
+}
+
+/* Enters a procedure from `root`, and gives its first instruction, if nothing in that can throw:
+ * its frame fits, and no argument is a variable or a string in C's memory. The level limit also
+ * keeps out calls that are traced. */
+static TENON_ALWAYS_INLINE icon_op *enter_plainly(icon_frame *root, const icon_routine *routine,
+                                                  const struct descrip *args, int argc)
+{
+    icon_code *code = routine->code;
+
+    if (TENON_UNLIKELY(!code || routine->declaration->variadic ||
+                       root->level >= icon_vm.level_limit ||
+                       (char *)root + code->frame_size > root->limit))
         return NULL;
-    for (const struct descrip *arg = e->args; arg < e->args + e->argc; arg++)
+    for (const struct descrip *arg = args; arg < args + argc; arg++)
         if (IsString(*arg) ? !tenon_in_string_space(StrLoc(*arg)) : IsVariable(*arg))
             return NULL;
-    return routine->code;
-}
-
-/* Gives the first instruction to run. */
-static TENON_ALWAYS_INLINE icon_op *make_call(const entry *e)
-{
-    icon_code *code = plain_callee(e);
-
-    if (TENON_UNLIKELY(!code))
-        return call_anything(e);
-    icon_enter_code(e->run.root, &root_ops[CALL_SITE], code, e->args,
-                    Min(e->argc, code->parameter_count));
+    icon_enter_code(root, &root_ops[CALL_SITE], code, args, Min(argc, code->parameter_count));
     return code->ops;
-}
-
-static void begin(void *data)
-{
-    entry *e = data;
-
-    e->run.landing_place = tenon_landing_place();
-
-    /* The machine uses up the C stack only by runs within runs, so the first callback is spared. */
-    if (e->run.outer && TENON_UNLIKELY(!e->run.outer->is_program))
-        tenon_check_stack();
-    icon_interpret(e->argc < 0 ? &root_ops[RESUME] : make_call(e));
-}
-
-/* Goes on after the interpreter has returned for a moment, or else after a thrown error. */
-static void carry_on(void *data)
-{
-    icon_run *run = data;
-    icon_op *again = run->again;
-
-    run->again = NULL;
-    run->landing_place = tenon_landing_place();
-    icon_interpret(again ? again : icon_handle_error_of_call(&(icon_failed_call){0}));
 }
 
 bool icon_machine_is_caller(void)
@@ -132,26 +136,59 @@ static TENON_NOINLINE void clear_c_stack(void)
         unused[i] = 0;
 }
 
-/* Runs from `e->run.root`, which is the current frame, and then makes its caller current again.
- * Unless it may be resumed, whatever it leaves suspended is closed. */
-static TENON_ALWAYS_INLINE tenon_status run(entry *e, bool resumable, dptr result)
+/* The rest of a run whose interpreter has stopped without a result or a failure. */
+static TENON_NOINLINE tenon_status finish_run(struct catcher *catcher)
 {
-    icon_frame *root = e->run.root;
+    icon_run *run = icon_vm.run;
+    tenon_status status = TENON_ERROR;
 
-    e->run.outer = icon_vm.run;
-    e->run.owner = icon_vm.current;
-    icon_vm.run = &e->run;
-    if (!is_programs_thread)
-        tenon_keep_lock(true);
-    for (bool returned = tenon_protect(begin, e); TENON_UNLIKELY(!returned || e->run.again);
-         returned = tenon_protect(carry_on, &e->run))
+    while (status == TENON_ERROR && !run->has_error) {
+        icon_op *again = run->again;
+
+        run->again = NULL;
         clear_c_stack();
-    icon_vm.run = e->run.outer;
+        status = guard_carry_on(catcher, again);
+    }
+    return status;
+}
 
-    tenon_status status = e->run.status;
+enum run_kind { PROGRAM, CALL_ONCE, RESUMABLE };
+
+/* Runs from `root` and then makes its caller current again. It starts at `first`, or if that is
+ * NULL, by making the call. Unless it may be resumed, whatever it leaves suspended is closed. The
+ * callee comes as its two words, since a structure would be put together in memory first. */
+static TENON_ALWAYS_INLINE tenon_status run(enum run_kind kind, icon_frame *root, icon_op *first,
+                                            word tag, word callee, const struct descrip *args,
+                                            int argc, dptr result)
+{
+    struct catcher catcher;
+    icon_run run = {.outer = icon_vm.run,
+                    .owner = icon_vm.current,
+                    .root = root,
+                    .landing_place = &catcher,
+                    .is_program = kind == PROGRAM};
+    bool is_visitor = TENON_UNLIKELY(!is_programs_thread);
+
+    icon_vm.run = &run;
+    if (is_visitor)
+        tenon_keep_lock(true);
+    start_catching(&catcher);
+
+    tenon_status status;
+
+    if (TENON_UNLIKELY(!first))
+        status = guard_begin(&catcher, tag, callee, args, argc);
+    else if (TENON_UNLIKELY(is_nested(&run)))
+        status = guard_carry_on(&catcher, first);
+    else
+        status = guard_interpret(&catcher, first);
+    if (TENON_UNLIKELY(status == TENON_ERROR))
+        status = finish_run(&catcher);
+    stop_catching(&catcher);
+    icon_vm.run = run.outer;
 
     if (status == TENON_LAST && root->last != root) {
-        if (resumable)
+        if (kind == RESUMABLE)
             status = TENON_RESULT;
         else if (!icon_close_frames(root->last, root))
             status = TENON_ERROR;
@@ -159,28 +196,34 @@ static TENON_ALWAYS_INLINE tenon_status run(entry *e, bool resumable, dptr resul
     if (status <= TENON_LAST)
         tenon_copy(result, icon_local(root, 0));
     icon_vm.frame = root->caller;
-    if (!is_programs_thread)
+    if (is_visitor)
         tenon_keep_lock(false);
     return status;
 }
 
-static TENON_ALWAYS_INLINE tenon_status run_on_this_stack(entry *e, dptr result)
+static TENON_ALWAYS_INLINE icon_frame *push_root(void)
 {
-    e->run.root = icon_push_hidden_frame(&root_code, icon_vm.frame->pc);
-    return run(e, false, result);
+    icon_frame *caller = icon_vm.frame;
+    icon_frame *root = icon_reserve_frame(caller, ROOT_SIZE);
+
+    icon_open_frame(root, &root_code, caller, caller->pc, caller->level);
+    icon_clear_locals(root, 0, 1);
+    root->pc = root_ops;
+    return icon_vm.frame = root;
 }
 
 tenon_status icon_call_once(struct descrip callee, const struct descrip *args, int argc,
                             dptr result)
 {
-    return run_on_this_stack(&(entry){.callee = callee, .args = args, .argc = argc}, result);
+    return run(CALL_ONCE, push_root(), NULL, callee.dword, callee.vword.integer, args, argc,
+               result);
 }
 
 tenon_status icon_call_program(struct descrip callee, const struct descrip *args, int argc)
 {
     struct descrip ignored;
-    tenon_status status = run_on_this_stack(
-        &(entry){.run.is_program = true, .callee = callee, .args = args, .argc = argc}, &ignored);
+    tenon_status status =
+        run(PROGRAM, push_root(), NULL, callee.dword, callee.vword.integer, args, argc, &ignored);
 
     icon_vm.main->dead = false;
     return status;
@@ -213,10 +256,9 @@ static void close_callback(tenon_frame *frame)
 
 static tenon_outcome resume_callback(tenon_frame *frame, dptr result);
 
-static TENON_ALWAYS_INLINE tenon_outcome run_on_own_stack(icon_callback *callback, entry *e,
-                                                          dptr result)
+static TENON_ALWAYS_INLINE icon_frame *join_stack(icon_callback *callback)
 {
-    icon_frame *root = e->run.root = callback->suspended->root, *caller = icon_vm.frame;
+    icon_frame *root = callback->suspended->root, *caller = icon_vm.frame;
 
     callback->suspended->root = NULL;
     callback->frame.cleanup = NULL;
@@ -224,9 +266,16 @@ static TENON_ALWAYS_INLINE tenon_outcome run_on_own_stack(icon_callback *callbac
     root->site = caller->pc;
     root->below = caller->last;
     root->level = caller->level;
-    icon_vm.frame = root;
+    return icon_vm.frame = root;
+}
 
-    tenon_status status = run(e, true, result);
+static TENON_ALWAYS_INLINE tenon_outcome run_on_own_stack(icon_callback *callback, icon_frame *root,
+                                                          icon_op *first,
+                                                          const struct descrip *args, int argc,
+                                                          dptr result)
+{
+    tenon_status status =
+        run(RESUMABLE, root, first, D_Proc, (word)callback->frame.callee, args, argc, result);
 
     if (status == TENON_RESULT) {
         root->below = NULL;
@@ -239,16 +288,31 @@ static TENON_ALWAYS_INLINE tenon_outcome run_on_own_stack(icon_callback *callbac
 
 static tenon_outcome resume_callback(tenon_frame *frame, dptr result)
 {
-    return run_on_own_stack((icon_callback *)frame, &(entry){.argc = -1}, result);
+    icon_callback *callback = (icon_callback *)frame;
+
+    return run_on_own_stack(callback, join_stack(callback), &root_ops[RESUME], NULL, 0, result);
+}
+
+/* The segment stays linked, so the next reservation cannot fail. */
+static void extend_stack(void *unused)
+{
+    (void)unused;
+    icon_reserve_frame(icon_vm.frame, ROOT_SIZE);
 }
 
 tenon_outcome icon_call_back(struct b_proc *callee, const struct descrip *args, int argc,
                              dptr result)
 {
-    entry e = {.routine = (icon_routine *)callee, .args = args, .argc = argc};
+    const icon_frame *last = icon_vm.frame->last;
 
-    MakeDesc(D_Proc, callee, &e.callee);
-    return (tenon_outcome){run_on_this_stack(&e, result)};
+    if (TENON_UNLIKELY((char *)last + ROOT_SIZE > last->limit) &&
+        !tenon_protect(extend_stack, NULL))
+        return TENON_OUTCOME(TENON_ERROR);
+
+    icon_frame *root = push_root();
+    icon_op *first = enter_plainly(root, (icon_routine *)callee, args, argc);
+
+    return (tenon_outcome){run(CALL_ONCE, root, first, D_Proc, (word)callee, args, argc, result)};
 }
 
 tenon_outcome icon_start_callback(tenon_frame *frame, const struct descrip *args, int argc,
@@ -257,12 +321,11 @@ tenon_outcome icon_start_callback(tenon_frame *frame, const struct descrip *args
     static const tenon_shape shape = {.trace = trace_suspended};
     icon_callback *callback = (icon_callback *)frame;
     icon_routine *routine = (icon_routine *)frame->callee;
-    entry e = {.routine = routine, .args = args, .argc = argc};
 
-    MakeDesc(D_Proc, routine, &e.callee);
     if (!icon_routine_body(routine)->has_suspend) {
         routine->function.start = NULL;
         routine->function.call = icon_call_back;
+        routine->function.flags |= TENON_CATCHES;
         return icon_call_back(&routine->proc, args, argc, result);
     }
 
@@ -271,7 +334,9 @@ tenon_outcome icon_start_callback(tenon_frame *frame, const struct descrip *args
     icon_clear_locals(root, 0, 1);
     callback->suspended = tenon_allocate(&shape, sizeof *callback->suspended);
     callback->suspended->root = root;
-    return run_on_own_stack(callback, &e, result);
+    join_stack(callback);
+    return run_on_own_stack(callback, root, enter_plainly(root, routine, args, argc), args, argc,
+                            result);
 }
 
 icon_op *icon_leave_with_error(void)
@@ -284,7 +349,7 @@ icon_op *icon_leave_with_error(void)
     icon_kill_current();
     run->owner->dead = false; /* Only its callback has ended, so far. */
     icon_vm.frame = run->root;
-    run->status = TENON_ERROR;
+    run->has_error = true;
     tenon_pending = error;
     return &icon_vm.stop;
 }

@@ -77,7 +77,8 @@ enum tenon_function_flags {
     TENON_OWES_NOTHING = 16, /* A generator that has no cleanup, so closing it only frees memory. */
     TENON_EXTENDED = 32,     /* It is the start of a tenon_extended_function. */
     TENON_OF_HOST = 64,      /* A host's callback, which may suspend only to wait for something. */
-    TENON_STACKFUL = 128     /* A generator that runs on a stack of its own. */
+    TENON_STACKFUL = 128,    /* A generator that runs on a stack of its own. */
+    TENON_CATCHES = 256      /* Its `call` never throws or gives a variable, so needs no guard. */
 };
 
 /* Everything that is known about a function. Exactly one of `call` and `start` is set. */

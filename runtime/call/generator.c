@@ -358,6 +358,15 @@ static int plugin_status(tenon_status status)
                                     : tenon_Error;
 }
 
+static TENON_ALWAYS_INLINE tenon_status call_unguarded(struct b_proc *callee,
+                                                       const struct descrip *args, int argc,
+                                                       dptr out)
+{
+    tenon_status status = callee->function->call(callee, args, argc, out).status;
+
+    return status == TENON_LAST ? TENON_RESULT : status;
+}
+
 /* Native code can only recurse through the rest, so they are where the stack is checked. */
 
 static TENON_ALWAYS_INLINE int call_back(const struct descrip *callable, int argc,
@@ -367,6 +376,8 @@ static TENON_ALWAYS_INLINE int call_back(const struct descrip *callable, int arg
 
     if (!has_stack())
         return tenon_Error;
+    if (callable->dword == D_Proc && ProcBlk(*callable).function->flags & TENON_CATCHES)
+        return plugin_status(call_unguarded(&ProcBlk(*callable), args, argc, out));
     if (is_plain(*callable))
         return plugin_status(take_first_result(&catcher, *callable, args, argc, out));
     if (callable->dword == D_Proc && ProcBlk(*callable).function->flags & TENON_OF_HOST)

@@ -33,10 +33,9 @@ struct tenon_report {
     int argument;      /* The position of the one that `value` is, if it was refused; else -1. */
 };
 
-/* A boxed entry's record, whose caller holds the lock and wants its results in the heap. */
 static inline bool record_is_boxed(const tenon_direct *call)
 {
-    return TENON_HAS_HEAP && !call->end;
+    return TENON_HAS_HEAP && tenon_direct_is_boxed(call);
 }
 
 /* Memory outside the heap, which lasts until the record is next released. */

@@ -58,6 +58,5 @@ HANDLER(LEAVE)
 {
     if (TENON_UNLIKELY(icon_vm.run->root != fp))
         SLOWLY(icon_abandon_run(icon_vm.current, pc));
-    icon_vm.run->status = (tenon_status)pc->c;
-    return;
+    return (tenon_outcome){(tenon_status)pc->c};
 }

@@ -27,8 +27,8 @@ bool platform_remap_part(void *start, size_t size);
 /* Lets the system take back usable memory. It stays usable, with unspecified contents. */
 void platform_discard_memory(void *start, size_t size);
 
-/* A hint that this memory will be used densely. */
-void platform_prefer_large_pages(void *start, size_t size);
+/* A hint that this memory will be used densely, or that it will not. */
+void platform_prefer_large_pages(void *start, size_t size, bool prefer);
 
 /* A hint that all of this memory, which need not be aligned, is about to be written. */
 void platform_prepare_memory(void *start, size_t size);

@@ -8,7 +8,8 @@ from bench.timing import race_and_weigh
 SIZES = {
     "recursion": 1, "records": 60, "objects": 4_000, "scanning": 250, "unicode": 600,
     "tables": 500_000, "sorting": 150_000, "reals": 40_000, "generators": 15, "coexpressions": 25,
-    "integers": 100, "appending": 400, "lists": 3_000_000, "search": 1, "gigabyte": 2_000_000,
+    "integers": 100, "appending": 400, "lists": 3_000_000, "pushing": 200, "search": 1,
+    "gigabyte": 2_000_000,
 }
 TIMED_ONCE = {"gigabyte"}
 

@@ -1,7 +1,8 @@
 /* The direct, boxed and batch entries of a typed function, which are thin wrappers round its body.
  *
  * The boxed entry is for callers that have the runtime's values, as Icon does. Its record lasts for
- * one step, and has no room of its own, so that whatever the body allocates is in the heap. */
+ * one step, and has no room of its own but for an array, so what the body allocates is in the heap.
+ */
 #ifndef TENON_ENTRIES_H
 #define TENON_ENTRIES_H
 
@@ -12,9 +13,18 @@ static TENON_ALWAYS_INLINE void tenon_open_boxed(tenon_direct *call,
                                                  const tenon_signature *signature)
 {
     call->signature = signature;
-    call->next = call->end = NULL;
+    call->first = call->next = call->end = NULL;
     call->owned = NULL;
     call->report = NULL;
+}
+
+/* An array becomes a list at once, so a small one need never be in the heap. */
+static TENON_ALWAYS_INLINE void tenon_lend_room(tenon_direct *call, const tenon_declared *result)
+{
+    if (!result->element)
+        return;
+    call->next = call->room;
+    call->end = call->room + sizeof call->room;
 }
 
 /* `element` is an array's kind, and otherwise 0. */
@@ -142,6 +152,8 @@ static TENON_ALWAYS_INLINE tenon_outcome tenon_retry_row(tenon_direct *call, ten
         TENON_UNLESS_READY(stem, true)                                                     \
         return tenon_retry_boxed(_callee, _args, _argc, _result, &stem##_signature, NULL); \
         TENON_OPEN_BOXED(stem);                                                            \
+        if (stem##_columns == 0)                                                           \
+            tenon_lend_room(&_call, stem##_gives);                                         \
         TENON_CLOSE_BOXED(stem, body(&_call, _args, _argc, _out.slots));                   \
     }
 

@@ -25,10 +25,16 @@ static TENON_ALWAYS_INLINE void tenon_list_put(const struct descrip *list,
     struct b_list *block = (struct b_list *)BlkLoc(*list);
 
     if (TENON_UNLIKELY(list->dword != D_List || block->size == block->room ||
-                       (IsString(*value) && !tenon_in_string_space(value->vword.sptr))))
+                       (IsString(*value) && !tenon_in_string_space(value->vword.sptr)))) {
         tenon_list_append(*list, *value);
-    else
-        tenon_copy(&block->slots[block->size++], value);
+        return;
+    }
+
+    /* The size is stored last, so that a loop need not read it again. */
+    word size = block->size;
+
+    tenon_copy(&block->slots[size], value);
+    block->size = size + 1;
 }
 
 static inline int tenon_in_cset(const struct b_cset *cset, int c)

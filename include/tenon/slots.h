@@ -236,7 +236,8 @@ struct tenon_direct {
     const tenon_allocator *allocator; /* Or NULL. */
 
     /* Small allocations take `next` toward `end`. What lies before `first` lasts until the call is
-     * closed, and the rest until its next step. With no `end`, the heap is used instead. */
+     * closed, and the rest until its next step. With no `first` or no `end`, the heap is used for
+     * the rest. */
     char *next, *end;
     char *first, *first_end;
 
@@ -254,6 +255,21 @@ struct tenon_direct {
 
     __attribute__((aligned(16))) char room[TENON_DIRECT_ROOM];
 };
+
+/* A boxed entry's record, whose caller holds the lock and wants its results in the heap. */
+static TENON_ALWAYS_INLINE bool tenon_direct_is_boxed(const tenon_direct *call)
+{
+    return !call->end || !call->first;
+}
+
+/* Whether these bytes were taken from the record's own room during this step. */
+static TENON_ALWAYS_INLINE bool tenon_direct_holds(const tenon_direct *call, const char *bytes)
+{
+    uintptr_t room = (uintptr_t)call->room, used = (uintptr_t)call->next - room;
+
+    return used <= sizeof call->room && (uintptr_t)bytes - room < used &&
+           (uintptr_t)bytes >= (uintptr_t)call->first;
+}
 
 /* Makes all that has been allocated so far last until the call is closed. */
 static TENON_ALWAYS_INLINE void tenon_direct_retain(tenon_direct *call)

@@ -144,7 +144,8 @@ static TENON_ALWAYS_INLINE bool tenon_give_slot(tenon_direct *call, const tenon_
         slot = tenon_convert_result(call, column, TENON_WORDS(slot));
         if (slot.dword == TENON_UNFIT)
             return false;
-    } else if (!tenon_is_number_kind(type->kind) && IsString(slot) && !tenon_lasts(slot, lent)) {
+    } else if (!tenon_is_number_kind(type->kind) && IsString(slot) && !tenon_lasts(slot, lent) &&
+               !(type->element && tenon_direct_holds(call, slot.vword.sptr))) {
         char *copy =
             slot.dword ? tenon_direct_bump(call, slot.dword, type->element ? 16 : 1) : NULL;
 
@@ -188,7 +189,7 @@ static TENON_ALWAYS_INLINE tenon_value tenon_default_span(const void *text)
 /* Bytes in the heap are given with no copy, but the function may go on to change these. */
 static inline tenon_value tenon_unshared(tenon_direct *call, tenon_value slot)
 {
-    if (call->end || slot.dword <= 0)
+    if (!tenon_direct_is_boxed(call) || slot.dword <= 0)
         return slot;
 
     char *copy = tenon_direct_space(call, slot.dword);

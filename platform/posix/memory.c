@@ -121,9 +121,9 @@ void platform_discard_memory(void *start, size_t size)
     madvise(start, size, MADV_DONTNEED);
 }
 
-void platform_prefer_large_pages(void *start, size_t size)
+void platform_prefer_large_pages(void *start, size_t size, bool prefer)
 {
-    madvise(start, size, MADV_HUGEPAGE);
+    madvise(start, size, prefer ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
 }
 
 /* One call costs much less than a fault on each page. */

@@ -39,10 +39,11 @@ void platform_discard_memory(void *start, size_t size)
 }
 
 /* Windows gives large pages only to privileged users, and only all at once. */
-void platform_prefer_large_pages(void *start, size_t size)
+void platform_prefer_large_pages(void *start, size_t size, bool prefer)
 {
     (void)start;
     (void)size;
+    (void)prefer;
 }
 
 void platform_prepare_memory(void *start, size_t size)

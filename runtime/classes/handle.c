@@ -67,7 +67,11 @@ void *tenon_new_handle(const tenon_handle_type *type)
 
     *handle = (struct b_handle){&handle_shape, ++type->runtime_class->instances,
                                 type->runtime_class, OPEN, 0};
-    memset(handle->body, 0, type->size);
+    /* A body has whole granules, and a call would cost more than clearing one. */
+    if (type->size - 1 < TENON_GRANULE)
+        memset(handle->body, 0, TENON_GRANULE);
+    else
+        memset(handle->body, 0, type->size);
     if (type->cleanup)
         tenon_track(handle);
     return handle->body;

@@ -4,6 +4,7 @@
 
 #include "runtime/call/errors.h"
 #include "runtime/direct/direct.h"
+#include "runtime/values/lists.h"
 
 /* Turns the runtime's values into slots that are ready. If it gives false, the record has the
  * error. */
@@ -44,29 +45,52 @@ tenon_outcome tenon_retry_boxed(struct b_proc *callee, const struct descrip *arg
     return TENON_OUTCOME(TENON_ERROR);
 }
 
-static TENON_ALWAYS_INLINE void put_elements(struct b_list *list, int element, word size,
-                                             const char *bytes)
+/* Icon's own two kinds of number need only a tag. */
+static bool is_word(int element)
 {
-    for (size_t at = 0; at < (size_t)size; at += tenon_size_of_kind(element)) {
+    return element == TENON_KIND_INT64 || element == TENON_KIND_DOUBLE;
+}
+
+static TENON_ALWAYS_INLINE void fill_with_words(struct b_list *list, int element, word size,
+                                                const char *bytes)
+{
+    /* A value in one store, since the number of those limits the loop. */
+    typedef word value_words __attribute__((vector_size(sizeof(struct descrip))));
+    word tag = element == TENON_KIND_DOUBLE ? D_Real : D_Integer, bits;
+    value_words *slot = (value_words *)list->slots;
+
+    list->size = (word)((size_t)size / sizeof bits);
+    for (const char *end = bytes + size; bytes < end; bytes += sizeof bits) {
+        memcpy(&bits, bytes, sizeof bits);
+        *slot++ = (value_words){tag, bits};
+    }
+}
+
+static TENON_NOINLINE void box_any_array(dptr result, int element, word size, const char *bytes)
+{
+    size_t step = tenon_size_of_kind(element);
+    struct b_list *list = tenon_new_list((word)Max((size_t)size / step, 1));
+
+    if (is_word(element))
+        fill_with_words(list, element, size, bytes);
+    for (size_t at = (size_t)list->size * step; at < (size_t)size; at += step) {
         tenon_box(&list->slots[list->size], 0, tenon_unpack(element, bytes + at));
         list->size++;
     }
+    MakeDesc(D_List, list, result);
 }
 
 void tenon_box_array(dptr result, int element, word size, word bytes)
 {
-    struct descrip list;
+    struct b_list *list =
+        is_word(element) ? tenon_try_new_list((word)((size_t)size / sizeof(word))) : NULL;
 
-    tenon_create_list(size >> __builtin_ctzll(tenon_size_of_kind(element)), &list);
-
-    /* Icon's own two kinds of number get a loop each, with no choice in it. */
-    if (element == TENON_KIND_INT64)
-        put_elements(&ListBlk(list), TENON_KIND_INT64, size, (const char *)bytes);
-    else if (element == TENON_KIND_DOUBLE)
-        put_elements(&ListBlk(list), TENON_KIND_DOUBLE, size, (const char *)bytes);
-    else
-        put_elements(&ListBlk(list), element, size, (const char *)bytes);
-    tenon_make(D_List, list.vword.integer, result);
+    if (TENON_UNLIKELY(!list)) {
+        box_any_array(result, element, size, (const char *)bytes);
+        return;
+    }
+    fill_with_words(list, element, size, (const char *)bytes);
+    MakeDesc(D_List, list, result);
 }
 
 struct ending {

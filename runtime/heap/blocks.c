@@ -12,7 +12,7 @@ enum {
     STEPS_PER_DOUBLING = 8,
     SIZE_CLASSES = QUICK_CLASSES + 5 * STEPS_PER_DOUBLING,
     /* Short enough that the runs of a few dozen classes together are well within the least
-       allowance. */
+       allowance. A class that has the heap to itself takes whole pages. */
     LONGEST_RUN = 8 << 10
 };
 
@@ -51,11 +51,14 @@ static size_t size_class(size_t *size)
 
 static void *take_cell(size_t size)
 {
+    static size_t last_class;
     size_t class = size_class(&size);
-    size_t most = allocations_are_watched() ? 1 : Max(1, LONGEST_RUN / size);
+    size_t longest = class == last_class ? PAGE_BYTES : LONGEST_RUN;
+    size_t most = allocations_are_watched() ? 1 : Max(1, longest / size);
     tenon_run *run = &tenon_block_runs[class];
     struct page **pages = &pages_with_room[class];
 
+    last_class = class;
     while (run->next == run->end) {
         if (!*pages && !(*pages = take_cell_page(&block_space, size)))
             return NULL;
@@ -93,12 +96,21 @@ void *tenon_allocate_array(const tenon_shape *shape, size_t header, size_t count
     return tenon_allocate(shape, tenon_array_size(header, count, item_size));
 }
 
-bool tenon_grow_block(void *block, size_t size)
+static void avoid_large_pages(const struct page *span)
+{
+    if (span->length >= LONG_EXTENT)
+        platform_prefer_large_pages(page_start(&block_space, span), span->cell_size, false);
+}
+
+bool tenon_grow_block(void *block, size_t size, bool is_queue)
 {
     struct page *page = page_of(&block_space, block);
+    bool has_grown = page->kind == PAGE_SPAN && !allocations_are_watched() &&
+                     grow_span(&block_space, page, size);
 
-    return page->kind == PAGE_SPAN && !allocations_are_watched() &&
-           grow_span(&block_space, page, size);
+    if (has_grown && is_queue)
+        avoid_large_pages(page);
+    return has_grown;
 }
 
 void *tenon_block_around(const void *address)
@@ -211,10 +223,19 @@ static void sweep_parts(struct page *head)
         page->resident = true;
 }
 
+static void *take_block_for_queue(size_t size)
+{
+    void *block = take_large_block(size);
+
+    if (block)
+        avoid_large_pages(page_of(&block_space, block));
+    return block;
+}
+
 /* Only a collection can tell which of the old pages variables point into. So they are vacated only
  * if one is due anyway, or would be after this allocation, and otherwise are ordinary garbage. */
 void *tenon_allocate_successor(const tenon_shape *shape, size_t size, const void *old,
-                               size_t moving)
+                               size_t moving, bool is_queue)
 {
     static size_t tally;
 
@@ -223,11 +244,14 @@ void *tenon_allocate_successor(const tenon_shape *shape, size_t size, const void
         return tenon_allocate(shape, size);
     collect();
 
-    void *block = tenon_allocate(shape, size);
+    const tenon_shape **block =
+        allocate_with(is_queue ? take_block_for_queue : take_large_block, size);
 
+    MemProtect(block);
+    *block = shape;
     page_of(&block_space, old)->is_vacated = true;
     renew_allowance();
-    return block;
+    return (void *)block;
 }
 
 const void *tenon_vacate(const void *from, const void *to)

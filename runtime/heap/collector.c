@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+#include "platform/sanitizers.h"
+
 /* A collection is due once the bytes allocated are in proportion to those that the last one had to
  * look at, so its cost is a constant for each byte. The least allowance still fits a second-level
  * cache. A small heap may grow severalfold, by a few megabytes at most, and a large one, where
@@ -14,7 +16,8 @@ enum {
     LEAST_ALLOWANCE = 768 << 10,
     SMALL_HEAP = 4 << 20,
     SMALL_HEAP_GROWTH = 3,
-    LARGE_HEAP_SHARE = 5
+    LARGE_HEAP_SHARE = 5,
+    MOST_GARBAGE_WEIGHT = 6
 };
 
 bool heap_is_stressed;
@@ -23,11 +26,16 @@ size_t collections, bytes_gained;
 static size_t allowance = LEAST_ALLOWANCE, spent;
 static size_t allocations_until_failure;
 
+/* What a byte that a queue has passed counts for. It is more where the heap is mostly arrays of
+ * numbers, since collecting those is cheap. */
+static size_t garbage_weight = 1;
+
 void start_heap(void)
 {
     const char *stress = getenv("TENON_GC_STRESS");
 
     heap_is_stressed = stress && *stress && strcmp(stress, "0") != 0;
+    definedness_is_checked = platform_checks_definedness();
 }
 
 static size_t allowance_after(size_t traced)
@@ -44,7 +52,7 @@ void collect(void)
     return_block_runs();
     keep_string_run();
 
-    bytes_scanned = 0;
+    bytes_scanned = bytes_skimmed = 0;
     hide_path_sources();
     mark_adopted_roots();
     mark_roots();
@@ -66,8 +74,10 @@ void collect(void)
 
     /* A heap that was once large goes on having many pages to sweep. */
     size_t swept = (page_count(&block_space) + page_count(&string_space)) * sizeof(struct page);
+    size_t traced = block_space.live + string_space.live + bytes_scanned + swept;
 
-    allowance = allowance_after(block_space.live + string_space.live + bytes_scanned + swept);
+    allowance = allowance_after(traced);
+    garbage_weight = 1 + (MOST_GARBAGE_WEIGHT - 1) * bytes_skimmed / (traced + 1);
     gather_free_pages(&block_space, SMALL_HEAP + 2 * allowance);
     gather_free_pages(&string_space, SMALL_HEAP + 2 * allowance);
     renew_allowance();
@@ -118,9 +128,17 @@ void count_allocation(struct space *space, size_t bytes)
     spent += bytes;
 }
 
+/* Filling a byte of one takes the program a fraction of the time that small blocks do, so at the
+ * same rate it would do little but collect. */
+void count_span(struct space *space, size_t bytes)
+{
+    space->allocated += bytes;
+    spent += bytes / 2;
+}
+
 void tenon_count_garbage(size_t bytes)
 {
-    spent += bytes;
+    spent += bytes * garbage_weight;
     collect_if_due();
 }
 

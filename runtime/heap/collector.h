@@ -15,6 +15,7 @@ void start_heap(void);
 void collect(void);
 void collect_if_due(void);
 void count_allocation(struct space *space, size_t bytes);
+void count_span(struct space *space, size_t bytes);
 bool collection_is_due_after(size_t bytes);
 
 /* Forgets what has been allocated since the last collection. */
@@ -57,6 +58,8 @@ static inline bool may_be_adopted(const void *address)
 
 /* mark.c */
 extern size_t bytes_scanned;
+extern size_t bytes_skimmed;        /* Of arrays that had nothing to mark. */
+extern bool definedness_is_checked; /* Asking valgrind costs more than a short scan. */
 void mark_string(const char *bytes, size_t length);
 
 /* Marks the block that `address` is in, and returns its end; or NULL if there is no such block. */
@@ -64,7 +67,19 @@ const char *mark_enclosing_block(const void *address);
 
 void push_untraced(const void *block);
 void finish_marking(void);
-bool is_marked(const void *block);
+
+/* tenon_mark_block(), for a block that is likely to be in the cache, and so need not wait. */
+void mark_and_trace(void *block);
+
+static inline bool is_marked(const void *block)
+{
+    if (TENON_UNLIKELY(!space_holds(&block_space, block)))
+        return !is_unmarked_adopted(block);
+
+    const struct page *page = page_of(&block_space, block);
+
+    return bit_is_set(page->marked, cell_index(page, block));
+}
 
 /* paths.c: before the roots are marked, and after all that they reach. */
 void hide_path_sources(void);

@@ -31,9 +31,11 @@ static void *block_of(void *entry)
 void tenon_track(void *block)
 {
     /* Room is made for the next block, so that running out of memory does not lose this one. */
-    MemProtect(make_room(&tracked));
+    if (TENON_UNLIKELY(tracked.count == tracked.capacity))
+        MemProtect(make_room(&tracked));
     tracked.items[tracked.count++] = block;
-    make_room(&tracked);
+    if (TENON_UNLIKELY(tracked.count == tracked.capacity))
+        make_room(&tracked);
 }
 
 void tenon_track_weakref(struct b_weakref *weakref)
@@ -60,32 +62,50 @@ void clear_dead_weakrefs(void)
 
 void queue_finalizers(void)
 {
+    void **entries = tracked.items;
     size_t remaining = 0;
+    bool any_died = false;
 
-    for (size_t i = 0; i < tracked.count; i++) {
-        void *entry = tracked.items[i];
+    for (size_t i = 0, count = tracked.count; i < count; i++) {
+        void *entry = entries[i];
 
         if (entry && !is_due(entry) && !is_marked(entry)) {
             entry = (char *)entry + DUE;
-            tenon_finalizers_due = true;
-            request_safe_point();
+            any_died = true;
         }
         /* Entries keep their places while tenon_run_finalizers() is walking them. */
         if (entry || finalizing)
-            tracked.items[remaining++] = entry;
+            entries[remaining++] = entry;
     }
     tracked.count = remaining;
+    if (any_died) {
+        tenon_finalizers_due = true;
+        request_safe_point();
+    }
 
     /* Only now, so that blocks which die together are all finalised together. */
-    for (size_t i = 0; i < tracked.count; i++)
-        if (is_due(tracked.items[i]))
-            tenon_mark_block(block_of(tracked.items[i]));
+    for (size_t i = 0; i < remaining; i++)
+        if (is_due(entries[i]))
+            mark_and_trace(block_of(entries[i]));
     finish_marking();
 }
 
-static void finalize(void *block)
+/* Runs those that are due among the first `*left` entries. If one throws, `*left` is still right.
+ */
+static void finalize_down_from(void *data)
 {
-    (*(const tenon_shape **)block)->finalize(block);
+    size_t *left = data;
+
+    while (*left > 0) {
+        size_t i = --*left;
+
+        if (i < tracked.count && is_due(tracked.items[i])) {
+            void *block = block_of(tracked.items[i]);
+
+            tracked.items[i] = NULL;
+            (*(const tenon_shape **)block)->finalize(block);
+        }
+    }
 }
 
 /* Newest first: a statement is usually younger than its connection, and must go before it. */
@@ -100,14 +120,8 @@ void tenon_run_finalizers(void)
 
     finalizing = this_thread();
     tenon_finalizers_due = false;
-    for (size_t i = tracked.count; i-- > 0;) {
-        void *entry = i < tracked.count ? tracked.items[i] : NULL;
-
-        if (is_due(entry)) {
-            tracked.items[i] = NULL;
-            tenon_protect(finalize, block_of(entry));
-        }
-    }
+    for (size_t left = tracked.count; left > 0;)
+        tenon_protect(finalize_down_from, &left);
     finalizing = NULL;
     tenon_pending = error;
     tenon_reason = reason;

@@ -30,28 +30,35 @@ enum { TENON_GRANULE = 16, TENON_SMALLEST_BLOCK = 32, TENON_LARGEST_QUICK_BLOCK 
 /* Any larger block has pages of its own. */
 enum { TENON_LARGEST_CELL = 16 << 10 };
 
-extern tenon_run tenon_block_runs[]; /* Indexed by size in words. */
+extern TENON_HIDDEN tenon_run tenon_block_runs[]; /* Indexed by size in words. */
 extern tenon_run tenon_string_run;
 
 void *tenon_allocate_slowly(const tenon_shape *shape, size_t size);
+
+/* The next cell of `size` bytes, from TENON_SMALLEST_BLOCK to TENON_LARGEST_QUICK_BLOCK, or NULL
+ * if its run has ended. */
+static TENON_ALWAYS_INLINE void *tenon_try_allocate(const tenon_shape *shape, size_t size)
+{
+    tenon_run *run = &tenon_block_runs[size / sizeof(word)];
+    char *block = run->next;
+
+    if (TENON_UNLIKELY(block == run->end))
+        return NULL;
+    run->next = block + size;
+    *(const tenon_shape **)block = shape;
+    return block;
+}
 
 /* A block of `size` bytes, a whole number of words, that need only be aligned as a word is. Only
  * its shape is set: before allocating again, the caller sets every member that the shape's trace
  * function reads. */
 static TENON_ALWAYS_INLINE void *tenon_allocate_packed(const tenon_shape *shape, size_t size)
 {
-    if (TENON_LIKELY(size <= TENON_LARGEST_QUICK_BLOCK)) {
-        size_t cell_size = Max(size, TENON_SMALLEST_BLOCK);
-        tenon_run *run = &tenon_block_runs[cell_size / sizeof(word)];
-        char *block = run->next;
+    void *block = TENON_LIKELY(size <= TENON_LARGEST_QUICK_BLOCK)
+                      ? tenon_try_allocate(shape, Max(size, TENON_SMALLEST_BLOCK))
+                      : NULL;
 
-        if (TENON_LIKELY(block != run->end)) {
-            run->next = block + cell_size;
-            *(const tenon_shape **)block = shape;
-            return block;
-        }
-    }
-    return tenon_allocate_slowly(shape, size);
+    return TENON_LIKELY(block) ? block : tenon_allocate_slowly(shape, size);
 }
 
 /* The same for a block of any size, aligned to TENON_GRANULE. */
@@ -77,8 +84,9 @@ static inline size_t tenon_array_size(size_t header, size_t count, size_t item_s
 void *tenon_allocate_array(const tenon_shape *shape, size_t header, size_t count, size_t item_size);
 
 /* Lengthens a large block to at least `size` bytes, if the memory after it is free. It never
- * collects. */
-bool tenon_grow_block(void *block, size_t size);
+ * collects. A queue gets the system's small pages, as it would leave part of a large one idle at
+ * each end. */
+bool tenon_grow_block(void *block, size_t size, bool is_queue);
 
 /* The start of the block that `address` is in; NULL if it is outside the block space. */
 void *tenon_block_around(const void *address);
@@ -104,6 +112,11 @@ static TENON_ALWAYS_INLINE char *tenon_allocate_string(word length)
  * cannot grow where it is, and long ones are given slack, so repeated appending takes linear time.
  */
 char *tenon_extend_string(const struct descrip *string, word extra);
+
+/* Where a substring of `n` bytes, of a string of `whole`, had best lie: at `bytes`, or in a copy.
+ * It never collects. It is for those no longer than tenon_longest_piece, which is usually 0. */
+extern TENON_HIDDEN uint8_t tenon_longest_piece;
+char *tenon_place_piece(char *bytes, word n, word whole);
 
 /* Marking, for trace functions and tracers. All of these ignore what is not in the heap. */
 
@@ -139,7 +152,7 @@ void tenon_count_garbage(size_t bytes);
  * The caller moves them at once, without allocating, and calls tenon_vacate() as it goes, so that
  * they need not take their memory twice. */
 void *tenon_allocate_successor(const tenon_shape *shape, size_t size, const void *old,
-                               size_t moving);
+                               size_t moving, bool is_queue);
 
 /* Says that the old block no longer needs a range. Returns where the next range should start, if it
  * is to follow on from this one. */

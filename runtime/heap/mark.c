@@ -11,7 +11,8 @@
 
 enum { BATCH = 128, DEEPEST_BATCH = 4, QUEUE = 16, CACHE_LINE = 64 };
 
-size_t bytes_scanned;
+size_t bytes_scanned, bytes_skimmed;
+bool definedness_is_checked;
 
 static struct pointers untraced;
 static bool untraced_overflowed;
@@ -50,16 +51,6 @@ static TENON_ALWAYS_INLINE void mark_block(const void *block)
 void tenon_mark_block(const void *block)
 {
     mark_block(block);
-}
-
-bool is_marked(const void *block)
-{
-    if (!space_holds(&block_space, block))
-        return !is_unmarked_adopted(block);
-
-    const struct page *page = page_of(&block_space, block);
-
-    return bit_is_set(page->marked, cell_index(page, block));
 }
 
 const char *mark_enclosing_block(const void *address)
@@ -145,7 +136,7 @@ UNCHECKED static void mark_possible_pointer(const void *address)
     for (size_t hops = block_space.size / sizeof *slot; slot && hops > 0; hops--) {
         struct descrip held = {slot->dword, {slot->vword.integer}};
 
-        if (platform_checks_definedness())
+        if (definedness_is_checked)
             platform_copy_as_defined(&held, slot, sizeof held);
 
         const struct descrip *next = mark_target(VarLoc(held));
@@ -160,6 +151,8 @@ typedef void *loose_pointer __attribute__((aligned(1), may_alias));
 typedef unsigned char byte_lanes __attribute__((vector_size(16), aligned(1), may_alias));
 typedef uint64_t word_lanes __attribute__((vector_size(16)));
 
+enum { SHORTEST_SIFTED = sizeof(byte_lanes) + sizeof(void *) - 1 };
+
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the scan knows an address by its bytes");
 
 UNCHECKED static TENON_ALWAYS_INLINE void scan_one(const char *at)
@@ -171,6 +164,12 @@ UNCHECKED static TENON_ALWAYS_INLINE void scan_one(const char *at)
         mark_possible_pointer(address);
 }
 
+UNCHECKED static TENON_ALWAYS_INLINE void scan_each(const char *at, const char *end)
+{
+    for (; (size_t)(end - at) >= sizeof(void *); at++)
+        scan_one(at);
+}
+
 /* A space that starts at 0 does not exist yet. */
 static bool is_low(uword start)
 {
@@ -179,7 +178,7 @@ static bool is_low(uword start)
 
 /* Sixteen offsets are sifted at once. The spaces lie below 2^48, so an address in one has two zero
  * bytes at its top. They lie above 64 KB, and usually above 2^40, which rules out small numbers. */
-UNCHECKED static void scan(const char *bytes, size_t size)
+UNCHECKED static TENON_NOINLINE void scan(const char *bytes, size_t size)
 {
     const char *at = bytes, *end = bytes + size;
     unsigned char if_low = is_low((uword)block_space.start) || is_low(tenon_string_space.start) ||
@@ -187,8 +186,7 @@ UNCHECKED static void scan(const char *bytes, size_t size)
                                ? 0xFF
                                : 0;
 
-    for (; (size_t)(end - at) >= sizeof(byte_lanes) + sizeof(void *) - 1;
-         at += sizeof(byte_lanes)) {
+    for (; (size_t)(end - at) >= SHORTEST_SIFTED; at += sizeof(byte_lanes)) {
 #define BYTE(n) (*(const byte_lanes *)(at + (n)))
         word_lanes hits = (word_lanes)(((BYTE(7) | BYTE(6)) == 0) &
                                        ((BYTE(5) | ((BYTE(4) | BYTE(3) | BYTE(2)) & if_low)) != 0));
@@ -197,8 +195,7 @@ UNCHECKED static void scan(const char *bytes, size_t size)
             for (uint64_t left = hits[half] & 0x0101010101010101; left; left &= left - 1)
                 scan_one(at + 8 * half + __builtin_ctzll(left) / 8);
     }
-    for (; (size_t)(end - at) >= sizeof(void *); at++)
-        scan_one(at);
+    scan_each(at, end);
 }
 
 /* Valgrind would follow each undefined word that a scan reads into the marks, and report them all.
@@ -216,13 +213,15 @@ static TENON_NOINLINE void scan_a_defined_copy(const char *bytes, size_t size)
     }
 }
 
-void tenon_mark_memory(const void *start, size_t size)
+UNCHECKED void tenon_mark_memory(const void *start, size_t size)
 {
     bytes_scanned += size;
-    if (platform_checks_definedness())
+    if (TENON_UNLIKELY(definedness_is_checked))
         scan_a_defined_copy(start, size);
-    else
+    else if (size >= SHORTEST_SIFTED)
         scan(start, size);
+    else
+        scan_each(start, (const char *)start + size);
 }
 
 static inline void trace(void *block)
@@ -231,6 +230,22 @@ static inline void trace(void *block)
 
     if (shape->trace)
         shape->trace(block);
+}
+
+void mark_and_trace(void *block)
+{
+    if (TENON_UNLIKELY(!space_holds(&block_space, block))) {
+        mark_block(block);
+        return;
+    }
+
+    struct page *page = page_of(&block_space, block);
+    size_t index = cell_index(page, block);
+
+    if (!bit_is_set(page->marked, index)) {
+        set_bit(page->marked, index);
+        trace(block);
+    }
 }
 
 /* Blocks pass from the stack through a short queue, so that each has been fetched from memory by
@@ -266,6 +281,20 @@ static TENON_ALWAYS_INLINE void mark_each(const struct descrip *values, word cou
     }
 }
 
+/* Whether a whole batch is of nulls and small numbers, which takes no branch for each to tell. */
+static bool is_plain_batch(const struct descrip *values)
+{
+    word tags = values->dword;
+
+    _Static_assert(D_Lrgint == -5, "the tags that point at nothing are the four above it");
+    if ((tags | 3) != -1)
+        return false;
+#pragma GCC unroll 16
+    for (int i = 0; i < BATCH; i++)
+        tags &= values[i].dword;
+    return (tags | 3) == -1;
+}
+
 /* The blocks of a long array are traced a batch at a time, which
  * keeps the stack short. Arrays nested too deeply for that are marked whole. */
 static TENON_NOINLINE void mark_in_batches(const struct descrip *values, word count)
@@ -274,6 +303,10 @@ static TENON_NOINLINE void mark_in_batches(const struct descrip *values, word co
 
     nesting++;
     for (word done = 0; done < count; done += BATCH) {
+        if (count - done >= BATCH && is_plain_batch(values + done)) {
+            bytes_skimmed += BATCH * sizeof *values;
+            continue;
+        }
         mark_each(values + done, Min(count - done, BATCH));
         if (nesting <= DEEPEST_BATCH)
             trace_down_to(waiting);
@@ -295,7 +328,7 @@ void tenon_mark_values(const struct descrip *values, word count)
 void tenon_mark_stale_values(const struct descrip *values, word count)
 {
     bytes_scanned += (size_t)count * sizeof *values;
-    if (platform_checks_definedness()) {
+    if (definedness_is_checked) {
         scan_a_defined_copy((const char *)values, (size_t)count * sizeof *values);
         return;
     }

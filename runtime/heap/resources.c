@@ -134,7 +134,7 @@ static bool runs_short(struct gauge *gauge)
 
 void tenon_expect_resource(void)
 {
-    enum { NOMINAL_BYTES = 1024 };
+    enum { NOMINAL_BYTES = 128 };
     static struct gauge gauge;
 
     tenon_count_garbage(NOMINAL_BYTES);

@@ -48,7 +48,7 @@ static bool map_pages(struct space *space, size_t size)
     space->pages = (struct page *)space->table.start;
     space->start = space->memory.start;
     if (to > from && from >= DENSE_FROM)
-        platform_prefer_large_pages(space->start + from, to - from);
+        platform_prefer_large_pages(space->start + from, to - from, true);
     if (space == &string_space)
         tenon_string_space = (struct tenon_extent){(uword)space->start, to};
     return true;
@@ -229,7 +229,7 @@ struct page *take_span(struct space *space, size_t size)
         join_span(head, length);
         exchange_idle_pages(space, head, fresh);
         platform_allow_memory(page_start(space, head), head->cell_size);
-        count_allocation(space, head->cell_size);
+        count_span(space, head->cell_size);
     }
     return head;
 }

@@ -20,7 +20,8 @@ enum {
     LENGTH_CLASSES = (PAGE_SHIFT << CLASS_BITS) + 1,
     /* Short, since many side runs are open at once and each counts toward a collection. */
     SIDE_RUN_BYTES = 4 << 10,
-    SIDE_RUN_STRINGS = 4
+    SIDE_RUN_STRINGS = 4,
+    GAPS_WORTH_FILLING = 2 << 20
 };
 
 tenon_run tenon_string_run;
@@ -58,6 +59,8 @@ static size_t longest_gap(const struct page *page)
     return longest;
 }
 
+static bool has_outgrown_gaps; /* Since the last collection, a string has needed a new page. */
+
 /* Claims from `least` to `most` lines in a row, from a new page if need be. */
 static bool take_lines(size_t least, size_t most, tenon_run *lines)
 {
@@ -69,6 +72,7 @@ static bool take_lines(size_t least, size_t most, tenon_run *lines)
             if (!(page = take_cell_page(&string_space, LINE_BYTES)))
                 return false;
             file_page(page, MAX_CELLS);
+            has_outgrown_gaps = true;
             continue;
         }
         page = pages_by_gap[filed];
@@ -235,8 +239,24 @@ char *tenon_extend_string(const struct descrip *string, word extra)
     return memcpy(copy, bytes, (size_t)length);
 }
 
+/* Pieces. A program that keeps a few bytes from each of many strings leaves gaps that are just too
+ * short for the next ones. Once a collection has seen that, short substrings are copied, to a run
+ * of their own that fills those gaps. */
+uint8_t tenon_longest_piece;
+static tenon_run piece_run;
+
+char *tenon_place_piece(char *bytes, word n, word whole)
+{
+    if (whole < 2 * (word)LINE_BYTES || whole >= PAGE_BYTES || !space_holds(&string_space, bytes) ||
+        !(has_room(&piece_run, (size_t)n) || take_room((size_t)n, SIDE_RUN_BYTES, &piece_run)))
+        return bytes;
+    piece_run.next += n;
+    return memcpy(piece_run.next - n, bytes, (size_t)n);
+}
+
 static void drop_side_runs(void)
 {
+    piece_run = (tenon_run){NULL, NULL};
     memset(side_runs, 0, sizeof side_runs);
     side_string = NULL;
 }
@@ -301,15 +321,32 @@ static void sweep_span(struct page *span)
     }
 }
 
+static size_t unclaimed_bytes(const struct page *page)
+{
+    size_t lines = MAX_CELLS;
+
+    for (size_t i = 0; i < ElemCount(page->in_use); i++)
+        lines -= (size_t)__builtin_popcountll(page->in_use[i]);
+    return lines * LINE_BYTES;
+}
+
 void sweep_strings(void)
 {
+    bool may_be_strewn = has_outgrown_gaps && !tenon_longest_piece;
+    size_t unclaimed = 0;
+
     memset(has_pages, 0, sizeof has_pages);
     for (size_t i = page_count(&string_space); i-- > 0;) {
         struct page *page = &string_space.pages[i];
 
-        if (page->kind == PAGE_CELLS)
+        if (page->kind == PAGE_CELLS) {
+            unclaimed += may_be_strewn ? unclaimed_bytes(page) : 0;
             sweep_lines(page);
-        else if (page->kind == PAGE_SPAN)
+        } else if (page->kind == PAGE_SPAN) {
             sweep_span(page);
+        }
     }
+    if (unclaimed > Max(GAPS_WORTH_FILLING, string_space.live / 2))
+        tenon_longest_piece = LINE_BYTES / 2;
+    has_outgrown_gaps = false;
 }

@@ -72,7 +72,7 @@ void tenon_move_list(struct b_list *list, word before, word after)
     size_t slots = (size_t)before + (size_t)size + (size_t)after;
     storage *moved = tenon_allocate_successor(&tenon_list_storage_shape,
                                               tenon_array_size(sizeof *moved, slots, sizeof *to),
-                                              from, (size_t)size * sizeof *to);
+                                              from, (size_t)size * sizeof *to, list->front > 0);
 
     moved->owner = list;
     to = moved->slots + before;
@@ -135,7 +135,7 @@ static bool grow_in_place(const struct b_list *list, free_slots *spare)
         sizeof(storage) + (size_t)(spare->before + list->size + more) * sizeof *list->slots;
 
     if (!is_long(list) || spare->before > list->size / 4 ||
-        !tenon_grow_block(storage_of(list), size))
+        !tenon_grow_block(storage_of(list), size, list->front > 0))
         return false;
     spare->after = more;
     return true;
@@ -224,9 +224,20 @@ static struct b_list *expect_list(const struct descrip *d)
     return expect_block(d, D_List, 108);
 }
 
+static TENON_NOINLINE void create_any_list(word room, dptr out)
+{
+    MakeDesc(D_List, tenon_new_list(room), out);
+}
+
 void tenon_create_list(word hint, dptr out)
 {
-    MakeDesc(D_List, tenon_new_list(hint > 0 ? hint : TENON_USUAL_ROOM), out);
+    word room = hint > 0 ? hint : TENON_USUAL_ROOM;
+    struct b_list *list = tenon_try_new_list(room);
+
+    if (TENON_LIKELY(list))
+        MakeDesc(D_List, list, out);
+    else
+        create_any_list(room, out);
 }
 
 void tenon_cplist(const struct descrip *list, dptr out, word position, word n)

@@ -21,22 +21,43 @@ void tenon_move_list(struct b_list *list, word before, word after);
 void tenon_make_room_after(struct b_list *list);
 void tenon_make_room_before(struct b_list *list);
 
+static TENON_ALWAYS_INLINE size_t tenon_list_size(word inside)
+{
+    return sizeof(struct b_list) + (size_t)inside * sizeof(struct descrip);
+}
+
+static TENON_ALWAYS_INLINE struct b_list *tenon_start_list(struct b_list *list, word inside)
+{
+    list->id = ++tenon_lists_made;
+    list->size = 0;
+    list->slots = (dptr)(list + 1);
+    list->room = inside;
+    list->front = 0;
+    return list;
+}
+
 /* An empty list with room for `room` elements. The caller may fill `slots` and then set `size`,
  * provided that it does not allocate in between. */
 static TENON_ALWAYS_INLINE struct b_list *tenon_new_list(word room)
 {
     word inside = room <= TENON_SHORT_LIST ? room : 0;
     struct b_list *list =
-        tenon_allocate(&tenon_list_shape, sizeof *list + (size_t)inside * sizeof(struct descrip));
+        tenon_start_list(tenon_allocate(&tenon_list_shape, tenon_list_size(inside)), inside);
 
-    list->id = ++tenon_lists_made;
-    list->size = 0;
-    list->slots = (dptr)(list + 1);
-    list->room = inside;
-    list->front = 0;
     if (TENON_UNLIKELY(room > inside))
         tenon_move_list(list, 0, room);
     return list;
+}
+
+/* The same, or NULL if that would take a call, so that its caller need save no registers. */
+static TENON_ALWAYS_INLINE struct b_list *tenon_try_new_list(word room)
+{
+    if (TENON_UNLIKELY((uword)room - 1 >= TENON_SHORT_LIST))
+        return NULL;
+
+    struct b_list *list = tenon_try_allocate(&tenon_list_shape, tenon_list_size(room));
+
+    return TENON_LIKELY(list) ? tenon_start_list(list, room) : NULL;
 }
 
 /* `[values[0], ...]`, `list(n, value)` and `a ||| b`. */

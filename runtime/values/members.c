@@ -101,7 +101,7 @@ static members *new_storage(struct b_set *owner, word capacity, word n_listed, s
     m = tenon_allocate_successor(&tenon_members_shape,
                                  sizeof *m + (size_t)capacity * entry_size +
                                      (size_t)n_listed * sizeof(word) + n_slots * sizeof(uint32_t),
-                                 old, n_moving * entry_size);
+                                 old, n_moving * entry_size, false);
     if (n_moving > TENON_STRIDE)
         tenon_vacate(old->index, hashes_of(old));
     m->owner = owner;

@@ -33,10 +33,12 @@ static inline const struct descrip *tenon_text_bytes(const struct descrip *text)
 static TENON_ALWAYS_INLINE void tenon_substring(const struct descrip *text, word offset, word n,
                                                 dptr out)
 {
-    if (TENON_LIKELY(IsString(*text)))
-        MakeStr(StrLoc(*text) + offset, n, out);
-    else
+    if (TENON_UNLIKELY(!IsString(*text)))
         MakeDesc(D_Ucs, tenon_make_ucs_substring(&UcsBlk(*text), offset + 1, n), out);
+    else if (TENON_UNLIKELY(n <= tenon_longest_piece) && n > 1)
+        MakeStr(tenon_place_piece(StrLoc(*text) + offset, n, StrLen(*text)), n, out);
+    else
+        MakeStr(StrLoc(*text) + offset, n, out);
 }
 
 /* memcpy(), without a call for the few bytes that most strings have. */

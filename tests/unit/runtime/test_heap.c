@@ -72,7 +72,7 @@ static void a_block_grows_only_into_free_memory(void **state)
 
         size_t size = tenon_block_size(kept) + next_random(&seed) % 100000;
 
-        if (tenon_grow_block(kept, sizeof *kept + size)) {
+        if (tenon_grow_block(kept, sizeof *kept + size, false)) {
             assert_true(tenon_block_size(kept) >= sizeof *kept + size);
             memset(kept->fill, (int)size, kept->size = size);
             grown++;

@@ -1,5 +1,6 @@
 /* The string space: what a string keeps alive, and what appending costs. */
 #include "fixture.h"
+#include "runtime/values/text.h"
 
 static struct descrip filled(word length, char byte)
 {
@@ -222,6 +223,25 @@ static void only_what_was_made_a_blob_is_one(void **state)
     assert_false(tenon_is_blob(&kept[1]));
 }
 
+static void short_pieces_of_many_strings_do_not_keep_their_places(void **state)
+{
+    enum { COUNT = 300000, WHOLE = 80, PIECE = 8 };
+    size_t before = tenon_measure_heap().mapped_strings;
+    struct descrip kept, string;
+
+    (void)state;
+    tenon_create_list(0, &kept);
+    for (word i = 0; i < COUNT; i++) {
+        MakeStr(memset(tenon_alcstr(NULL, WHOLE), '.', WHOLE), WHOLE, &string);
+        memcpy(StrLoc(string) + WHOLE - PIECE, &i, PIECE);
+        tenon_substring(&string, WHOLE - PIECE, PIECE, &string);
+        tenon_list_put(&kept, &string);
+    }
+    assert_true(tenon_measure_heap().mapped_strings < before + (size_t)COUNT * WHOLE * 2 / 3);
+    for (word i = 0; i < COUNT; i++)
+        assert_memory_equal(StrLoc(ListBlk(kept).slots[i]), &i, PIECE);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -235,6 +255,7 @@ int main(void)
         LOCKED(appending_new_strings_allocates_in_proportion_to_the_result),
         LOCKED(appending_twice_to_one_string_gives_two_strings),
         LOCKED(only_what_was_made_a_blob_is_one),
+        LOCKED(short_pieces_of_many_strings_do_not_keep_their_places),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(Tenon VERSION 0.2.0 LANGUAGES C DESCRIPTION "A plugin runtime for native functions in RTL")
+project(Tenon VERSION 0.3.0 LANGUAGES C DESCRIPTION "A plugin runtime for native functions in RTL")
 
 include(cmake/Settings.cmake)
 include(cmake/HostModule.cmake)

@@ -50,7 +50,8 @@ def main() -> None:
     parser.add_argument("--every-row", action="store_true",
                         help="print all of a long table, and not only the rows that fall short")
     parser.add_argument("--publish", action="store_true",
-                        help="put the figures and their chart in docs/performance.md")
+                        help="put the summary, the chart and the rows that are lost in "
+                        " docs/performance.md")
     options = parser.parse_args()
     if unknown := set(options.suites) - set(SUITES):
         parser.error(f"no such suite: {', '.join(sorted(unknown))}")

@@ -3,7 +3,7 @@ import statistics
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-MOST_ROWS, FLOOR = 20, 2
+MOST_ROWS, FLOOR, LEVEL = 20, 2, 0.95
 
 
 def markdown(rows: Mapping[str, Mapping[str, str]]) -> str:
@@ -56,3 +56,13 @@ def summary(tables: Iterable[Table]) -> str:
                              "Lowest": f"{min(ratios):.1f}x", "Highest": f"{max(ratios):.1f}x"}
             for table in tables if table.headline and (ratios := table.ratios.values())}
     return f"Summary: the best peer's cost over Tenon's\n\n{markdown(rows)}" if rows else ""
+
+
+def losses(tables: Iterable[Table]) -> str:
+    """The rows in which Tenon is behind, with a line for each table."""
+    lines = []
+    for table in tables:
+        lost = [f"{row} {ratio:.2f}x" for row, ratio in table.ratios.items() if ratio < LEVEL]
+        if lost:
+            lines.append(f"- **{table.headline or table.title.split(':')[0]}:** {'; '.join(lost)}")
+    return f"Rows under {LEVEL}x\n\n" + "".join(f"{line}\n" for line in lines)

@@ -55,33 +55,28 @@ def limits(setup: Setup) -> dict[str, Command]:
     return commands
 
 
-def typed_twins(setup: Setup, untyped: Command, steps: int) -> Table:
+def typed_driver(setup: Setup) -> Command:
     """The same crossings into typed.r."""
     folder = setup.folder("Makefile", "boundary/drive.icn")
     shutil.copy(SOURCES / "boundary/typed.r", folder / "lib.r")
     env = icon_environment(setup.tenon)
     Command(["make", "lib.so", "drive"], folder, env).run()
-    drivers = {"Typed": Command([folder / "drive"], folder, env), "Untyped": untyped}
-    table = Table(f"Typed functions from Icon: CPU nanoseconds for each of {steps:,} steps")
-    for workload in WORKLOADS:
-        table.add(workload, race_less_starting(drivers, setup.rounds, workload, steps),
-                  ["Typed"], ["Untyped"])
-    return table
+    return Command([folder / "drive"], folder, env)
 
 
 def run(setup: Setup) -> Iterator[Table]:
     ours = {"Tenon": icon_driver(setup, setup.tenon),
-            "Tenon -x": icon_driver(setup, setup.tenon, "-x")}
+            "Tenon -x": icon_driver(setup, setup.tenon, "-x"),
+            "Tenon typed": typed_driver(setup)}
     peers = {name: icon_driver(setup, home)
              for name, home in setup.icon_homes().items() if name not in ours}
     peers |= hand_written_peers(setup)
 
     steps = setup.size(STEPS // 1000) * 1000
     table = Table(f"From a script into native code: CPU nanoseconds for each of {steps:,} steps",
-                  headline="From a script into native code", charted=True)
+                  headline="From Icon into native code", charted=True)
     for workload in WORKLOADS:
         drivers = ours | peers | (limits(setup) if workload == "call" else {})
         table.add(workload, race_less_starting(drivers, setup.rounds, workload, steps),
                   [*ours], [*peers])
     yield table
-    yield typed_twins(setup, ours["Tenon"], steps)

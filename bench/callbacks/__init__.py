@@ -16,7 +16,7 @@ def run(setup: Setup) -> Iterator[Table]:
     drivers = {"Tenon": icon_driver(setup, setup.tenon, suite="callbacks"), **peers}
     steps = setup.size(STEPS)
     table = Table(f"Callbacks and handles in Icon: CPU nanoseconds for each of {steps:,} steps",
-                  headline="Callbacks and handles, beside Lua and CPython")
+                  headline="Callbacks and handles in Icon")
     for workload in WORKLOADS:
         for size in SIZES:
             table.add(f"{workload}, {size} at a time",

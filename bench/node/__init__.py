@@ -47,7 +47,7 @@ def run(setup: Setup) -> Iterator[Table]:
                               {"NODE_PATH": f"{setup.tenon}/lib/node"})
                 for name in ("Tenon", *names) if name != "koffi" or has_koffi}
 
-    table = Table("From Node: nanoseconds for each step", headline="From Node")
+    table = Table("From Node: nanoseconds for each step", headline="From Node", charted=True)
     for workload, (thousands, peers) in WORKLOADS.items():
         table.add(workload, race(drivers("drive.js", *peers), setup.rounds, workload,
                                  setup.size(thousands) * 1000), peers=peers)

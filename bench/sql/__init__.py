@@ -67,7 +67,8 @@ def duckdb(setup: Setup, folder: Path, rows: int) -> Iterator[Table]:
         table.add(row, costs, peers=["Hand-written"])
     yield table
 
-    table = Table("The same, beside DuckDB's Python functions, of a row and of Arrow arrays")
+    table = Table("The same, beside DuckDB's Python functions, of a row and of Arrow arrays",
+                  headline="From DuckDB, beside its Python functions")
     figures = json.loads(driver.plus("functions", max(1, rows // 5), setup.rounds).run())
     for peer in "Python", "Arrow":
         for row, costs in figures.items():

@@ -65,7 +65,7 @@ def run(setup: Setup) -> Iterator[Table]:
 
     drive = driver(setup, folder, PEERS / "bin/python" if has_peers else PYTHON)
     yield filled(Table("Parallel functions from Python: nanoseconds each, and the ratio to Cython",
-                       headline="Parallel functions from Python, beside Cython"),
+                       headline="Parallel functions from Python, beside Cython", charted=True),
                  drive.plus("calls", setup.size(STEPS), 5 * setup.rounds), ["Cython"])
     if setup.has("wheel", shutil.which("wheel")):
         for source in "lib", "scalars":

@@ -19,6 +19,7 @@
 #include "vm/errors.h"
 #include "vm/fields.h"
 #include "vm/operations.h"
+#include "vm/routines.h"
 #include "vm/runs.h"
 #include "vm/stack.h"
 #include "vm/trace.h"

@@ -39,7 +39,15 @@ static inline double tenon_random_fraction(word *seed)
     return (double)*seed * scale;
 }
 
+void tenon_random_large(const struct descrip *limit, word *seed, dptr out);
+
 /* `?limit`: from 1 to `limit`, which is a positive integer of either size. */
-void tenon_random_integer(const struct descrip *limit, word *seed, dptr out);
+static inline void tenon_random_integer(const struct descrip *limit, word *seed, dptr out)
+{
+    if (IsCInteger(*limit))
+        MakeInt((word)(tenon_random_fraction(seed) * (double)IntVal(*limit)) + 1, out);
+    else
+        tenon_random_large(limit, seed, out);
+}
 
 #endif

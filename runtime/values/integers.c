@@ -234,7 +234,7 @@ int tenon_bigsign(const struct descrip *a)
 
 /* 32 bits more than the limit has, drawn 32 at a time from the low end, so that the remainder is
  * fair. That is also how Object Icon draws them, so a seed gives the same numbers. */
-static void random_large(const struct descrip *limit, word *seed, dptr out)
+void tenon_random_large(const struct descrip *limit, word *seed, dptr out)
 {
     large_view view;
     const mp_int *bound = tenon_large_view(limit, &view);
@@ -257,12 +257,4 @@ static void random_large(const struct descrip *limit, word *seed, dptr out)
     tenon_large_finish(status, &number);
     tenon_bigmod(&number, limit, &number);
     tenon_bigadd(&number, &tenon_onedesc, out);
-}
-
-void tenon_random_integer(const struct descrip *limit, word *seed, dptr out)
-{
-    if (IsCInteger(*limit))
-        MakeInt((word)(tenon_random_fraction(seed) * (double)IntVal(*limit)) + 1, out);
-    else
-        random_large(limit, seed, out);
 }

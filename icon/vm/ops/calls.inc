@@ -65,9 +65,22 @@
                CALL_PROCEDURE(site->code, site->frame_size, site->passed))
 
 QUICK_CALLS(FIXED, call)
-QUICK_CALLS(VALUE, call)
+QUICK_CALLS(VALUE, other_value)
 QUICK_CALLS(METHOD, other_method)
 /* clang-format on */
+
+/* A site that meets several procedures, as a table of handlers does, is not rewritten for each. */
+other_value:
+if (B->dword == D_Proc) {
+    const icon_call_site *site = pc->site;
+    const icon_routine *routine = icon_routine_of(&ProcBlk(*B));
+
+    if (routine && routine->code && !routine->declaration->variadic) {
+        SAVE;
+        CALL_PROCEDURE(routine->code, code->frame_size, Min(site->count, code->parameter_count));
+    }
+}
+goto call;
 
 /* A method that misses its site's cache may still be in the shared one. */
 other_method:

@@ -1,5 +1,5 @@
 /* What rtt puts round each C function that holds the author's code, if it is asked to. It defines
- * TENON_CATCHES for --exceptions and TENON_CHECKS_MEMORY for --check-memory, each as 0 or 1.
+ * TENON_HAS_EXCEPTIONS for --exceptions and TENON_CHECKS_MEMORY for --check-memory, each as 0 or 1.
  * No other plugin includes this.
  *
  * The checks are outside the `try`, so they end in the usual way however the body does. */
@@ -63,7 +63,7 @@ static TENON_ALWAYS_INLINE void tenon_end_with_error(tenon_step *step, tenon_wra
  * unwound before that goes on. */
 static TENON_ALWAYS_INLINE void tenon_take_step(tenon_step *step, tenon_wrapping how)
 {
-#if TENON_CATCHES
+#if TENON_HAS_EXCEPTIONS
     if (how.catches) {
         const bool is_locked = TENON_HAS_HEAP && how.is_locked;
         tenon_unwinder unwinder;
@@ -130,7 +130,7 @@ static inline tenon_outcome tenon_after_cleanup(tenon_direct *_call, tenon_outco
 #define TENON_CHECKS TENON_UNUSED tenon_checks *_checks
 #define TENON_AFTER_CLEANUP(outcome) tenon_after_cleanup(TENON_RECORD_IN(_header), outcome)
 
-#if TENON_CATCHES
+#if TENON_HAS_EXCEPTIONS
 
 static inline void tenon_relock_parked(tenon_parked *const *parked)
 {

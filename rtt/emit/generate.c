@@ -16,7 +16,7 @@ static void emit_includes(rtt_emitter *e)
     if (options->import_table)
         rtt_write(&e->w, "#define TENON_USE_TABLE\n");
     if (rtt_wraps(e))
-        rtt_write(&e->w, "#define TENON_CATCHES %d\n#define TENON_CHECKS_MEMORY %d\n",
+        rtt_write(&e->w, "#define TENON_HAS_EXCEPTIONS %d\n#define TENON_CHECKS_MEMORY %d\n",
                   options->catches, options->checks_memory);
     if (!folder || !*folder) {
         rtt_write(&e->w, "#include <%s>\n\n", header);

@@ -245,10 +245,16 @@ char *tenon_extend_string(const struct descrip *string, word extra)
 uint8_t tenon_longest_piece;
 static tenon_run piece_run;
 
+/* Taking a substring cannot collect, so a loop that does nothing else must stop copying. */
+static bool renew_piece_run(size_t size)
+{
+    return !collection_is_due_after(0) && take_room(size, SIDE_RUN_BYTES, &piece_run);
+}
+
 char *tenon_place_piece(char *bytes, word n, word whole)
 {
     if (whole < 2 * (word)LINE_BYTES || whole >= PAGE_BYTES || !space_holds(&string_space, bytes) ||
-        !(has_room(&piece_run, (size_t)n) || take_room((size_t)n, SIDE_RUN_BYTES, &piece_run)))
+        !(has_room(&piece_run, (size_t)n) || renew_piece_run((size_t)n)))
         return bytes;
     piece_run.next += n;
     return memcpy(piece_run.next - n, bytes, (size_t)n);

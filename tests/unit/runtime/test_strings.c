@@ -242,6 +242,19 @@ static void short_pieces_of_many_strings_do_not_keep_their_places(void **state)
         assert_memory_equal(StrLoc(ListBlk(kept).slots[i]), &i, PIECE);
 }
 
+static void taking_pieces_and_nothing_else_needs_little_memory(void **state)
+{
+    enum { COUNT = 4000000, PIECE = 16 };
+    struct descrip whole = filled(100, 'a'), piece;
+    size_t before = tenon_measure_heap().mapped_strings;
+
+    (void)state;
+    tenon_longest_piece = PIECE;
+    for (word i = 0; i < COUNT; i++)
+        tenon_substring(&whole, 1, PIECE, &piece);
+    assert_true(tenon_measure_heap().mapped_strings < before + (size_t)COUNT * PIECE / 4);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -256,6 +269,7 @@ int main(void)
         LOCKED(appending_twice_to_one_string_gives_two_strings),
         LOCKED(only_what_was_made_a_blob_is_one),
         LOCKED(short_pieces_of_many_strings_do_not_keep_their_places),
+        LOCKED(taking_pieces_and_nothing_else_needs_little_memory),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

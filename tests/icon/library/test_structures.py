@@ -130,13 +130,31 @@ def test_a_table_with_a_structure_for_its_default_is_numbered_as_its_writer_mean
     check(work, r"""
         (L := [], f := table(L, 1, L), encode([f, f]))        ==> "L2T01L0I1X2X3"
         decode("L2T01L0I1X2X3")               ==> list[table;def=list[]{1->ref list},ref table]
-        decode("L2T1L0I1X3X2")                ==> list[table;def=list[]{1->ref list},ref table]
-        decode("L2T1L0I1X2X3", &yes)          ==> list[table;def=list[]{1->ref list},ref table]
+        decode("L2T1L0I1X3X2", "Tenon 0.2.0") ==> list[table;def=list[]{1->ref list},ref table]
+        decode("L2T1L0I1X2X3", "Object Icon") ==> list[table;def=list[]{1->ref list},ref table]
+        decode("N", &yes)                     ==> error 205
         decode("L3T0L0X3Y1|a" | "L3Y1|aT0L0X3")[-1 | -2] \ 3
             ==> "a" table;def=list[]{} table;def=list[]{}
         (g := decode("L2T0L1Y1|aX3"))[1] === g[2] & 0         ==> 0
         (put(L, f), equals(f, decode(encode(f))))             ==> &null
-        encode(decode("T0X1"))                                ==>
+        (g := decode(encode(f)))[0][1] === g & 0              ==> 0
+        (g := decode(encode(f[2] := table(f))))[0][2] === g & 0              ==> 0
+        encode(decode("T0X1")) | decode("T000N") | decode("T00T000T0000N") ==>
+    """)
+
+
+def test_decode_tells_who_wrote_such_a_table_or_asks(work):
+    check(work, r"""
+        decode("L2T0L0X2" | "L2T0L0X3" | "T0L1X1" | "L3T0L0X2B1.5|") ==>
+        decode("L2T0L0X2") | find("decode(s, \"Object Icon\")", &why) > 0 ==> 0
+        type(decode("L3T0L0L0X4")[3])                          ==> "list"
+        type(decode("L2T0L1X3X2")[2])                          ==> "table"
+        type(decode("L3T0L0X2B0.33333333333333331|")[2])       ==> "table"
+        type(decode("L3B0.33333333333333331|T0L0X2")[3])       ==> "table"
+        type(decode("L3T0L0X2Y1|a")[2])                        ==> "list"
+        *decode("E2T0L0X2" | "E2T0L0X3")                       ==> 2 2
+        type(decode("L2T3L0Sb|NSa|NSb0|NX2")[2])               ==> "table"
+        decode("L3T0L0X2") | &why                              ==> "Char expected"
     """)
 
 

@@ -32,6 +32,30 @@ static void put_part(struct buffer *out, const char *name, const void *bytes, si
     buffer_putc(out, '\n');
 }
 
+/* Fletcher's sums, over whole 32-bit words and then the bytes that are left. */
+static uint64_t sum_of(const void *bytes, size_t length)
+{
+    const unsigned char *at = bytes;
+    uint64_t sum = 0, sum_of_sums = 0;
+
+    for (uint32_t word; length >= sizeof word; at += sizeof word, length -= sizeof word) {
+        memcpy(&word, at, sizeof word);
+        sum_of_sums += sum += word;
+    }
+    while (length--)
+        sum_of_sums += sum += *at++;
+    return sum + (sum_of_sums << 1);
+}
+
+/* The remainder is by the greatest prime that fits 32 bits. */
+static unsigned long checksum(const icon_library *library)
+{
+    return (sum_of(library->files, library->file_count * sizeof *library->files) +
+            sum_of(library->entries, library->entry_count * sizeof *library->entries) +
+            sum_of(library->text, library->length)) %
+           4294967291U;
+}
+
 void icon_store_unit(struct buffer *out, const icon_unit *unit)
 {
     buffer_printf(out, "%s%d\n", heading_of(ICON_STORED_UNIT), PLAIN_FORMAT);
@@ -50,7 +74,7 @@ void icon_store_program(struct buffer *out, icon_program *program)
     put_part(out, "files ", packed.files, packed.file_count * sizeof *packed.files);
     put_part(out, "index ", packed.entries, packed.entry_count * sizeof *packed.entries);
     put_part(out, "text ", packed.text, packed.length);
-    buffer_puts(out, "finish\n");
+    buffer_printf(out, "sum %lu\nfinish\n", checksum(&packed));
 }
 
 /* The bytes last as long as the program. */
@@ -179,13 +203,15 @@ static bool is_start(const icon_library *library, uint32_t offset)
 static const icon_library *take_library(struct reader *reader)
 {
     icon_library *library = arena_new(&reader->context->arena, icon_library);
-    bool whole = true;
+    unsigned long sum = 0;
 
     library->files = (const void *)take_part(reader, "files ", &library->file_count);
     library->entries = (const void *)take_part(reader, "index ", &library->entry_count);
     library->text = take_part(reader, "text ", &library->length);
     library->file_count /= sizeof *library->files;
     library->entry_count /= sizeof *library->entries;
+
+    bool whole = !take_numbered(&reader->at, "sum ", &sum) || sum == checksum(library);
     for (size_t i = 0; i < library->file_count; i++) {
         icon_library_file file = library->files[i];
 

@@ -2,7 +2,10 @@
  * Tenon's own library, and a program that oit has stored.
  *
  * The tables hold offsets into `text` rather than pointers, which would each cost a relocation at
- * every start. They are used where they lie in a stored program, so their layout is format 2's. */
+ * every start. They are used where they lie in a stored program, so their layout is format 2's.
+ *
+ * The text is each file's source and a NUL, and then the names and paths. Straight after a
+ * procedure's parameters may come `$=LENGTH,LINE;`: how far on its `end` is, and on which line. */
 #ifndef TENON_ICON_LIBRARY_H
 #define TENON_ICON_LIBRARY_H
 

@@ -15,6 +15,7 @@ typedef struct icon_import {
 } icon_import;
 
 /* Stored programs hold these numbers. */
+/* Stored programs hold these numbers, so a new one goes last. */
 typedef enum icon_origin {
     ICON_FROM_LIBRARY, /* Tenon's own */
     ICON_BORROWED,     /* one declaration, from a user's copy of a package that Tenon has too */

@@ -1,9 +1,12 @@
 """What oit writes keeps running: elsewhere, without its sources, and in later releases."""
 import shutil
 import struct
+from pathlib import Path
 
 import pytest
 from harness import BUILD
+
+STORED = Path(__file__).with_name("format_2.program")
 
 
 def format_1(*sources):
@@ -142,14 +145,30 @@ def test_what_is_loaded_late_keeps_its_places_and_can_all_be_found(parts):
 @pytest.mark.posix
 def test_damage_to_format_2_never_crashes(parts):
     whole = (parts.path / "parts.exe").read_bytes()
-    for at in range(whole.index(b"format 2"), len(whole), 11):
-        parts.write("bad", whole[:at] + b"9" + whole[at + 1:])
+    unsummed = whole[:whole.rindex(b"sum ")] + b"finish\n"
+    for at in range(whole.index(b"format 2"), len(unsummed), 11):
+        parts.write("bad", unsummed[:at] + b"9" + unsummed[at + 1:])
         assert parts.run("oix", "bad").returncode in (0, 1)
-    parts.write("cut", whole[:-20])
-    assert "cut is cut short" in parts.complaint("oix", "cut")
 
 
-def test_format_2_runs(work):
+@pytest.mark.posix
+def test_a_damaged_program_is_refused(work):
+    whole = STORED.read_bytes()
+    for at in range(whole.index(b"files "), len(whole), 41):
+        for bad in (whole[:at], whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1:]):
+            work.write("bad", bad)
+            assert "bad is cut short or has been edited" in work.complaint("oix", "bad")
+
+
+def test_a_program_that_release_0_3_0_stored_runs(work):
+    """It has a package, an include and borrowed names. It must never be written afresh."""
+    work.write("old", STORED.read_bytes())
+    assert work.output("oix", "old") == (
+        "9/projects/shapes/lib/area.h 1 é#é# 1 5\n"
+        "11 Rshapes.Point|2Sx|I1Sy|Sab| &null shapes.Square\nzebra.apple.")
+
+
+def test_format_2_runs_without_a_checksum(work):
     """As it was first written. This must never be changed to suit a later release."""
     text = b'\n#line 1 "/f.icn"\nprocedure main()$=10,1; write(2) end\n\0\0main\0/f.icn\0'
     words = text.index(b"\0") + 1

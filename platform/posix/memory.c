@@ -14,6 +14,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+enum { LARGE_PAGE = 2 << 20 };
+
 /* Weak, so that it is found when only the host or a plugin was built with the sanitizer. */
 __attribute__((weak, visibility("default"))) void __lsan_register_root_region(const void *start,
                                                                               size_t size);
@@ -42,7 +44,7 @@ static bool is_mapped(char *address)
 
 static bool find_vacant_place(struct platform_region *region)
 {
-    enum { LARGE_PAGE = 2 << 20, MOST_PLACES = 1 << 16 };
+    enum { MOST_PLACES = 1 << 16 };
 
     /* The first stack is at the top, and lends its randomness to every place alike. */
     uintptr_t top = getauxval(AT_EXECFN);
@@ -126,12 +128,14 @@ void platform_prefer_large_pages(void *start, size_t size, bool prefer)
     madvise(start, size, prefer ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
 }
 
-/* One call costs much less than a fault on each page. */
+/* One call costs much less than a fault on each page, and large pages cost less again. */
 void platform_prepare_memory(void *start, size_t size)
 {
 #ifdef MADV_POPULATE_WRITE
     size_t into_page = (uintptr_t)start % (size_t)sysconf(_SC_PAGESIZE);
 
+    if (size >= LARGE_PAGE)
+        platform_prefer_large_pages((char *)start - into_page, into_page + size, true);
     madvise((char *)start - into_page, into_page + size, MADV_POPULATE_WRITE);
 #else
     (void)start;

@@ -150,7 +150,6 @@ static TENON_ALWAYS_INLINE bool exceeds(tenon_value slot, const struct quick_siz
 static TENON_ALWAYS_INLINE bool is_familiar(const struct typed *typed, const tenon_value *args,
                                             int argc)
 {
-#pragma GCC unroll 4
     for (int i = 0; i < argc; i++)
         if (TENON_UNLIKELY(exceeds(args[i], &typed->quick_sizes[i])))
             return false;

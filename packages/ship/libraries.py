@@ -46,11 +46,11 @@ def licence_of(library: Path) -> tuple[str, bytes] | None:
     return owner, b"\n".join([text, *(path.read_bytes() for path in cited if path.is_file())])
 
 
-def take_along(binary: Path, folder: Path, env: Mapping[str, str]) -> list[Path]:
-    """Copies all that `binary` needs into `folder`, which is beside it, and returns the originals.
+def take_along(binary: Path, folder: Path, env: Mapping[str, str]) -> dict[Path, Path]:
+    """Copies all that `binary` needs into `folder`, beside it, and returns each original's copy.
 
     The system's loader shares a library by its name, so each copy is named for its contents."""
-    originals = []
+    copies = {}
     users = [(binary, binary, f"$ORIGIN/{folder.name}")]
     while users:
         user, original, search_path = users.pop()
@@ -64,11 +64,11 @@ def take_along(binary: Path, folder: Path, env: Mapping[str, str]) -> list[Path]
             if not copy.exists():
                 folder.mkdir(exist_ok=True)
                 shutil.copyfile(library, copy)
-                originals.append(library)
+                copies[library] = copy
                 users.append((copy, library, "$ORIGIN"))
             run("patchelf", "--replace-needed", name, copy.name, user)
         if user != binary:
             run("patchelf", "--set-soname", user.name, user)
         # One change at a time: patchelf 0.14 mixes them up.
         run("patchelf", *(["--set-rpath", search_path] if needed else ["--remove-rpath"]), user)
-    return originals
+    return copies

@@ -1,6 +1,7 @@
 """Packages for the kind of Linux that makes them."""
 import os
 import re
+import tempfile
 from pathlib import Path
 
 from libraries import take_along
@@ -11,6 +12,23 @@ from tools import Misuse, Refusal, pkg_config, require, run
 # The compiler's and the C library's, whose licences ask for no notice in what links them.
 TOOLCHAIN_ARCHIVES = re.compile(r"lib(gcc.*|stdc\+\+|(c|pthread|mvec)(_nonshared)?|m|dl|rt)\.a")
 BOOST = "libboost_context.a"
+
+
+def link_to_copies(command: list[str], inputs: set[Path], copies: dict[Path, Path],
+                   library: Path) -> None:
+    """To rename what a library needs, patchelf adds a second table of its symbols. The linker need
+    not, if it finds the copies in place of its `inputs`. It cannot for one given by its path."""
+    copy_of = {original.resolve(): copy for original, copy in copies.items()}
+    first = next((at for at, word in enumerate(command) if word.startswith("-L")), len(command))
+    with tempfile.TemporaryDirectory(dir=library.parent) as folder:
+        for name, copy in {file.name: copy_of.get(file.resolve()) for file in inputs}.items():
+            if copy:
+                Path(folder, name).symlink_to(copy.absolute())
+        linked = Path(folder, "linked")
+        run(*command[:first], f"-L{folder}", *command[first:], "-o", linked)
+        if len({run("patchelf", "--print-needed", "--print-rpath", each)
+                for each in (linked, library)}) == 1:
+            linked.replace(library)
 
 
 class Linux(Target):
@@ -61,11 +79,14 @@ class Linux(Target):
         exports.write_text(f"{{ global: {entry}; local: *; }};\n")
         folder = library.with_name(self.project.module + self.libraries)
         # A host may close a library, but the runtime's handlers for exit and fork point into it.
-        inputs = run(*(word for word in command if word != "-Wl,-z,defs"),
-                     "-Wl,--as-needed", "-lm", "-ldl", "-pthread",
-                     f"-Wl,--defsym,{entry}=tenon_package_entry", "-Xlinker",
-                     f"--version-script={exports}", f"-Wl,-rpath,$ORIGIN/{folder.name}",
-                     "-Wl,-z,nodelete,-z,noseparate-code,--trace")
-        archives = {Path(line) for line in inputs.splitlines() if line.endswith(".a")
-                    and not TOOLCHAIN_ARCHIVES.fullmatch(os.path.basename(line))}
-        return [*take_along(library, folder, self.search), *sorted(archives)]
+        command = [*(word for word in command if word != "-Wl,-z,defs"),
+                   "-Wl,--as-needed", "-lm", "-ldl", "-pthread",
+                   f"-Wl,--defsym,{entry}=tenon_package_entry", "-Xlinker",
+                   f"--version-script={exports}", f"-Wl,-rpath,$ORIGIN/{folder.name}",
+                   "-Wl,-z,nodelete,-z,noseparate-code,--trace"]
+        inputs = {*map(Path, run(*command).splitlines())}
+        archives = {file for file in inputs
+                    if file.suffix == ".a" and not TOOLCHAIN_ARCHIVES.fullmatch(file.name)}
+        if copies := take_along(library, folder, self.search):
+            link_to_copies(command, inputs, copies, library)
+        return [*copies, *sorted(archives)]

@@ -50,7 +50,8 @@ static TENON_ALWAYS_INLINE void mark_block(const void *block)
 
 void tenon_mark_block(const void *block)
 {
-    mark_block(block);
+    if (TENON_HAS_HEAP)
+        mark_block(block);
 }
 
 const char *mark_enclosing_block(const void *address)
@@ -215,6 +216,8 @@ static TENON_NOINLINE void scan_a_defined_copy(const char *bytes, size_t size)
 
 UNCHECKED void tenon_mark_memory(const void *start, size_t size)
 {
+    if (!TENON_HAS_HEAP)
+        return;
     bytes_scanned += size;
     if (TENON_UNLIKELY(definedness_is_checked))
         scan_a_defined_copy(start, size);

@@ -8,7 +8,7 @@ from harness import SOURCE
 
 LIBRARIES = {"site/xxh/__init__.abi3.so": "PyInit_xxh", "dist/lua/xxh.so": "luaopen_xxh",
              "dist/sqlite/xxh.so": "sqlite3_extension_init"}
-MOST_BYTES = dict(zip(LIBRARIES, (175_000, 150_000, 110_000)))  # The wrapper's own code included.
+MOST_BYTES = dict(zip(LIBRARIES, (150_000, 150_000, 110_000)))  # The wrapper's own code included.
 each_library = pytest.mark.parametrize("library", LIBRARIES)
 
 

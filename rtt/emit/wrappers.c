@@ -31,10 +31,11 @@ bool rtt_checks_memory(const rtt_emitter *e)
     return e->unit->options->checks_memory;
 }
 
-/* What calls nothing cannot throw. */
+/* What calls nothing cannot throw, but any name from a header may be a macro that makes a call. */
 static bool catches(const rtt_emitter *e)
 {
-    return e->unit->options->catches && e->definition->makes_calls;
+    return e->unit->options->catches &&
+           (e->definition->makes_calls || e->definition->has_foreign_names);
 }
 
 static bool keeps_exceptions(const rtt_emitter *e)

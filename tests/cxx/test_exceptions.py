@@ -47,6 +47,10 @@ except MemoryError as error:
         "C++ exception of type std::logic_error")] + ["True 4"]
 
 
+def test_a_call_that_only_a_headers_macro_makes_is_caught(python):
+    assert python("print(error(lib.hidden))") == ["hidden: 100% thrown|destructor "]
+
+
 @pytest.mark.parametrize("mode", ["locked", "free"])
 def test_every_part_of_a_function_catches(python, mode):
     lines = python(f"""

@@ -15,6 +15,12 @@ function handling() returns bool parallel
     body { return is_handling(); }
 end
 
+#passthru #define PROVOKED provoke("standard")
+
+function hidden() returns int parallel
+    body { return PROVOKED; }
+end
+
 function journal() returns text
     body { return C_string take_journal(); }
 end

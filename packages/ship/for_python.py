@@ -131,6 +131,9 @@ def make(plugin: Plugin, flags: list[str], folder: Path) -> None:
     info = tree / f"{project.module.lower()}-{project.version}.dist-info"
     licences = lay_out(plugin, flags, tree / project.module)
     write_files(info / "licenses", licences)
+    if Path(f"{project.module}.so").is_file():
+        print(f"tenon: warning: in this folder, `import {project.module}` finds "
+              f"{project.module}.so instead of the package: run python3 -P", file=sys.stderr)
     platform = re.sub(r"\W", "_", sysconfig.get_platform())
     (info / "METADATA").write_text(metadata(project, [*licences]), encoding="utf-8")
     if project.is_for_windows:

@@ -65,9 +65,11 @@ def test_a_project_file_may_have_a_bom_and_crlf(work):
                'license-files = ["*/LICENSE"]\r\n[tool.tenon]\r\nsources = ["my source.r"]\r\n')
     for folder in "one", "the other":
         work.write(f"{folder}/LICENSE", folder)
-    made = work.output("tenon", "package", "--for", "python", "--local", "-o", "my dist",
-                       env={"TMPDIR": work.path / "the other"}).strip()
-    with zipfile.ZipFile(work.path / made) as wheel:
+    work.write("one.so", "")
+    done = work.run("tenon", "package", "--for", "python", "--local", "-o", "my dist",
+                    env={"TMPDIR": work.path / "the other"})
+    assert done.returncode == 0 and "`import one` finds one.so" in done.stderr, done.stderr
+    with zipfile.ZipFile(work.path / done.stdout.strip()) as wheel:
         metadata = wheel.read("one-2.0rc1.dist-info/METADATA").decode()
     assert metadata.endswith("markdown\n\né\n") and metadata.count("License-File") == 3
     assert "License: MIT\nAuthor-email: A <a@example.org>\n" in metadata

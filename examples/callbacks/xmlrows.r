@@ -1,8 +1,9 @@
 /* expat pushes a document into callbacks. Here it is pulled, a row at a time. Link with -lexpat. */
 #include <expat.h>
 
-/* `text` has that of each open element, after a NUL, which XML itself cannot hold. */
-struct reader { XML_Parser parser; char *only, *text; size_t length, room; int depth; };
+/* `text` has that of each open element, after a NUL, which XML itself cannot hold.
+ * `seen` was its length when an element last ended, so that no space is looked at twice. */
+struct reader { XML_Parser parser; char *only, *text; size_t length, room, seen; int depth; };
 
 static void add_text(void *data, const char *text, int length)
 {
@@ -18,7 +19,7 @@ static void start(void *data, const char *tag, const char **pair)
 {
     struct reader *r = data;
     size_t end = r->text ? r->length : 0;
-    while (end > 0 && r->text[end - 1] && isspace((unsigned char)r->text[end - 1])) end--;
+    while (end > r->seen && isspace((unsigned char)r->text[end - 1])) end--;
     if (end > 0 && !r->text[end - 1]) r->length = end; /* It only indents this one. */
     add_text(r, "", 1);
     for (r->depth++; *pair && (!r->only || !strcmp(tag, r->only)); pair += 2)
@@ -33,7 +34,7 @@ static void finish(void *data, const char *tag)
     if (!r->text || ((!r->only || !strcmp(tag, r->only)) &&
                      !yield(row(r->depth, tag, nulldesc, string(size, r->text + r->length + 1)))))
         XML_StopParser(r->parser, XML_FALSE);
-    r->depth--;
+    r->seen = r->length, r->depth--;
 }
 
 "Generates a row for each attribute of an element, and where it ends, one for its own text."

@@ -122,6 +122,20 @@ function fatal() stackful
     cleanup { __atomic_add_fetch(&cleanups_run, 1, __ATOMIC_RELAXED); }
 end
 
+static void exhaust_heap(TENON_UNUSED void *data)
+{
+    alcstr(NULL, (word)1 << 40);
+}
+
+static bool give_one_then_exhaust(void *data, int64_t i)
+{
+    return i == 1 ? yield(i) : protect(exhaust_heap, data);
+}
+
+function exhausted() returns int64_t stackful
+    body { push(9, give_one_then_exhaust, NULL); push(1, give_number, NULL); runerr(0); }
+end
+
 function astray()
     body { give_number(NULL, 1); fail; }
 end

@@ -130,6 +130,10 @@ def test_the_reader_keeps_to_one_tag_and_keeps_mixed_text(built):
     assert list(rows(file, "b")) == [(2, "b", None, "two")]
     assert list(rows(file, "p")) == [(1, "p", "a", "1"), (1, "p", "b", ""),
                                      (1, "p", None, f"one  {'x' * 99999}<")]
+    spaces = "\n" + " " * 30  # Looking back over all of them, at each child, would take minutes.
+    file = built.write("titled.xml", f"<p>title{(spaces + '<i> <b/> </i>') * 100_000}</p>")
+    assert list(rows(file, "p")) == [(1, "p", None, "title" + spaces * 100_000)]
+    assert next(rows(file, "i")) == (2, "i", None, " ")
     with pytest.raises(FileNotFoundError):
         next(rows("missing.xml"))
 
@@ -215,6 +219,12 @@ def test_an_error_follows_the_results_and_the_library_has_returned(pushing, name
     with pytest.raises(tenon.Error, match=message):
         results.extend(generator)
     assert (len(results), pushing.running()) == (given, 0)
+
+
+def test_a_full_heap_under_protect_lets_the_library_return(pushing):
+    results = []
+    pytest.raises(MemoryError, results.extend, pushing.exhausted())
+    assert (results, pushing.running()) == ([1, 1], 0)
 
 
 def test_an_error_that_a_callback_has_set_outlasts_other_calls_errors(pushing):

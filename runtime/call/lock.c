@@ -215,7 +215,8 @@ void tenon_leave(void)
     leave_runtime();
 }
 
-static PLATFORM_THREAD_LOCAL bool locked_for_fork;
+/* The thread that has taken the lock to fork, if any. Thread-local words are scarce. */
+static _Atomic(const void *) forker;
 
 /* A child has only the thread that forked, so no other may have the lock at that moment. The wait
  * has a limit, since the holder might be waiting for this thread, and most children only exec. */
@@ -225,7 +226,10 @@ static void lock_for_fork(void)
 
     if (lock_depth() > 0)
         return;
-    for (int naps = 0; !(locked_for_fork = acquire_lock(false)) && naps < MOST_NAPS; naps++) {
+
+    bool is_locked;
+
+    for (int naps = 0; !(is_locked = acquire_lock(false)) && naps < MOST_NAPS; naps++) {
         void *released = release_host_lock();
 
         is_promised = true;
@@ -233,15 +237,18 @@ static void lock_for_fork(void)
         retake_host_lock(released);
     }
     is_promised = false;
-    if (locked_for_fork)
+    if (is_locked) {
         set_lock_depth(1);
+        forker = this_thread();
+    }
 }
 
 static void unlock_after_fork(void)
 {
-    if (locked_for_fork)
+    if (forker == this_thread()) {
+        forker = NULL;
         set_lock_depth(0);
-    locked_for_fork = false;
+    }
 }
 
 static void start_child(void)

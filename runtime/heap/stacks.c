@@ -7,10 +7,10 @@
 #include "runtime/heap/sides.h"
 
 const char *entry_frame;
-PLATFORM_THREAD_LOCAL struct platform_stack safe_stack;
+PLATFORM_THREAD_LOCAL struct platform_stack thread_stack;
+PLATFORM_THREAD_LOCAL const char *safe_floor;
 PLATFORM_THREAD_LOCAL struct side_stack *running_side;
 
-static PLATFORM_THREAD_LOCAL struct platform_stack thread_stack;
 static PLATFORM_THREAD_LOCAL struct parked_stack *innermost_region;
 static struct parked_stack *parked_stacks, *spare_record;
 
@@ -22,13 +22,23 @@ static bool is_on(struct platform_stack stack, const char *here)
     return stack.low < here && here < stack.high;
 }
 
+static const char *floor_of(struct platform_stack stack)
+{
+    /* Enough to report the error, run cleanups, and survive a C library's large frames. */
+    enum { MARGIN = 256 << 10 };
+
+    return stack.low + Min(MARGIN, (stack.high - stack.low) / 4);
+}
+
 static struct platform_stack stack_around(const char *here)
 {
     /* All that is assumed of a stack that the host made itself, such as a fiber's. */
     enum { FOREIGN_STACK_BYTES = 64 << 10 };
 
-    if (!thread_stack.high)
+    if (!thread_stack.high) {
         thread_stack = platform_thread_stack();
+        safe_floor = floor_of(thread_stack);
+    }
     if (is_on(thread_stack, here))
         return thread_stack;
     if (running_side && is_on(running_side->fiber.stack, here))
@@ -38,15 +48,9 @@ static struct platform_stack stack_around(const char *here)
 
 bool measure_stack(void)
 {
-    /* Enough to report the error, run cleanups, and survive a C library's large frames. */
-    enum { MARGIN = 256 << 10 };
     const char *here = __builtin_frame_address(0);
-    struct platform_stack stack = stack_around(here);
-    char *limit = stack.low + Min(MARGIN, (stack.high - stack.low) / 4);
 
-    if (stack.high == thread_stack.high)
-        safe_stack = (struct platform_stack){limit, stack.high};
-    if (here >= limit)
+    if (here >= floor_of(stack_around(here)))
         return true;
     tenon_set_error(311, NULL);
     return false;

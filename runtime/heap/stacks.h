@@ -8,13 +8,14 @@
 /* Where on its stack the thread that holds the lock entered the runtime. */
 extern TENON_HIDDEN const char *entry_frame;
 
-/* The part of this thread's own stack that is known to leave room enough below it. */
-extern TENON_HIDDEN PLATFORM_THREAD_LOCAL struct platform_stack safe_stack;
+/* This thread's own stack, once it is known, and how low in it a call still leaves room enough. */
+extern TENON_HIDDEN PLATFORM_THREAD_LOCAL struct platform_stack thread_stack;
+extern TENON_HIDDEN PLATFORM_THREAD_LOCAL const char *safe_floor;
 
 /* An address that stands for the calling thread. */
 static inline const void *this_thread(void)
 {
-    return &safe_stack;
+    return &thread_stack;
 }
 
 bool measure_stack(void);
@@ -24,7 +25,7 @@ static inline bool has_stack(void)
 {
     const char *here = __builtin_dwarf_cfa();
 
-    return TENON_LIKELY(safe_stack.low < here && here < safe_stack.high) || measure_stack();
+    return TENON_LIKELY(safe_floor < here && here < thread_stack.high) || measure_stack();
 }
 
 /* Set once a host has made a value without taking the lock for longer, as a program with one thread

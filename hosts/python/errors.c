@@ -5,20 +5,24 @@ const tenon_wording wording = {"None",   "True",     "False",  "a bool",
                                "an int", "a number", "a str",  "a callable",
                                "a list", "a set",    "a dict", "a bytes-like object"};
 
-/* The latest exception that a callback raised waits in its thread's dictionary, until it comes back
- * out of the plugin. The key differs from any other package's. */
-#define IN_TRANSIT ((PyObject *)proxy_type)
+PyObject *in_transit;
 
-/* A new reference, or NULL. */
+/* A new reference, or NULL. A plugin may hand an error from one thread to another. */
 static PyObject *take_in_transit(const void *origin)
 {
-    PyObject *own = PyThreadState_GetDict();
+    PyObject *entries = PyDict_Items(in_transit), *found = NULL;
 
-    if (!own || PyDict_GetItem(own, IN_TRANSIT) != origin)
-        return NULL;
-    Py_INCREF((PyObject *)origin);
-    PyDict_DelItem(own, IN_TRANSIT);
-    return (PyObject *)origin;
+    for (Py_ssize_t i = 0; entries && !found && i < PyList_Size(entries); i++) {
+        PyObject *entry = PyList_GetItem(entries, i);
+
+        if (PyTuple_GetItem(entry, 1) == origin) {
+            found = Py_NewRef((PyObject *)origin);
+            PyDict_DelItem(in_transit, PyTuple_GetItem(entry, 0));
+        }
+    }
+    Py_XDECREF(entries);
+    PyErr_Clear();
+    return found;
 }
 
 static PyObject *raise_instance(PyObject *exception)
@@ -38,14 +42,16 @@ static PyObject *decode_message(const char *message)
 PyObject *raise_error(const tenon_error *error)
 {
     int number = error->number, kind = (int)error->kind;
-    PyObject *own_exception = error->origin ? take_in_transit(error->origin) : NULL;
+    const void *origin = error->origin;
 
-    if (own_exception)
-        return raise_instance(own_exception);
-
-    /* Importing the support module may run any code, and the error would not outlast that. */
+    /* What follows may run any code, and the error would not outlast that. */
     PyObject *message = decode_message(error->message);
+    PyObject *own_exception = TENON_HAS_HEAP && origin && message ? take_in_transit(origin) : NULL;
 
+    if (own_exception) {
+        Py_DECREF(message);
+        return raise_instance(own_exception);
+    }
     return raise_instance(PyObject_CallMethod(support(), "error", "Nii", message, number, kind));
 }
 
@@ -95,10 +101,11 @@ tenon_status report_exception(void)
         PyErr_Clear();
 
     /* Dropping an exception can run any code, so it comes before the outcome is recorded. */
-    PyObject *own = PyThreadState_GetDict();
+    PyObject *thread = PyLong_FromUnsignedLong(PyThread_get_thread_ident());
 
-    if (own && PyDict_SetItem(own, IN_TRANSIT, is_failure ? Py_None : exception) != 0)
+    if (!thread || PyDict_SetItem(in_transit, thread, is_failure ? Py_None : exception) != 0)
         PyErr_Clear();
+    Py_XDECREF(thread);
     Py_DECREF(exception);
     tenon_unpause(parked);
 

@@ -94,7 +94,13 @@ static inline bool enter(void)
 
 extern const tenon_wording wording;
 
-/* errors.c. Each of these sets an exception, and returns NULL. */
+/* errors.c */
+
+/* For each thread, its callbacks' latest exception, until that comes back out of the plugin. A
+ * thread of C's own has no Python state that would last so long. */
+extern PyObject *in_transit;
+
+/* Each of these sets an exception, and returns NULL. */
 PyObject *raise_error(const tenon_error *error); /* It needs no lock, unless that has an origin. */
 PyObject *raise_latest_error(void);
 PyObject *raise_failure(const char *reason);

@@ -125,7 +125,7 @@ bool start_host(PyObject *module)
 {
     static const tenon_waiting waiting = {drop_gil, retake_gil};
 
-    if (!study_layouts() || !start_registry() ||
+    if (!study_layouts() || !start_registry() || (TENON_HAS_HEAP && !(in_transit = PyDict_New())) ||
         !add_type(module, iterator_spec, NULL, &iterator_type) ||
         !add_type(NULL, direct_iterator_spec, iterator_type, &direct_iterator_type) ||
         !add_type(module, array_spec, NULL, &array_type) ||

@@ -59,6 +59,20 @@ with ThreadPoolExecutor(2) as pool:
 """) == "<class 'ZeroDivisionError'> <class 'KeyError'>\n"
 
 
+def test_an_exception_comes_out_whole_from_a_callback_on_a_thread_of_cs(python):
+    assert python("""
+ffi = tenon.load("ffi")
+create = ffi.load(None, "int pthread_create(size_t *, void *, void *(*)(void *), void *)")
+join = ffi.load(None, "int pthread_join(size_t, void *)")
+thread = ffi.cell("size_t")
+try:
+    create(thread, None, ffi.callback("void *(*)(void *)", lambda _: {}["far"]), None)
+    join(thread.get(), None)
+except KeyError as error:
+    print(error)
+""") == "'far'\n"
+
+
 def test_a_fatal_error_in_a_cleanup_still_lets_go_of_the_handles(work, python):
     work.plugin("""
         static int cleaned;

@@ -9,8 +9,9 @@ static void add_text(void *data, const char *text, int length)
 {
     struct reader *r = data;
     if (r->text && r->length + length >= r->room) {
-        char *old = r->text;
-        if (!(r->text = realloc(old, r->room = 2 * (r->length + length)))) free(old);
+        char *larger = realloc(r->text, r->room = 2 * (r->length + length));
+        if (!larger) free(r->text);
+        r->text = larger;
     }
     if (r->text) memcpy(r->text + r->length, text, length), r->length += length;
 }

@@ -67,9 +67,8 @@ struct b_proc *icon_new_routine(icon_procedure *declaration, struct b_class *own
     const icon_global *global = declaration->global;
     const icon_member *member = declaration->member;
     unsigned modifiers = member ? member->modifiers : global->modifiers;
-    const char *text =
-        member ? icon_join_names(&icon_vm.arena, global->full_name, member->name)
-               : global->full_name;
+    const char *text = member ? icon_join_names(&icon_vm.arena, global->full_name, member->name)
+                              : global->full_name;
     struct descrip name;
 
     CMakeStr(text, &name);

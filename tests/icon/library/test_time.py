@@ -28,7 +28,7 @@ def test_parsing_says_what_is_wrong(work):
         P("2020-03-04T05:06:07-01:30", "yyyy-MM-dd'T'HH:mm:ssT") ==> "2020/03/04 05:06:07 -0130"
         P(" monday,  4 MAR 69 12 am Z ", "E, d MMM yy h a T")    ==> "2069/03/04 00:00:00 UTC"
         P("70 CEST and so on", "y zx")              ==> "1970/01/01 00:00:00 CEST"
-        P("12 3" | "123", "dd M")
+        P("12 3Z" | "123Z", "dd MT")
             ==> "2000/03/12 00:00:00 UTC" "Value out of range"
         P("123Z", "ddMT")                           ==> "2000/03/12 00:00:00 UTC"
         P("999" | "" | "2020x", "yyyy")

@@ -46,7 +46,7 @@ static TENON_ALWAYS_INLINE int tenon_swap_lock(void *body, unsigned from, unsign
     /* Looking first keeps threads that share the handle from writing to one cache line. */
     if (TENON_UNLIKELY(__atomic_load_n(lock, __ATOMIC_RELAXED) != from))
         return 0;
-    if (!TENON_HAS_ONE_THREAD)
+    if (TENON_UNLIKELY(!TENON_HAS_ONE_THREAD)) /* Beside an atomic instruction, a jump is free. */
         return __atomic_compare_exchange_n(lock, &from, to, 0, __ATOMIC_ACQ_REL, __ATOMIC_RELAXED);
     __atomic_store_n(lock, to, __ATOMIC_RELAXED);
     return 1;

@@ -132,15 +132,44 @@ static bool runs_short(struct gauge *gauge)
     return descriptors_run_short(&gauge->descriptors) || memory_runs_short(&gauge->memory);
 }
 
-void tenon_expect_resource(void)
+/* Takes in advance the readings that neither gauge would act on, and says how many. */
+static int skip_idle_readings(struct gauge *gauge)
+{
+    int idle = Max(0, Min(gauge->descriptors.interval - gauge->descriptors.readings,
+                          gauge->memory.interval - gauge->memory.readings) -
+                          1);
+
+    gauge->descriptors.readings += idle;
+    gauge->memory.readings += idle;
+    gauge->memory.made += (size_t)idle;
+    return idle;
+}
+
+/* Gives how many more resources it has allowed for. */
+static TENON_NOINLINE int allow_for_resources(void)
 {
     enum { NOMINAL_BYTES = 128 };
     static struct gauge gauge;
 
-    tenon_count_garbage(NOMINAL_BYTES);
-    if (runs_short(&gauge))
+    if (runs_short(&gauge)) {
         collect();
-    tenon_run_finalizers();
+        return 0;
+    }
+
+    int more = skip_idle_readings(&gauge);
+
+    tenon_count_garbage((size_t)(1 + more) * NOMINAL_BYTES);
+    return more;
+}
+
+void tenon_expect_resource(void)
+{
+    static int allowed;
+
+    if (TENON_UNLIKELY(--allowed < 0))
+        allowed = allow_for_resources();
+    if (TENON_UNLIKELY(tenon_finalizers_due))
+        tenon_run_finalizers();
 }
 
 static size_t bytes_suspected;

@@ -54,8 +54,8 @@ def lua_and_python(setup: Setup, folder: Path, steps: int) -> Iterator[Table]:
 
 
 def c_and_sqlite(setup: Setup, folder: Path, steps: int) -> Table:
-    table = Table("From C and SQLite: CPU nanoseconds for each step, beside a bare pointer call "
-                  "and SQLite's own functions")
+    table = Table("Untyped functions from C and SQLite: CPU nanoseconds for each step, beside a "
+                  "bare pointer call and SQLite's own functions")
 
     def add(row: str, ours: Command, theirs: Command, count: int) -> None:
         table.add(row, race_for_each_step({"Tenon": ours, "Native": theirs}, setup.rounds, count),

@@ -92,14 +92,14 @@ static size_t count_later_keys(lua_State *L, int index)
 }
 
 /* Reads the usual table: one of plain values, with either no element 1, or keys that come as 1,
- * 2, 3. The first batch is read before the structure is made, so that a small one is given just its
- * room. */
+ * 2, 3. One that is less than a batch needs no copier. */
 static TENON_NOINLINE bool read_plain_table(lua_State *L, int index, tenon_kind kind,
                                             tenon_value *out)
 {
     enum { MOST_ROOM = 1 << 16 }; /* A table with holes may give any length. */
     size_t length = lua_rawlen(L, index);
     bool is_list = length > 0 && kind != TENON_KIND_TABLE;
+    tenon_type type = is_list ? TENON_LIST : TENON_TABLE;
     tenon_value parts[BATCH];
     tenon_copier copier;
 
@@ -109,14 +109,15 @@ static TENON_NOINLINE bool read_plain_table(lua_State *L, int index, tenon_kind 
 
     if (count <= 0)
         return false;
+    if (count < BATCH)
+        return tenon_from_plain(type, parts, (size_t)count, out);
 
     size_t room = is_list ? (length < MOST_ROOM ? length : MOST_ROOM)
-                          : (size_t)count / 2 + (count == BATCH ? count_later_keys(L, index) : 0);
+                          : BATCH / 2 + count_later_keys(L, index);
 
     tenon_begin_copy(&copier);
 
-    bool is_put = tenon_copy_in(&copier, L, is_list ? TENON_LIST : TENON_TABLE, room, out) &&
-                  tenon_next_container(&copier);
+    bool is_put = tenon_copy_in(&copier, L, type, room, out) && tenon_next_container(&copier);
 
     for (lua_Integer done = BATCH;; done += BATCH) {
         is_put = is_put && tenon_put_plain(&copier, parts, (size_t)count);

@@ -28,11 +28,11 @@ static int read_into_list(lua_State *L)
 
 /* Converts as many of the first `count` values on the stack as need no lock. */
 static TENON_ALWAYS_INLINE int read_scalars(lua_State *L, const struct callee *callee, int count,
-                                            tenon_value *few)
+                                            tenon_value *few, int room)
 {
     int read = 0;
 
-    if (TENON_LIKELY(count <= FEW_ARGUMENTS))
+    if (TENON_LIKELY(count <= room))
         while (read < count &&
                TENON_LIKELY(
                    read_scalar(L, read + 1, tenon_kind_at(callee->signature, read), &few[read])))
@@ -78,23 +78,38 @@ static TENON_ALWAYS_INLINE int finish_call(lua_State *L, const struct callee *ca
     return 1;
 }
 
+enum { MOST_SCALARS = 1000 };
+
+/* Gives -1, having made no call, unless all are scalars. A pause keeps only a few locals alive. */
+static TENON_NOINLINE int call_with_many(lua_State *L, const struct callee *callee, int count)
+{
+    tenon_value values[count], result;
+
+    if (read_scalars(L, callee, count, values, count) < count)
+        return -1;
+    return finish_call(L, callee, tenon_call_holding(callee->value, values, count, &result), values,
+                       count, &result);
+}
+
 static int call_function(lua_State *L)
 {
     const struct callee *callee = lua_touserdata(L, lua_upvalueindex(CALLEE));
-    int count = lua_gettop(L), status;
+    int count = lua_gettop(L), status, n_results;
     struct arguments arguments;
     tenon_value result;
-    int read = read_scalars(L, callee, count, arguments.few);
+    int read = read_scalars(L, callee, count, arguments.few, FEW_ARGUMENTS);
 
     if (TENON_LIKELY(read == count)) {
         status = tenon_call_holding(callee->value, arguments.few, count, &result);
         return finish_call(L, callee, status, arguments.few, count, &result);
     }
+    if (count > FEW_ARGUMENTS && count <= MOST_SCALARS &&
+        (n_results = call_with_many(L, callee, count)) >= 0)
+        return n_results;
     enter_with_arguments(L, callee, read, count, &arguments);
     status = tenon_call_holding(callee->value, arguments.values, count, &result);
     tenon_leave();
-
-    int n_results = finish_call(L, callee, status, arguments.values, count, &result);
+    n_results = finish_call(L, callee, status, arguments.values, count, &result);
 
     /* Only then may there have been a function among them. */
     if (arguments.values != arguments.few)
@@ -108,7 +123,7 @@ static int start_generator(lua_State *L)
     int count = lua_gettop(L);
     struct iterator *iterator = push_iterator(L, callee);
     struct arguments arguments;
-    int read = read_scalars(L, callee, count, arguments.few);
+    int read = read_scalars(L, callee, count, arguments.few, FEW_ARGUMENTS);
 
     if (TENON_LIKELY(read == count)) {
         iterator->generator =

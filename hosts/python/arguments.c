@@ -138,37 +138,76 @@ static TENON_ALWAYS_INLINE bool put(struct copier *copier, PyObject *item)
                                     : put_and_drop(copier, Py_NewRef(item));
 }
 
-/* How many parts are given to tenon_put_plain() at a time. */
-enum { PLAIN_RUN = 32 };
+/* How many plain parts are given to the runtime at a time. */
+enum { PLAIN_RUN = 256 };
 
-/* Reads a part for that, or returns false. It runs no Python code. */
-static TENON_ALWAYS_INLINE bool read_plain_part(PyObject *object, tenon_value *out)
+/* These read a part for that, or return false. They run no Python code. Keys that are plain differ
+ * in a table if they do in a dict: so not a real, as a NaN is not even itself, nor False. */
+static TENON_ALWAYS_INLINE bool read_plain_key(PyObject *object, tenon_value *out)
 {
-    return PyUnicode_CheckExact(object) ? borrow_text(object, out) : read_scalar(object, out);
+    if (TENON_LIKELY(PyUnicode_CheckExact(object)))
+        return borrow_text(object, out);
+    return !PyFloat_CheckExact(object) && read_scalar(object, out);
 }
 
-/* Puts the plain items that a list or tuple starts with, and gives how many that is, or else -1. */
-static Py_ssize_t put_plain_items(struct copier *copier, PyObject *sequence)
+static TENON_ALWAYS_INLINE bool read_plain_part(PyObject *object, tenon_value *out)
 {
-    PyObject *const *items = items_of(sequence);
-    Py_ssize_t done = 0, size = items ? Py_SIZE(sequence) : 0, count = PLAIN_RUN;
+    if (PyUnicode_CheckExact(object))
+        return borrow_text(object, out);
+    if (TENON_LIKELY(read_scalar(object, out)))
+        return true;
+    *out = object == Py_True ? tenon_yes() : tenon_false();
+    return PyBool_Check(object);
+}
+
+/* Each of the next two reads a run of them, and gives how many parts that is. */
+static TENON_NOINLINE size_t read_plain_items(PyObject *const *items, Py_ssize_t size,
+                                              tenon_value *parts)
+{
+    size_t count = 0, most = (size_t)Py_MIN(size, PLAIN_RUN);
+
+    while (count < most && read_plain_part(items[count], &parts[count]))
+        count++;
+    return count;
+}
+
+/* `position` is PyDict_Next()'s, and follows them. */
+static TENON_NOINLINE size_t read_plain_entries(PyObject *dict, Py_ssize_t *position,
+                                                tenon_value *parts)
+{
+    struct entries walk = entries_of(dict, *position);
+    tenon_value *part = parts;
+    PyObject *key, *value;
+
+    for (; part < parts + PLAIN_RUN && next_entry(&walk, &key, &value) &&
+           read_plain_key(key, part) && read_plain_part(value, part + 1);
+         part += 2)
+        *position = walk.position;
+    return (size_t)(part - parts);
+}
+
+/* Puts the plain parts that a list, tuple or dict starts with. Gives the position after them, or
+ * else -1. */
+static Py_ssize_t put_plain_parts(struct copier *copier, PyObject *container)
+{
+    PyObject *const *items = items_of(container);
     tenon_value parts[PLAIN_RUN];
+    Py_ssize_t position = 0;
 
-    for (; count == PLAIN_RUN && done < size; done += count) {
-        Py_ssize_t most = Py_MIN(PLAIN_RUN, size - done);
-
-        for (count = 0; count < most && read_plain_part(items[done + count], &parts[count]);)
-            count++;
-        if (!tenon_put_plain(&copier->pairs, parts, (size_t)count))
+    for (size_t count = PLAIN_RUN; count == PLAIN_RUN && (items || PyDict_CheckExact(container));) {
+        count = items ? read_plain_items(items + position, Py_SIZE(container) - position, parts)
+                      : read_plain_entries(container, &position, parts);
+        position += items ? (Py_ssize_t)count : 0;
+        if (!tenon_put_plain(&copier->pairs, parts, count))
             return -1;
     }
-    return done;
+    return position;
 }
 
 /* Reading any other item may run code that changes the list. */
 static bool put_sequence(struct copier *copier, PyObject *sequence)
 {
-    Py_ssize_t at = put_plain_items(copier, sequence);
+    Py_ssize_t at = put_plain_parts(copier, sequence);
 
     for (bool is_list = PyList_CheckExact(sequence); at >= 0 && at < Py_SIZE(sequence); at++)
         if (!put(copier, is_list ? PyList_GetItem(sequence, at) : PyTuple_GetItem(sequence, at)))
@@ -176,30 +215,11 @@ static bool put_sequence(struct copier *copier, PyObject *sequence)
     return at >= 0;
 }
 
-/* The same for a dict, and `position` follows them. Keys that are plain differ in a table if they
- * do in a dict, except that a NaN is not even itself. */
-static bool put_plain_entries(struct copier *copier, PyObject *dict, Py_ssize_t *position)
-{
-    tenon_value parts[PLAIN_RUN];
-    PyObject *key, *value;
-    size_t count = 0;
-
-    for (Py_ssize_t next = 0; PyDict_Next(dict, &next, &key, &value); *position = next) {
-        if (!read_plain_part(key, &parts[count]) || parts[count].dword == TENON_REAL ||
-            !read_plain_part(value, &parts[count + 1]))
-            break;
-        if ((count = (count + 2) % PLAIN_RUN) == 0 &&
-            !tenon_put_plain(&copier->pairs, parts, PLAIN_RUN))
-            return false;
-    }
-    return tenon_put_plain(&copier->pairs, parts, count);
-}
-
 static bool put_dict(struct copier *copier, PyObject *dict)
 {
-    Py_ssize_t position = 0, size = PyDict_Size(dict);
+    Py_ssize_t size = PyDict_Size(dict), position = put_plain_parts(copier, dict);
     PyObject *key, *value;
-    bool is_put = put_plain_entries(copier, dict, &position);
+    bool is_put = position >= 0;
 
     while (is_put && PyDict_Next(dict, &position, &key, &value)) {
         Py_INCREF(value);
@@ -245,6 +265,21 @@ static TENON_NOINLINE bool read_whole(PyObject *object, tenon_kind kind, tenon_v
     return read;
 }
 
+/* The usual container is one run of plain parts, and needs no copier. Gives false for any
+ * other, or if memory runs out, which read_whole() then finds too. */
+static TENON_NOINLINE bool read_flat(PyObject *object, tenon_value *out)
+{
+    PyObject *const *items = items_of(object);
+    bool is_dict = HAS_GIL && PyDict_CheckExact(object);
+    Py_ssize_t size = is_dict ? 2 * size_of_dict(object) : items ? Py_SIZE(object) : PY_SSIZE_T_MAX;
+    tenon_value parts[PLAIN_RUN];
+
+    return size <= PLAIN_RUN &&
+           (is_dict ? read_plain_entries(object, &(Py_ssize_t){0}, parts)
+                    : read_plain_items(items, size, parts)) == (size_t)size &&
+           tenon_from_plain(is_dict ? TENON_TABLE : TENON_LIST, parts, (size_t)size, out);
+}
+
 bool read_argument(PyObject *object, const tenon_signature *signature, Py_ssize_t position,
                    tenon_value *out)
 {
@@ -253,7 +288,8 @@ bool read_argument(PyObject *object, const tenon_signature *signature, Py_ssize_
 
     tenon_kind kind = tenon_kind_at(signature, position);
 
-    if (PyUnicode_CheckExact(object) ? read_text(object, kind, out) : read_whole(object, kind, out))
+    if (PyUnicode_CheckExact(object) ? read_text(object, kind, out)
+                                     : read_flat(object, out) || read_whole(object, kind, out))
         return true;
     if (!PyErr_Occurred()) {
         tenon_blame_argument(signature, position);

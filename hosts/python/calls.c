@@ -115,9 +115,23 @@ static PyObject *gather_and_call(const struct callee *callee, const tenon_value 
     return perform(callee, tenon_list_elements(list, &size), (int)count);
 }
 
+enum { MOST_SCALARS = 1000 };
+
+/* A pause keeps only a few locals alive, so only scalars can stay on the stack. */
 static TENON_NOINLINE PyObject *call_with_many(const struct callee *callee, const tenon_value *self,
                                                PyObject *const *args, Py_ssize_t n_args)
 {
+    if (n_args <= MOST_SCALARS) {
+        tenon_value values[n_args + 1];
+        int first = self != NULL, read = 0;
+
+        if (self)
+            tenon_copy(values, self);
+        while (read < n_args && read_scalar(args[read], &values[first + read]))
+            read++;
+        if (read == n_args)
+            return perform(callee, values, first + read);
+    }
     if (!enter())
         return NULL;
 
@@ -133,7 +147,7 @@ static TENON_NOINLINE PyObject *read_rest_and_call(const struct callee *callee, 
                                                    int count, PyObject *const *args,
                                                    PyObject *const *end)
 {
-    while (args < end && (read_proxy(*args, &values[count]) || read_scalar(*args, &values[count])))
+    while (args < end && (read_scalar(*args, &values[count]) || read_proxy(*args, &values[count])))
         args++, count++;
     if (args == end)
         return perform(callee, values, count);

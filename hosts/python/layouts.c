@@ -64,6 +64,34 @@ static void study_strings(void)
     Py_XDECREF((PyObject *)latin);
 }
 
+/* Whether a dict of two entries, less its "a", reads the same in place as it does by calls. */
+static bool is_dict_as_expected(PyObject *sample)
+{
+    if (!sample || PyDict_DelItemString(sample, "a") != 0 ||
+        ((struct plain_dict *)sample)->size != 1 || ((struct plain_dict *)sample)->values_apart ||
+        ((struct plain_dict *)sample)->storage->n_entries != 2)
+        return false;
+
+    struct entries walk = entries_of(sample, 0);
+    Py_ssize_t position = 0;
+    PyObject *key, *value, *true_key, *true_value;
+
+    return next_entry(&walk, &key, &value) &&
+           PyDict_Next(sample, &position, &true_key, &true_value) && key == true_key &&
+           value == true_value && walk.position == position;
+}
+
+static void study_dicts(void)
+{
+    PyObject *named = Py_BuildValue("{sisi}", "a", 1, "b", 2),
+             *mixed = named ? Py_BuildValue("{siii}", "a", 1, 2, 3) : NULL;
+
+    layouts.knows_dicts = true; /* The samples are read as any other will be. */
+    layouts.knows_dicts = is_dict_as_expected(named) && is_dict_as_expected(mixed);
+    Py_XDECREF(named);
+    Py_XDECREF(mixed);
+}
+
 bool study_layouts(void)
 {
     layouts.short_tag = 1; /* With no bits to compare, no int is short. */
@@ -82,6 +110,8 @@ bool study_layouts(void)
         layouts.knows_floats = ((struct plain_float *)real)->value == 0.1;
         study_sequences(real);
         study_strings();
+        if (TENON_HAS_HEAP && HAS_GIL)
+            study_dicts();
     }
 
     /* The samples keep their first references, so they are never taken for free. */

@@ -1,5 +1,5 @@
-/* Reads Python's numbers, strings and lists, and makes numbers, which is most of what a quick call
- * costs.
+/* Reads Python's numbers, strings, lists and dicts, and makes numbers, which is most of what a
+ * quick call costs.
  *
  * The stable ABI has only calls for that, and hides how the objects are laid out. So the layout is
  * found by looking at samples, and where it is not as expected, the calls are used instead.
@@ -19,6 +19,24 @@ struct short_int {
 struct plain_list {
     PyVarObject ob_base;
     PyObject **items;
+};
+
+/* After the index come the entries, in order: a key and a value, which is NULL once it is removed.
+ * Each starts with its hash too, unless all the keys are strs. */
+struct dict_storage {
+    Py_ssize_t references;
+    uint8_t log_slots, log_index_bytes, has_only_strs;
+    uint32_t version;
+    Py_ssize_t room, n_entries;
+    char index[];
+};
+
+struct plain_dict {
+    PyObject ob_base;
+    Py_ssize_t size;
+    uint64_t watchers;
+    struct dict_storage *storage;
+    void *values_apart; /* An instance's, which shares its keys with others. */
 };
 
 /* The bits say that it is all ASCII, with its bytes just after its header. */
@@ -41,7 +59,7 @@ enum { LEAST_SHARED_INTEGER = -5, SHARED_INTEGERS = 262, DIGIT_LIMIT = 1 << 30, 
 extern struct layouts {
     /* An int is short if those bits of its tag are these. */
     uintptr_t tag_bits, short_tag;
-    bool knows_floats, knows_lists;
+    bool knows_floats, knows_lists, knows_dicts;
     size_t tuple_header, ascii_header; /* In bytes, or 0 if unknown. */
 
     /* The latest results. An int that Python keeps one of is never among them. */
@@ -96,6 +114,78 @@ static TENON_ALWAYS_INLINE PyObject *const *items_of(PyObject *object)
         return ((struct plain_list *)object)->items;
     if (PyTuple_CheckExact(object) && layouts.tuple_header)
         return (PyObject **)((char *)object + layouts.tuple_header);
+    return NULL;
+}
+
+/* A walk over a dict, which lasts until any Python code runs. */
+struct entries {
+    PyObject *dict;
+    Py_ssize_t position, end, width; /* The first is PyDict_Next()'s. */
+    PyObject *const *keys;           /* NULL if that has to be called. */
+};
+
+static TENON_ALWAYS_INLINE struct entries entries_of(PyObject *dict, Py_ssize_t position)
+{
+    const struct plain_dict *inside = (struct plain_dict *)dict;
+
+    if (TENON_UNLIKELY(!layouts.knows_dicts || inside->values_apart))
+        return (struct entries){.dict = dict, .position = position};
+
+    const struct dict_storage *storage = inside->storage;
+    PyObject *const *first = (PyObject **)&storage->index[(size_t)1 << storage->log_index_bytes];
+    Py_ssize_t hashes = !storage->has_only_strs;
+
+    return (struct entries){dict, position, storage->n_entries, 2 + hashes, first + hashes};
+}
+
+static TENON_ALWAYS_INLINE bool next_entry(struct entries *walk, PyObject **key, PyObject **value)
+{
+    if (TENON_UNLIKELY(!walk->keys)) {
+        /* With no address taken, the caller's own variables can stay in registers. */
+        Py_ssize_t position = walk->position;
+        PyObject *entry[2] = {NULL, NULL};
+        bool has_one = PyDict_Next(walk->dict, &position, &entry[0], &entry[1]);
+
+        return walk->position = position, *key = entry[0], *value = entry[1], has_one;
+    }
+    while (walk->position < walk->end) {
+        PyObject *const *entry = walk->keys + walk->position++ * walk->width;
+
+        if (TENON_LIKELY(entry[1]))
+            return *key = entry[0], *value = entry[1], true;
+    }
+    return false;
+}
+
+static TENON_ALWAYS_INLINE Py_ssize_t size_of_dict(PyObject *dict)
+{
+    return TENON_LIKELY(layouts.knows_dicts) ? ((struct plain_dict *)dict)->size
+                                             : PyDict_Size(dict);
+}
+
+/* The value, borrowed, whose key is that very str; or NULL, which proves nothing. */
+static TENON_ALWAYS_INLINE PyObject *glance_at(PyObject *dict, PyObject *key)
+{
+    struct entries all = entries_of(dict, 0);
+
+    if (!all.keys || !PyUnicode_CheckExact(key))
+        return NULL;
+
+    /* It probes as Python does, in an index whose slots have one byte or two. */
+    const struct dict_storage *storage = ((struct plain_dict *)dict)->storage;
+    size_t hash = (size_t)((struct plain_str *)key)->hash;
+    size_t mask = ((size_t)1 << storage->log_slots) - 1;
+    int log_width = storage->log_index_bytes - storage->log_slots;
+
+    for (size_t slot = hash; log_width <= 1; slot = 5 * slot + (hash >>= 5) + 1) {
+        Py_ssize_t position = log_width ? ((int16_t *)storage->index)[slot & mask]
+                                        : ((int8_t *)storage->index)[slot & mask];
+
+        if (position < 0)
+            break;
+        if (all.keys[position * all.width] == key)
+            return all.keys[position * all.width + 1];
+    }
     return NULL;
 }
 

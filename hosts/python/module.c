@@ -132,6 +132,30 @@ static PyObject *start_watching(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED
     return (is_watching = is_watching || watch_process()) ? Py_NewRef(Py_None) : NULL;
 }
 
+/* The interpreter caches a name's place only in a plain module that has no __getattr__. In any
+ * other, finding a function would take half as long as calling it. */
+static getattrofunc find_in_module;
+
+static PyObject *find_member(PyObject *module, PyObject *name)
+{
+    PyObject *member = glance_at(PyModule_GetDict(module), name);
+
+    return TENON_LIKELY(member) ? Py_NewRef(member) : find_in_module(module, name);
+}
+
+static bool add_module_type(PyObject *module)
+{
+    static PyType_Slot slots[] = {{Py_tp_getattro, find_member}, {0}};
+    static PyType_Spec spec = {"tenon._native.Module", .flags = Py_TPFLAGS_BASETYPE,
+                               .slots = slots};
+    PyObject *type = PyType_FromSpecWithBases(&spec, (PyObject *)&PyModule_Type);
+    bool is_added = PyModule_AddObjectRef(module, "Module", type) == 0;
+
+    find_in_module = (getattrofunc)PyType_GetSlot(&PyModule_Type, Py_tp_getattro);
+    Py_XDECREF(type);
+    return is_added;
+}
+
 PyMODINIT_FUNC PyInit__native(void)
 {
     static PyMethodDef functions[] = {
@@ -153,6 +177,7 @@ PyMODINIT_FUNC PyInit__native(void)
         PyUnstable_Module_SetGIL(module, Py_MOD_GIL_NOT_USED);
 #endif
     if (module && !(is_main_interpreter() && watch_for_exit() && start_host(module) &&
+                    add_module_type(module) &&
                     PyModule_AddStringConstant(module, "version", tenon_version()) == 0))
         Py_CLEAR(module);
     return module;

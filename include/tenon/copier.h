@@ -72,6 +72,10 @@ static inline bool tenon_put(tenon_copier *copier, const tenon_value *part)
  * the same as another that comes this way. `parts` is a local variable, and is overwritten. */
 TENON_API bool tenon_put_plain(tenon_copier *copier, tenon_value *parts, size_t count);
 
+/* The whole copy of a container that has only such parts, with no need of a copier. */
+TENON_API bool tenon_from_plain(tenon_type type, tenon_value *parts, size_t count,
+                                tenon_value *out);
+
 /* Out of the runtime. */
 
 /* The container that stands for `structure`, or NULL if it has yet to be given one. */

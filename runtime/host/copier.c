@@ -81,7 +81,7 @@ bool tenon_flush(tenon_copier *copier)
 }
 
 struct plain_parts {
-    const struct descrip *structure;
+    struct descrip structure;
     dptr parts;
     size_t count;
 };
@@ -107,8 +107,8 @@ static TENON_ALWAYS_INLINE bool copy_into_run(dptr part, const struct descrip *e
 }
 
 /* Gives false if the structure has no room, or is past being filled this way. */
-static bool append_stored(const struct descrip *structure, const struct descrip *parts,
-                          size_t count)
+static TENON_ALWAYS_INLINE bool append_stored(const struct descrip *structure,
+                                              const struct descrip *parts, size_t count)
 {
     if (structure->dword != D_List)
         return tenon_add_distinct(&SetBlk(*structure), parts,
@@ -123,25 +123,56 @@ static bool append_stored(const struct descrip *structure, const struct descrip 
     return true;
 }
 
-static void add_plain(void *data)
+static TENON_ALWAYS_INLINE bool add_without_throwing(const struct descrip *structure, dptr parts,
+                                                     size_t count)
+{
+    return count == 0 ||
+           (copy_into_run(parts, parts + count) && append_stored(structure, parts, count));
+}
+
+static TENON_NOINLINE void add_plain(void *data)
 {
     const struct plain_parts *plain = data;
 
     for (dptr part = plain->parts; part < plain->parts + plain->count; part++)
         if (IsString(*part) && !tenon_in_string_space(StrLoc(*part)))
             tenon_bytes2string(StrLoc(*part), StrLen(*part), part);
-    if (!append_stored(plain->structure, plain->parts, plain->count))
-        host_add_parts(plain->structure, plain->parts, plain->count);
+    if (!append_stored(&plain->structure, plain->parts, plain->count))
+        host_add_parts(&plain->structure, plain->parts, plain->count);
 }
 
 bool tenon_put_plain(tenon_copier *copier, tenon_value *parts, size_t count)
 {
     if (!TENON_HAS_HEAP)
         return false;
-    return count == 0 ||
-           (copy_into_run(parts, parts + count) &&
-            append_stored(&copier->structure, parts, count)) ||
-           host_run(add_plain, &(struct plain_parts){&copier->structure, parts, count});
+    return add_without_throwing(&copier->structure, parts, count) ||
+           host_run(add_plain, &(struct plain_parts){copier->structure, parts, count});
+}
+
+struct flat {
+    tenon_type type;
+    struct plain_parts plain;
+};
+
+static void make_flat(void *data)
+{
+    struct flat *flat = data;
+    struct plain_parts *plain = &flat->plain;
+
+    host_create_structure(flat->type, flat->type == TENON_TABLE ? plain->count / 2 : plain->count,
+                          &plain->structure);
+    if (!add_without_throwing(&plain->structure, plain->parts, plain->count))
+        add_plain(plain);
+}
+
+bool tenon_from_plain(tenon_type type, tenon_value *parts, size_t count, tenon_value *out)
+{
+    struct flat flat = {type, {.parts = parts, .count = count}};
+
+    if (!host_run(make_flat, &flat))
+        return false;
+    tenon_copy(out, &flat.plain.structure);
+    return true;
 }
 
 /* An entry of `unfilled` is this many elements. */

@@ -1,7 +1,7 @@
 /* Makes and reads values for a host. */
 #include "runtime/call/errors.h"
 #include "runtime/call/lock.h"
-#include "runtime/host/entry.h"
+#include "runtime/host/nesting.h"
 #include "runtime/values/image.h"
 #include "runtime/values/numerals.h"
 #include "runtime/values/text.h"
@@ -146,16 +146,8 @@ bool tenon_to_image(tenon_value value, tenon_value *out)
 static void create_structure(void *data)
 {
     struct request *request = data;
-    word room = (word)Min(request->size, (size_t)MaxWord);
 
-    if (request->type == TENON_LIST)
-        tenon_create_list(room, &request->value);
-    else if (request->type == TENON_SET)
-        tenon_create_set(0, room, &request->value);
-    else if (request->type == TENON_TABLE)
-        tenon_create_table(0, room, &request->value);
-    else
-        tenon_raise(122, NULL);
+    host_create_structure(request->type, request->size, &request->value);
 }
 
 bool tenon_new_structure(tenon_type type, size_t room, tenon_value *out)

@@ -183,6 +183,18 @@ function promise.results_of_every_size_come_whole()
   end
 end
 
+function promise.many_arguments_come_whole()
+  for _, count in ipairs { 17, 80, 1000, 1001 } do
+    local items = {}
+    for i = 1, count do items[i] = i end
+    for _, last in ipairs { 0.5, "text", {} } do
+      items[count] = last
+      equal(lib.count(table.unpack(items)), count)
+    end
+  end
+  raises("plus", lib.plus, lib.tally(), table.unpack({}, 1, 40))
+end
+
 function promise.only_keys_from_one_up_make_a_list()
   equal(lib.same({ 1, 2, more = 3 }).more, 3)
   equal(lib.same({ 1, ["2"] = 2 })["2"], 2)

@@ -40,6 +40,49 @@ def test_integers_around_the_shared_ones_keep_their_values_and_counts(lib):
     assert after == before
 
 
+@pytest.mark.parametrize("size", [0, 1, 8, 127, 128, 129, 255, 256, 257, 600, 40_000])
+def test_containers_are_read_whole_whatever_their_history(lib, size):
+    choose = random.Random(size).choice
+    plain = [7, -7, 2 ** 40, 0.5, None, True, False, "", "word", "caf\u00e9", "x" * 40]
+    for stranger in (0, [1], 2 ** 70, b"raw", "\udcff"):
+        items = [choose(plain) for _ in range(size)]
+        items.insert(choose([0, size // 2, size]), stranger)
+        assert repr(lib.same(items)) == repr(lib.same(tuple(items))) == repr(items)
+        for key_of in (str, int, lambda i: (f"\u00e9{i}", i, i + 0.5)[i % 3]):
+            entries = {key_of(i): item for i, item in enumerate(items)}
+            assert repr(lib.same(entries)) == repr(entries)
+            for key in list(entries)[::3]:
+                del entries[key]
+            assert repr(lib.same(entries)) == repr(entries)
+
+
+def test_the_dict_of_an_instance_is_read_like_any_other(lib):
+    class Point:
+        def __init__(self, x, y):
+            self.x, self.y = x, y
+
+    assert [lib.same(vars(Point(1, y))) for y in ("up", [2])] == [{"x": 1, "y": "up"},
+                                                                  {"x": 1, "y": [2]}]
+
+
+@pytest.mark.parametrize("count", [9, 80, 1000, 1001])
+def test_many_arguments_keep_their_values_through_a_collection(lib, count):
+    for args in (list(range(count)), [*range(count - 1), "last"], [*map(str, range(count))]):
+        assert lib.count(*args) == count and list(lib.each(*args)) == args
+        assert lib.apply(lambda *given: tenon.collect() or list(given), *args) == args
+
+
+def test_a_library_follows_changes_to_its_attributes(lib, monkeypatch):
+    names = [sys.intern(f"extra{i}") for i in range(300)]
+    for i, name in enumerate(names):
+        monkeypatch.setattr(lib, name, i, raising=False)
+        assert getattr(lib, name) == getattr(lib, f"extra{i}") == i and lib.plus(1) == 2
+    monkeypatch.setitem(vars(lib), "plus", max)
+    assert lib.plus is max and [getattr(lib, name) for name in names] == list(range(300))
+    monkeypatch.undo()
+    assert lib.plus(1) == 2 and not any(hasattr(lib, name) for name in names)
+
+
 def test_a_container_that_changes_while_it_is_read_does_no_harm(lib):
     class Meddler:
         def __init__(self, container):

@@ -3,7 +3,6 @@ from __future__ import annotations
 
 import os
 import sys
-from types import ModuleType
 
 # Such a Python would crash in loading a module of the stable ABI, before that could refuse.
 if "free-threading" in sys.version:
@@ -32,7 +31,7 @@ __version__ = _native.version
 _native.watch_process()
 
 
-class Library(ModuleType):
+class Library(_native.Module):
     """A plugin, as a module of its functions, constants and handle classes."""
 
     __file__: str

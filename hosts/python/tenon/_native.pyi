@@ -31,6 +31,9 @@ class Array(Generic[_Result]):
     def tolist(self) -> list[_Result]: ...
 
 
+class Module(ModuleType): ...
+
+
 class Proxy: ...
 
 

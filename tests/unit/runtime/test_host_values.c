@@ -116,6 +116,28 @@ static void plain_keys_are_found_by_whatever_first_looks_for_one(void **state)
     tenon_leave();
 }
 
+static void a_flat_container_is_copied_in_one_call(void **state)
+{
+    static char name[1 << 20]; /* Too long for any run that the heap has ready. */
+    tenon_value made, key = tenon_span_slot(2, "kk");
+
+    (void)state;
+    assert_true(tenon_enter());
+    for (size_t length = 3; length <= sizeof name; length += sizeof name - 3) {
+        tenon_value parts[] = {tenon_span_slot(2, name), tenon_span_slot(length, name)};
+
+        memset(name, 'k', length);
+        assert_true(tenon_from_plain(TENON_TABLE, parts, 2, &made));
+        memset(name, 0, length);
+        assert_int_equal(tenon_size_of(made), 1);
+        assert_int_equal(tenon_table_lookup(&made, &key)->vword.sptr[length - 1], 'k');
+    }
+    assert_true(tenon_from_plain(TENON_SET, &key, 1, &made) && tenon_set_member(&made, &key));
+    assert_true(tenon_from_plain(TENON_LIST, NULL, 0, &made) && tenon_size_of(made) == 0);
+    assert_false(tenon_from_plain(TENON_INTEGER, NULL, 0, &made));
+    tenon_leave();
+}
+
 static void a_reference_keeps_its_value_until_it_is_released(void **state)
 {
     enum { REFS = 10 };
@@ -197,6 +219,7 @@ int main(void)
         cmocka_unit_test(text_is_copied_and_checked),
         cmocka_unit_test(structures_are_read_in_the_order_they_were_filled),
         cmocka_unit_test(plain_keys_are_found_by_whatever_first_looks_for_one),
+        cmocka_unit_test(a_flat_container_is_copied_in_one_call),
         cmocka_unit_test(a_reference_keeps_its_value_until_it_is_released),
         cmocka_unit_test(a_hosts_generator_is_closed_and_released_once),
     };

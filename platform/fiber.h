@@ -3,6 +3,7 @@
 #ifndef TENON_PLATFORM_FIBER_H
 #define TENON_PLATFORM_FIBER_H
 
+#include "platform/guard.h"
 #include "platform/thread.h"
 
 /* Where a stack stands while its thread is elsewhere. All its frames and registers lie at or above
@@ -63,6 +64,28 @@ static inline void *platform_leave_fiber(struct platform_fiber *fiber)
 #else
 #define platform_enter_fiber platform_enter_slowly
 #define platform_leave_fiber platform_leave_slowly
+#endif
+
+/* Defines a function that gives its argument, which is at most a word. It returns by a jump, which
+ * is predicted from where it went before. So a function that has switched, and ends with a tail
+ * call of this one, saves its own misprediction too. It is no use anywhere else: each call that is
+ * left unmatched has the returns of all its callers mispredicted. */
+#if defined PLATFORM_HAS_GUARD && defined __GCC_HAVE_DWARF2_CFI_ASM
+#define PLATFORM_RETURN_BY_JUMP(type, name)                               \
+    PLATFORM_ONLY_ASSEMBLY type name(__attribute__((unused)) type result) \
+    {                                                                     \
+        __asm__("mov %rdi, %rax\n"                                        \
+                "pop %rcx\n"                                              \
+                ".cfi_def_cfa_offset 0\n"                                 \
+                ".cfi_register rip, rcx\n"                                \
+                "jmp *%rcx");                                             \
+    }
+#else
+#define PLATFORM_RETURN_BY_JUMP(type, name) \
+    type name(type result)                  \
+    {                                       \
+        return result;                      \
+    }
 #endif
 
 #endif

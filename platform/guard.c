@@ -4,12 +4,9 @@
 #ifdef PLATFORM_HAS_GUARD
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
-/* Even to a naked function, a hardened or profiling build adds code that needs a frame. */
-#define ONLY_ASSEMBLY __attribute__((naked, no_stack_protector, no_instrument_function))
-
 /* It makes no frame, so `function` finds its arguments in place and returns to the caller. */
-ONLY_ASSEMBLY int platform_call_guarded(intptr_t a, intptr_t b, intptr_t c, intptr_t d,
-                                        void (*function)(void), platform_guard guard)
+PLATFORM_ONLY_ASSEMBLY int platform_call_guarded(intptr_t a, intptr_t b, intptr_t c, intptr_t d,
+                                                 void (*function)(void), platform_guard guard)
 {
     __asm__("mov %rsp, (%r9)\n"
             "mov %rbx, 8(%r9)\n"
@@ -22,7 +19,7 @@ ONLY_ASSEMBLY int platform_call_guarded(intptr_t a, intptr_t b, intptr_t c, intp
 }
 
 /* The guarded call's return address is still on top of the stack that was saved. */
-ONLY_ASSEMBLY void platform_cut_short(platform_guard guard, int result)
+PLATFORM_ONLY_ASSEMBLY void platform_cut_short(platform_guard guard, int result)
 {
     __asm__("mov 8(%rdi), %rbx\n"
             "mov 16(%rdi), %rbp\n"

@@ -11,6 +11,9 @@
 #if defined __x86_64__ && defined __ELF__ && !defined PLATFORM_SANITIZED && !defined __CET__
 #define PLATFORM_HAS_GUARD
 
+/* Even to a naked function, a hardened or profiling build adds code that needs a frame. */
+#define PLATFORM_ONLY_ASSEMBLY __attribute__((naked, no_stack_protector, no_instrument_function))
+
 /* The stack pointer, and the registers that a call preserves. */
 typedef void *platform_guard[7];
 

@@ -202,6 +202,12 @@ static TENON_NOINLINE PyObject *start(struct direct_iterator *iterator, struct d
     return step_quickly(iterator, call, call->slots);
 }
 
+static TENON_NOINLINE PyObject *step_across_stacks(struct direct_iterator *iterator,
+                                                   struct direct_call *call)
+{
+    return tenon_direct_return(step_quickly(iterator, call, NULL));
+}
+
 static PyObject *next(struct direct_iterator *iterator)
 {
     struct direct_call *call = HAS_GIL ? iterator->call : NULL;
@@ -210,8 +216,11 @@ static PyObject *next(struct direct_iterator *iterator)
         return next_slowly(iterator);
     if (TENON_UNLIKELY(!call->has_started))
         return start(iterator, call);
-    return TENON_LIKELY(is_quick(call->typed, NULL, 0)) ? step_quickly(iterator, call, NULL)
-                                                        : next_slowly(iterator);
+    if (TENON_UNLIKELY(!is_quick(call->typed, NULL, 0)))
+        return next_slowly(iterator);
+    if (TENON_UNLIKELY(iterator->base.function->flags & TENON_STACKFUL))
+        return step_across_stacks(iterator, call);
+    return step_quickly(iterator, call, NULL);
 }
 
 /* One that is running ends at its next result. */

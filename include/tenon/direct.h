@@ -128,6 +128,10 @@ static TENON_ALWAYS_INLINE tenon_status tenon_direct_next(tenon_direct *call, te
     return status;
 }
 
+/* Gives `result`. The processor mispredicts the return of a function that has made a step of a
+ * stackful call, unless it ends with a tail call of this. Anywhere else, that is slower. */
+TENON_API void *tenon_direct_return(void *result);
+
 /* Ends the call, runs its cleanup if that is still owed, and releases all that it holds. The record
  * is then ready for another call, and needs no other closing. It takes the lock if it needs it, and
  * gives false if a cleanup raised an error, which is then tenon_last_error(). */

@@ -157,8 +157,9 @@ static TENON_ALWAYS_INLINE tenon_outcome tenon_retry_row(tenon_direct *call, ten
         TENON_CLOSE_BOXED(stem, body(&_call, _args, _argc, _out.slots));                   \
     }
 
-#define TENON_BOXED_RESUME(stem, step)                      \
-    tenon_outcome stem##_resume(TENON_RESUME)               \
+#define TENON_BOXED_RESUME(stem, step) TENON_BOXED_STEP(stem, step, stem##_resume)
+#define TENON_BOXED_STEP(stem, step, name)                  \
+    tenon_outcome name(TENON_RESUME)                        \
     {                                                       \
         TENON_OPEN_BOXED(stem);                             \
         ((tenon_direct_frame *)_header)->call = &_call;     \

@@ -95,6 +95,18 @@ static TENON_ALWAYS_INLINE tenon_outcome tenon_stackful_step(tenon_frame *frame,
     return tenon_stackful_step(_header, body, stem##_gives, stem##_columns, \
                                (tenon_lent){spans, count}, _result)
 
+/* Stands for TENON_BOXED_RESUME, and also defines STEM_next, which resumes a direct call. All that
+ * is in progress during a switch is inlined into these two, so that no return is mispredicted. */
+#define TENON_STACKFUL_RESUME(stem, step)                \
+    TENON_BOXED_STEP(stem, step, stem##_boxed_step)      \
+    TENON_JUMPING_STEP(stem##_resume, stem##_boxed_step) \
+    TENON_JUMPING_STEP(stem##_next, step)
+#define TENON_JUMPING_STEP(name, step)                       \
+    static TENON_FLATTEN tenon_outcome name(TENON_RESUME)    \
+    {                                                        \
+        return tenon_return_by_jump(step(_header, _result)); \
+    }
+
 /* These make the parts, in `_parts`, from `_slot` and `_element`. */
 #define TENON_PARTS(count) tenon_part _parts[Max(count, 1)]
 #define TENON_PART(i) \

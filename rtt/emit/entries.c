@@ -197,6 +197,7 @@ void rtt_emit_entries(rtt_emitter *e)
         emit_batch(e);
     emit_signature(e);
     if (is_generator)
-        emit_wrapper(e, "BOXED_RESUME", rtt_step_entry(e));
+        emit_wrapper(e, e->definition->stackful ? "STACKFUL_RESUME" : "BOXED_RESUME",
+                     rtt_step_entry(e));
     emit_wrapper(e, is_generator ? "BOXED_START" : "BOXED_CALL", rtt_first_entry(e));
 }

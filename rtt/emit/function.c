@@ -327,8 +327,12 @@ static void emit_start(rtt_emitter *e)
     const rtt_definition *function = e->definition;
     const char *name = definition_name(e);
     bool owes = owes_cleanup(function) && !function->parallel;
+    const char *step = function->stackful ? arena_printf(function->arena, "rtt_typed_%s_next", name)
+                                          : rtt_step_entry(e);
 
     rtt_write(&e->w, "static tenon_resume_fn rtt_run_%s", name);
+    if (function->stackful)
+        rtt_write(&e->w, ", %s", step);
     if (owes_cleanup(function))
         rtt_write(&e->w, ", rtt_resume_%s", name);
     if (owes)
@@ -361,7 +365,7 @@ static void emit_start(rtt_emitter *e)
     rtt_write(&e->w,
               rtt_is_generator(function) ? " TENON_BEGIN(%s);\n}\n"
                                          : " return %s(_header, _result);\n}\n",
-              rtt_step_entry(e));
+              step);
 }
 
 static void emit_dispatch(rtt_emitter *e)

@@ -24,7 +24,7 @@ struct call_stack {
     tenon_resume_fn *job;         /* The body or the cleanup. NULL once that has returned. */
     const tenon_yielded *yielded; /* Why the stack has left. */
     tenon_yielded ending;
-    bool is_running, is_wanted, has_thrown, has_yielded_unlocked;
+    bool is_parallel, is_running, is_wanted, has_thrown, has_yielded_unlocked;
 
     /* Those of whoever resumed it. */
     int lock_depth, error_number;
@@ -154,6 +154,7 @@ static TENON_NOINLINE struct call_stack *start(struct stackful_frame *frame, ten
     stack->side.is_traced = is_traced;
     stack->frame = &frame->direct.header;
     stack->signature = call->signature;
+    stack->is_parallel = call->signature->parallel;
     stack->job = body;
     stack->is_wanted = true;
     stack->has_yielded_unlocked = false;
@@ -168,7 +169,7 @@ static TENON_NOINLINE struct call_stack *start(struct stackful_frame *frame, ten
 static TENON_ALWAYS_INLINE void *begin_entering(struct call_stack *stack, tenon_direct *call)
 {
     stack->listener = listener;
-    listener = stack->signature->parallel ? call : NULL;
+    listener = stack->is_parallel ? call : NULL;
     stack->is_running = true;
     if (TENON_HAS_HEAP)
         stack->lock_depth = lock_depth();
@@ -198,7 +199,7 @@ static TENON_ALWAYS_INLINE void end_entering(struct call_stack *stack, void *top
 
 static bool uses_pending_error(const struct call_stack *stack)
 {
-    return has_lock(stack) && !stack->signature->parallel;
+    return TENON_HAS_HEAP && !stack->is_parallel;
 }
 
 static TENON_COLD void keep_error(struct call_stack *stack, const struct tenon_report *report)
@@ -231,7 +232,7 @@ static const tenon_yielded error = {.status = TENON_ERROR};
 static TENON_NOINLINE const tenon_yielded *conclude(struct call_stack *stack, tenon_direct *call)
 {
     /* A fatal error must stay one that no handler can take. */
-    if (TENON_HAS_HEAP && stack->has_thrown && !stack->signature->parallel)
+    if (TENON_HAS_HEAP && stack->has_thrown && !stack->is_parallel)
         tenon_throw();
     if (!stack->has_yielded_unlocked)
         return stack->yielded;
@@ -239,11 +240,10 @@ static TENON_NOINLINE const tenon_yielded *conclude(struct call_stack *stack, te
     return &error;
 }
 
-void *tenon_resume_stack(tenon_frame *header, tenon_resume_fn *body)
+static TENON_NOINLINE void *resume_slowly(struct stackful_frame *frame, tenon_resume_fn *body)
 {
-    struct stackful_frame *frame = (struct stackful_frame *)header;
     tenon_direct *call = frame->direct.call;
-    struct call_stack *stack = TENON_LIKELY(frame->stack) ? frame->stack : start(frame, body);
+    struct call_stack *stack = frame->stack ? frame->stack : start(frame, body);
 
     if (!stack)
         return NULL;
@@ -257,12 +257,11 @@ void *tenon_resume_stack(tenon_frame *header, tenon_resume_fn *body)
     return begin_entering(stack, call);
 }
 
-const tenon_yielded *tenon_after_resume(tenon_frame *header, void *top)
+static TENON_NOINLINE const tenon_yielded *arrive_slowly(struct stackful_frame *frame, void *top)
 {
-    struct stackful_frame *frame = (struct stackful_frame *)header;
     struct call_stack *stack = frame->stack;
 
-    if (TENON_UNLIKELY(!stack))
+    if (!stack)
         return &error;
     end_entering(stack, top);
 
@@ -274,6 +273,30 @@ const tenon_yielded *tenon_after_resume(tenon_frame *header, void *top)
     else if (uses_pending_error(stack))
         tenon_pending.number = stack->error_number;
     return TENON_LIKELY(stack->job) ? stack->yielded : conclude(stack, call);
+}
+
+/* This and the next take the usual step of a parallel call with no frame of their own. */
+void *tenon_resume_stack(tenon_frame *header, tenon_resume_fn *body)
+{
+    struct stackful_frame *frame = (struct stackful_frame *)header;
+    struct call_stack *stack = frame->stack;
+
+    if (TENON_UNLIKELY(!stack || uses_pending_error(stack) || stack->error.number))
+        return resume_slowly(frame, body);
+    frame->direct.call->report = NULL;
+    return begin_entering(stack, frame->direct.call);
+}
+
+const tenon_yielded *tenon_after_resume(tenon_frame *header, void *top)
+{
+    struct stackful_frame *frame = (struct stackful_frame *)header;
+    struct call_stack *stack = frame->stack;
+
+    if (TENON_UNLIKELY(!stack || uses_pending_error(stack) || !stack->job || stack->side.errand ||
+                       frame->direct.call->report))
+        return arrive_slowly(frame, top);
+    end_entering(stack, top);
+    return stack->yielded;
 }
 
 /* The call's outcome is settled by now, so what the stack goes on to report is set aside. */

@@ -2,6 +2,7 @@
  *
  * A parallel function's frame is the record's. Any other function runs under the lock and a guard,
  * and its frame is in one of the runtime's generators, where the collector sees it. */
+#include "platform/fiber.h"
 #include "runtime/call/deferred.h"
 #include "runtime/call/failed_cleanups.h"
 #include "runtime/call/generator.h"
@@ -91,6 +92,9 @@ tenon_status tenon_direct_resume(tenon_direct *call, tenon_value *results)
 {
     return call->generator ? tenon_resume(call->generator, results) : TENON_FAILED;
 }
+
+PLATFORM_RETURN_BY_JUMP(tenon_outcome, tenon_return_by_jump)
+PLATFORM_RETURN_BY_JUMP(void *, tenon_direct_return)
 
 void tenon_direct_release(tenon_direct *call)
 {

@@ -1,16 +1,11 @@
 /* The workloads of lib.r with typed headers. */
 
-function sum_calls(callable f, int64_t n) returns int64_t
+function sum_calls(int64_t f(int64_t i), int64_t n) returns int64_t parallel
     body {
-        struct descrip argument, result;
         int64_t sum = 0;
 
-        for (int64_t i = 1; i <= n; i++) {
-            MakeInt(i, &argument);
-            if (call_value(&f, 1, &argument, &result) != Succeeded || !IsCInteger(result))
-                runerr(101, f);
-            sum += IntVal(result);
-        }
+        for (int64_t i = 1; i <= n; i++)
+            sum += f(i);
         return sum;
     }
 end

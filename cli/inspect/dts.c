@@ -124,6 +124,16 @@ static const char *argument_type(const struct file *file, const tenon_declared *
     }
 }
 
+static const char *callback_type(const struct file *file, const tenon_prototype *prototype)
+{
+    const char *list = "";
+
+    for (int i = 0; i < prototype->n_parameters; i++)
+        list = FORMAT("%s%sa%d: %s", list, i > 0 ? ", " : "", i + 1,
+                      result_type(file, &prototype->parameters[i]));
+    return FORMAT("((%s) => %s)", list, argument_type(file, &prototype->result, NULL));
+}
+
 /* Those from `first` on. A parameter with no type may be left out, if all that follow it may. */
 static const char *parameters(const struct file *file, const tenon_function *function, int first)
 {
@@ -134,7 +144,10 @@ static const char *parameters(const struct file *file, const tenon_function *fun
     for (int i = function->n_parameters - 1; i >= first; i--) {
         const tenon_parameter *parameter = &function->parameters[i];
         const char *name = identifier(file, parameter->name), *comma = *list ? ", " : "";
-        const char *type = argument_type(file, &signature->parameters[i], parameter->conversion);
+        const tenon_prototype *prototype = tenon_prototype_at(signature, i);
+        const char *type =
+            prototype ? callback_type(file, prototype)
+                      : argument_type(file, &signature->parameters[i], parameter->conversion);
 
         if (i == tenon_count_named(function)) {
             list = FORMAT("...%s: unknown[]", name);
@@ -171,7 +184,7 @@ static bool runs_on_pool(const struct file *file, const tenon_function *function
 {
     const tenon_signature *signature = declared_signature(file->arena, function);
 
-    return signature->parallel && !signature->aggregate;
+    return signature->parallel && !signature->aggregate && !tenon_takes_callbacks(signature);
 }
 
 static void put_doc(struct file *file, const char *indent, const char *doc)

@@ -63,6 +63,17 @@ static const char *result_type(const tenon_declared *type)
     return type->kind <= TENON_KIND_OTHER && types[type->kind] ? types[type->kind] : "_t.Any";
 }
 
+static const char *callback_type(const struct stub *stub, const tenon_prototype *prototype)
+{
+    struct buffer text = {.arena = stub->arena};
+
+    buffer_puts(&text, "_t.Callable[[");
+    for (int i = 0; i < prototype->n_parameters; i++)
+        buffer_printf(&text, "%s%s", i > 0 ? ", " : "", result_type(&prototype->parameters[i]));
+    buffer_printf(&text, "], %s]", result_type(&prototype->result));
+    return buffer_text(&text);
+}
+
 static const char *argument_type(const struct stub *stub, const tenon_signature *signature, int i)
 {
     const tenon_declared *type = &signature->parameters[i];
@@ -84,7 +95,9 @@ static const char *argument_type(const struct stub *stub, const tenon_signature 
     case TENON_KIND_STRING_OR_UCS:
         return "_b.str | _b.bytes";
     case TENON_KIND_CALLABLE:
-        return "_t.Callable[..., _t.Any]";
+        return tenon_prototype_at(signature, i)
+                   ? callback_type(stub, tenon_prototype_at(signature, i))
+                   : "_t.Callable[..., _t.Any]";
     case TENON_KIND_LIST:
         return "_t.Sequence[_t.Any]";
     case TENON_KIND_SET:

@@ -9,6 +9,7 @@ endif()
 add_library(tenon_lua MODULE
     arguments.c
     callbacks.c
+    closures.c
     copiers.c
     cycles.c
     direct.c

@@ -45,7 +45,7 @@ static TENON_NOINLINE int finish(lua_State *L, struct direct_outcome *outcome)
         }
     }
 
-    int count = try_pushing(L, outcome);
+    int count = push_closure_error(L, outcome->args, outcome->argc) ? -1 : try_pushing(L, outcome);
 
     tenon_direct_close(call);
     if (!signature->parallel)

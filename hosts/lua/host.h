@@ -306,7 +306,7 @@ static inline bool is_slot(lua_State *L, int index, const tenon_signature *signa
 {
     tenon_kind kind = tenon_kind_at(signature, position);
 
-    return signature->parallel ||
+    return signature->parallel || tenon_prototype_at(signature, position) ||
            (kind == TENON_KIND_HANDLE ? !peek_at_proxy(L, index, &(tenon_value){0})
                                       : kind != TENON_KIND_ANY && kind <= TENON_KIND_C_STRING);
 }
@@ -367,6 +367,9 @@ static TENON_ALWAYS_INLINE int read_usual_slots(lua_State *L, const struct calle
 /* Reads any. A string is borrowed, and what has to be converted belongs to the record. */
 tenon_value read_slot(lua_State *L, int index, tenon_direct *call, int position);
 
+/* The same for what must be a number or a boolean. A uint64_t `takes_bits` of a negative one. */
+tenon_value read_number_slot(lua_State *L, int index, int kind, bool takes_bits);
+
 static inline int count_results(const tenon_signature *signature)
 {
     return signature->function->n_columns > 0 ? signature->function->n_columns : 1;
@@ -379,6 +382,13 @@ static inline const tenon_declared *types_of_results(const tenon_signature *sign
 
 /* Pushes a result or its columns, and returns how many that is. It may raise. */
 int push_slots(lua_State *L, const tenon_signature *signature, const tenon_value *slots);
+
+/* Text, bytes or an array. It may raise. */
+void push_span(lua_State *L, const tenon_declared *type, tenon_value span);
+
+/* closures.c. The second pushes the error that one among a call's arguments has raised, if any. */
+tenon_value lend_closure(lua_State *L, int index, tenon_direct *call, bool takes_bits);
+bool push_closure_error(lua_State *L, const tenon_value *args, int count);
 
 /* direct.c */
 

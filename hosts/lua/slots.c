@@ -34,11 +34,17 @@ static TENON_ALWAYS_INLINE tenon_value read_number(lua_State *L, int index, bool
     return tenon_slot(is_bits ? (intptr_t)TENON_UNSIGNED : TENON_INTEGER, lua_tointeger(L, index));
 }
 
-/* Lua writes a large uint64_t as a negative integer, but a negative size is a mistake. */
+/* Lua writes a large uint64_t as a negative integer, but a negative size is a mistake. A
+ * callback's result is spelt before its parenthesis. */
 static bool takes_bits(const tenon_signature *signature, int position, int kind)
 {
-    return kind == TENON_KIND_UINT64 &&
-           !strstr(signature->function->parameters[position].conversion, "size_t");
+    if (kind != TENON_KIND_UINT64)
+        return false;
+
+    const char *spelling = signature->function->parameters[position].conversion;
+    const char *size = strstr(spelling, "size_t");
+
+    return !size || (size_t)(size - spelling) > strcspn(spelling, "(");
 }
 
 static tenon_value refuse_element(lua_State *L, tenon_direct *call, lua_Integer position)
@@ -150,6 +156,29 @@ static tenon_value read_numeral(lua_State *L, int index, int kind)
     return errno || end[strspn(end, " \t\n\v\f\r")] ? slot : tenon_unsigned_slot(exact);
 }
 
+tenon_value read_number_slot(lua_State *L, int index, int kind, bool takes_bits)
+{
+    tenon_value slot;
+
+    if (lua_type(L, index) == LUA_TNUMBER)
+        return read_number(L, index, takes_bits);
+    if (tenon_is_number_kind(kind) && lua_isnumber(L, index))
+        return read_numeral(L, index, kind);
+    if (lua_type(L, index) != LUA_TUSERDATA && read_other_scalar(L, index, kind, &slot))
+        return slot;
+    return tenon_unfit_slot(describe(L, index));
+}
+
+static bool is_callable(lua_State *L, int index)
+{
+    if (lua_isfunction(L, index))
+        return true;
+    if (luaL_getmetafield(L, index, "__call") == LUA_TNIL)
+        return false;
+    lua_pop(L, 1);
+    return true;
+}
+
 tenon_value read_slot(lua_State *L, int index, tenon_direct *call, int position)
 {
     static const tenon_declared surplus;
@@ -162,23 +191,24 @@ tenon_value read_slot(lua_State *L, int index, tenon_direct *call, int position)
     if (kind == TENON_KIND_HANDLE ? peek_at_proxy(L, index, &slot)
                                   : read_plain_number(L, index, kind, &slot))
         return slot;
+    if (type->qualifiers & TENON_PROTOTYPED && is_callable(L, index))
+        return lend_closure(
+            L, index, call,
+            takes_bits(signature, position, signature->prototypes[position]->result.kind));
     switch (lua_type(L, index)) {
     case LUA_TNUMBER:
         if ((kind == TENON_KIND_TEXT || kind == TENON_KIND_BYTES) && lua_isinteger(L, index))
             return spell_integer(L, index, call);
-        return read_number(L, index, takes_bits(signature, position, kind));
+        break;
     case LUA_TSTRING:
-        return tenon_is_number_kind(kind) && lua_isnumber(L, index) ? read_numeral(L, index, kind)
-                                                                    : read_string(L, index, type);
+        if (!tenon_is_number_kind(kind) || !lua_isnumber(L, index))
+            return read_string(L, index, type);
+        break;
     case LUA_TTABLE:
         if (kind == TENON_KIND_ARRAY && !(type->qualifiers & TENON_WRITTEN))
             return read_array(L, index, call, position);
-        break;
-    default:
-        if (lua_type(L, index) != LUA_TUSERDATA && read_other_scalar(L, index, kind, &slot))
-            return slot;
     }
-    return tenon_unfit_slot(describe(L, index));
+    return read_number_slot(L, index, kind, takes_bits(signature, position, kind));
 }
 
 static TENON_ALWAYS_INLINE void push_elements(lua_State *L, int kind, tenon_value span)
@@ -202,6 +232,14 @@ static TENON_NOINLINE void push_array(lua_State *L, int kind, tenon_value span)
         push_elements(L, kind, span);
 }
 
+void push_span(lua_State *L, const tenon_declared *type, tenon_value span)
+{
+    if (type->kind == TENON_KIND_ARRAY)
+        push_array(L, type->element, span);
+    else
+        lua_pushlstring(L, span.vword.sptr, (size_t)span.dword);
+}
+
 static void push_other_slot(lua_State *L, const tenon_signature *signature,
                             const tenon_declared *type, tenon_value slot)
 {
@@ -209,10 +247,8 @@ static void push_other_slot(lua_State *L, const tenon_signature *signature,
         push_counted(L, tenon_body_of(slot));
     else if (slot.dword < 0)
         push_value(L, slot);
-    else if (type->kind == TENON_KIND_ARRAY)
-        push_array(L, type->element, slot);
     else
-        lua_pushlstring(L, slot.vword.sptr, (size_t)slot.dword);
+        push_span(L, type, slot);
 }
 
 int push_slots(lua_State *L, const tenon_signature *signature, const tenon_value *slots)

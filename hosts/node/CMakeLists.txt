@@ -11,6 +11,7 @@ add_library(tenon_node MODULE
     arguments.c
     callbacks.c
     calls.c
+    closures.c
     collection.c
     errors.c
     handles.c

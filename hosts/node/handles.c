@@ -64,7 +64,8 @@ static napi_value make_function(struct held *held, const tenon_function *functio
     return give_to(held, HELP(held->realm, makeFunction, make_number(env, number_for(held)),
                               make_name(env, function ? function->name : ""), make_name(env, form),
                               make_number(env, function ? function->n_columns : 0),
-                              make_number(env, signature && signature->parallel),
+                              make_number(env, signature && signature->parallel &&
+                                                   !tenon_takes_callbacks(signature)),
                               make_name(env, access)));
 }
 

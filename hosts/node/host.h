@@ -315,6 +315,12 @@ bool read_value(struct realm *realm, const struct argument *argument, tenon_kind
 /* slots.c. Reads the arguments of a native function, of which there are `argc`. */
 bool read_arguments(struct call *call, napi_callback_info info, tenon_value *args, int argc);
 
+/* A number, a null or a boolean; and for anything else, words. */
+tenon_value read_scalar(napi_env env, const struct argument *argument, tenon_kind kind);
+
+/* closures.c */
+bool lend_function(struct call *call, napi_value function, tenon_value *out);
+
 /* loans.c: the buffers and handles that a call uses while scripts may run. */
 
 /* Changes `*slot`, which is the view's own memory, if the call has to have a copy. */
@@ -346,6 +352,9 @@ napi_value make_name(napi_env env, const char *name);
 
 /* With the lock held, unless it is a number, a null or a string. */
 napi_value make_value(struct realm *realm, tenon_value value, tenon_content content);
+
+/* A copy of a slot of that C type. It needs no lock. */
+napi_value copy_slot(struct realm *realm, const tenon_declared *type, tenon_value slot);
 
 /* Makes width_of(call) values from one result. */
 bool make_columns(struct call *call, const tenon_value *results, napi_value *out);

@@ -172,8 +172,10 @@ static void *allocate_buffer(tenon_direct *record, size_t size, void **owner)
 {
     const struct call *call = (struct call *)((char *)record - offsetof(struct call, record));
     void *bytes = NULL;
+    bool has_thrown = false; /* A closure has, and its exception must stay. */
 
-    if (record->signature->result.kind == TENON_KIND_TEXT)
+    napi_is_exception_pending(call->realm->env, &has_thrown);
+    if (has_thrown || record->signature->result.kind == TENON_KIND_TEXT)
         return NULL;
     if (napi_create_buffer(call->realm->env, size, &bytes, (napi_value *)owner) != napi_ok) {
         take_exception(call->realm->env);
@@ -225,18 +227,36 @@ static napi_value take_buffer(struct call *call, tenon_value span)
     return buffer;
 }
 
+/* The typed array or Buffer of that type over the first `size` bytes of a Buffer. */
+static napi_value view_of(struct realm *realm, const tenon_declared *type, napi_value buffer,
+                          intptr_t size)
+{
+    return HELP(
+        realm, viewOf, buffer,
+        make_number(realm->env, type->kind == TENON_KIND_ARRAY ? type->element : TENON_KIND_ANY),
+        make_number(realm->env, (double)size));
+}
+
+napi_value copy_slot(struct realm *realm, const tenon_declared *type, tenon_value slot)
+{
+    const char *bytes = slot.vword.sptr;
+
+    if (slot.dword < 0)
+        return make_scalar(realm->env, slot);
+    if (type->kind == TENON_KIND_ARRAY)
+        return view_of(realm, type, make_buffer(realm, bytes, (size_t)slot.dword), slot.dword);
+    return make_string(realm, bytes, (size_t)slot.dword,
+                       type->kind == TENON_KIND_TEXT ? TENON_TEXT : TENON_BYTES);
+}
+
 static napi_value make_slot(struct call *call, const tenon_declared *type, tenon_value slot,
                             tenon_content content)
 {
-    napi_env env = call->realm->env;
-
     if (slot.dword == TENON_HANDLE && !call->needs_lock)
         return make_counted(call->realm, tenon_body_of(slot));
     if (slot.dword < 0 || (type->kind != TENON_KIND_ARRAY && type->kind != TENON_KIND_BYTES))
         return make_value(call->realm, slot, type->kind == TENON_KIND_TEXT ? TENON_TEXT : content);
-    return HELP(call->realm, viewOf, take_buffer(call, slot),
-                make_number(env, type->kind == TENON_KIND_ARRAY ? type->element : TENON_KIND_ANY),
-                make_number(env, (double)slot.dword));
+    return view_of(call->realm, type, take_buffer(call, slot), slot.dword);
 }
 
 bool make_columns(struct call *call, const tenon_value *results, napi_value *out)

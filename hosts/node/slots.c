@@ -4,10 +4,10 @@
 /* Stands for a view until no more of the program's getters can run, since one might detach it. */
 enum { PENDING_VIEW = -64 };
 
-static bool takes_slot(const struct call *call, tenon_kind kind)
+static bool takes_slot(const struct call *call, const tenon_declared *type)
 {
-    return !call->needs_lock ||
-           (call->is_direct && kind >= TENON_KIND_BOOL && kind <= TENON_KIND_ARRAY);
+    return !call->needs_lock || type->qualifiers & TENON_PROTOTYPED ||
+           (call->is_direct && type->kind >= TENON_KIND_BOOL && type->kind <= TENON_KIND_ARRAY);
 }
 
 static void *allocate(struct call *call, size_t size)
@@ -44,8 +44,7 @@ static tenon_value read_bigint(napi_env env, napi_value bigint)
     return fits ? tenon_unsigned_slot(large) : tenon_unfit_slot("a BigInt of more than 64 bits");
 }
 
-/* A number, a null or a boolean; and for anything else, words. */
-static tenon_value read_scalar(napi_env env, const struct argument *argument, tenon_kind kind)
+tenon_value read_scalar(napi_env env, const struct argument *argument, tenon_kind kind)
 {
     static const char *const words[] = {
         [TAG_STRING] = "a string",      [TAG_HELD] = "an object of another type",
@@ -111,6 +110,16 @@ static bool read_list(struct call *call, napi_value list, const tenon_declared *
     return parts != NULL;
 }
 
+/* A plugin's own function is announced as what it holds. */
+static bool is_function(napi_env env, const struct argument *argument)
+{
+    napi_valuetype type = napi_undefined;
+
+    if (argument->tag == TAG_HELD)
+        napi_typeof(env, argument->value, &type);
+    return argument->tag == TAG_FUNCTION || type == napi_function;
+}
+
 static bool read_slot(struct call *call, const struct argument *argument,
                       const tenon_declared *type, tenon_value *out)
 {
@@ -122,6 +131,8 @@ static bool read_slot(struct call *call, const struct argument *argument,
     if (argument->tag == TAG_LIST && type->kind == TENON_KIND_ARRAY &&
         !(type->qualifiers & TENON_WRITTEN))
         return read_list(call, argument->value, type, out);
+    if (type->qualifiers & TENON_PROTOTYPED && is_function(call->realm->env, argument))
+        return lend_function(call, argument->value, out);
     if (held && held->counted) {
         *out = tenon_handle_slot(held->counted);
         return !call->outlives_arguments || borrow_handle(call, held->counted);
@@ -169,7 +180,7 @@ static bool read_argument(struct call *call, const struct argument *argument, in
 {
     const tenon_declared *type = type_at(call, position);
 
-    if (takes_slot(call, type->kind))
+    if (takes_slot(call, type))
         return read_slot(call, argument, type, out);
     if (read_value(call->realm, argument, type->kind, out))
         return true;

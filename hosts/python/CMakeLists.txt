@@ -11,6 +11,7 @@ set(sources
     callbacks.c
     calls.c
     classes.c
+    closures.c
     cycles.c
     direct.c
     direct_iterators.c

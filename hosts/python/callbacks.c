@@ -128,59 +128,43 @@ static TENON_ALWAYS_INLINE bool give_scalar(PyObject *object, tenon_value *resul
     return true;
 }
 
-static TENON_NOINLINE PyObject *call_with_tuple(PyObject *callable, const tenon_value *args,
-                                                int argc)
+static TENON_ALWAYS_INLINE PyObject *call_on_room(PyObject *callable, const tenon_value *args,
+                                                  int argc, PyObject **objects)
 {
-    PyObject *tuple = PyTuple_New(argc);
-
-    for (int i = 0; tuple && i < argc; i++) {
-        PyObject *argument = make_result(args[i], NULL);
-
-        if (!argument || PyTuple_SetItem(tuple, i, argument) != 0)
-            Py_CLEAR(tuple);
-    }
-
-    tenon_parked *parked = tenon_pause();
-    PyObject *returned = tuple ? PyObject_Call(callable, tuple, NULL) : NULL;
-
-    Py_XDECREF(tuple);
-    tenon_unpause(parked);
-    return returned;
-}
-
-enum { FEW = 3 };
-
-/* The stable ABI has this from 3.12 on. 3.11 exports it too, but not from that ABI's DLL. */
-#ifdef _WIN32
-#define call_vector(callable, few, count) \
-    PyObject_CallFunctionObjArgs(callable, (few)[0], (few)[1], (few)[2], NULL)
-#else
-#ifdef Py_LIMITED_API
-__attribute__((weak, visibility("default"))) PyObject *
-PyObject_Vectorcall(PyObject *callable, PyObject *const *args, size_t count, PyObject *keywords);
-#endif
-#define call_vector(callable, few, count) PyObject_Vectorcall(callable, few, count, NULL)
-#endif
-
-static TENON_ALWAYS_INLINE PyObject *call_with(PyObject *callable, const tenon_value *args,
-                                               int argc)
-{
-    PyObject *few[FEW] = {0}, *returned = NULL;
+    PyObject *returned = NULL;
     int made = 0;
 
-    if (TENON_UNLIKELY(argc > FEW))
-        return call_with_tuple(callable, args, argc);
-    while (made < argc && (few[made] = make_result(args[made], NULL)))
+    while (made < argc && (objects[made] = make_result(args[made], NULL)))
         made++;
 
     tenon_parked *parked = tenon_pause();
 
     if (TENON_LIKELY(made == argc))
-        returned = call_vector(callable, few, (size_t)argc);
+        returned = call_vector(callable, objects, (size_t)argc);
     while (made > 0)
-        Py_DECREF(few[--made]);
+        Py_DECREF(objects[--made]);
     tenon_unpause(parked);
     return returned;
+}
+
+static TENON_NOINLINE PyObject *call_with_many(PyObject *callable, const tenon_value *args,
+                                               int argc)
+{
+    PyObject **objects = malloc((size_t)argc * sizeof(PyObject *));
+    PyObject *returned = objects ? call_on_room(callable, args, argc, objects) : PyErr_NoMemory();
+
+    free((void *)objects);
+    return returned;
+}
+
+static TENON_ALWAYS_INLINE PyObject *call_with(PyObject *callable, const tenon_value *args,
+                                               int argc)
+{
+    enum { FEW = 4 };
+    PyObject *few[FEW] = {0};
+
+    return TENON_LIKELY(argc <= FEW) ? call_on_room(callable, args, argc, few)
+                                     : call_with_many(callable, args, argc);
 }
 
 /* Takes over `returned`, which is NULL after an exception. */

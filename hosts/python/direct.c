@@ -73,7 +73,7 @@ struct direct_call *open_call(struct typed *typed, Py_ssize_t argc)
     else if (!(call = allocate_call(typed, argc)))
         return NULL;
     call->argc = (int)argc;
-    call->has_started = false;
+    call->has_started = call->calls_back = false;
     call->seen = NULL;
     return call;
 }
@@ -124,6 +124,7 @@ static TENON_NOINLINE PyObject *finish(const struct callee *callee, tenon_direct
                                        const tenon_value *results)
 {
     PyObject *object = status <= TENON_LAST ? make_results(callee->typed, record, results)
+                       : PyErr_Occurred()   ? NULL /* A closure's. */
                                             : raise_outcome(record, status, args, argc);
 
     tenon_direct_close(record);
@@ -149,7 +150,8 @@ static PyObject *read_and_call(const struct callee *callee, PyObject *self, PyOb
     } else {
         tenon_value results[typed->n_columns + 1];
         tenon_status status =
-            argc <= typed->n_parameters && is_quick(typed, call->slots, call->argc)
+            call->calls_back ||
+                    (argc <= typed->n_parameters && is_quick(typed, call->slots, call->argc))
                 ? tenon_direct_call(&call->record, call->slots, call->argc, results)
                 : run_paced(typed, &call->record, call->slots, call->argc, results);
 

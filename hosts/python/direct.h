@@ -53,6 +53,7 @@ struct direct_call {
     tenon_value *seen;
     tenon_ref *kept;
 
+    bool calls_back;  /* It has been lent a callable. */
     bool has_started; /* A generator has been given its arguments. */
     PyObject *keeper; /* Only while it waits to be closed by whoever has the lock. */
     tenon_direct record;
@@ -83,6 +84,9 @@ bool read_slot(struct direct_call *call, int position, PyObject *object);
 /* `self`, unless it is NULL, comes before the arguments. */
 bool read_slots(struct direct_call *call, PyObject *self, PyObject *const *args);
 
+/* The same for anything that stands for a number of that kind. */
+bool read_number_slot(struct direct_call *call, PyObject *object, int kind, tenon_value *slot);
+
 /* Packs the items as elements of `kind`, if all are ints or floats that fit. It runs no code. */
 bool pack_scalars(int kind, PyObject *const *items, size_t count, char *elements);
 
@@ -94,7 +98,13 @@ enum lending lend_numbers(struct direct_call *call, int position, PyObject *obje
 /* The kind of an error, given that it may be about a slot that was made here. */
 tenon_error_kind kind_of_refusal(const tenon_error *error);
 
+/* closures.c */
+bool lend_callable(struct direct_call *call, PyObject *callable, tenon_value *slot);
+
 /* typed_results.c */
+
+/* An object with a copy of a slot of that C type. It needs no lock. */
+PyObject *copy_slot(const tenon_declared *type, tenon_value slot);
 
 extern const tenon_allocator bytes_allocator;
 PyObject *make_any_results(const struct typed *typed, tenon_direct *record,

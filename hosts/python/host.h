@@ -251,6 +251,28 @@ static inline bool read_value(PyObject *object, tenon_value *out)
     return read_scalar(object, out) || read_argument(object, NULL, 0, out);
 }
 
+/* The stable ABI has this from 3.12 on. 3.11 exports it too, but not from that ABI's DLL. */
+#ifdef _WIN32
+static inline PyObject *call_vector(PyObject *callable, PyObject *const *args, size_t count)
+{
+    PyObject *tuple = PyTuple_New((Py_ssize_t)count);
+
+    for (size_t i = 0; tuple && i < count; i++)
+        PyTuple_SetItem(tuple, (Py_ssize_t)i, Py_NewRef(args[i]));
+
+    PyObject *returned = tuple ? PyObject_Call(callable, tuple, NULL) : NULL;
+
+    Py_XDECREF(tuple);
+    return returned;
+}
+#else
+#ifdef Py_LIMITED_API
+__attribute__((weak, visibility("default"))) PyObject *
+PyObject_Vectorcall(PyObject *callable, PyObject *const *args, size_t count, PyObject *keywords);
+#endif
+#define call_vector(callable, args, count) PyObject_Vectorcall(callable, args, count, NULL)
+#endif
+
 /* results.c. `function` is the one that gave the value, or NULL. */
 PyObject *make_any_result(tenon_value value, const tenon_function *function);
 PyObject *make_value(tenon_value value, tenon_content content);

@@ -94,7 +94,7 @@ static bool read_built_in_number(PyObject *object, int kind, tenon_value *slot)
     return true;
 }
 
-static bool read_number(struct direct_call *call, PyObject *object, int kind, tenon_value *slot)
+bool read_number_slot(struct direct_call *call, PyObject *object, int kind, tenon_value *slot)
 {
     if (read_scalar(object, slot) || read_built_in_number(object, kind, slot))
         return true;
@@ -320,7 +320,7 @@ static bool pack_items(struct direct_call *call, int kind, PyObject *items, teno
         PyObject *item = PyTuple_GetItem(items, (Py_ssize_t)i);
         tenon_value number;
 
-        if (!read_scalar(item, &number) && !read_number(call, item, kind, &number))
+        if (!read_scalar(item, &number) && !read_number_slot(call, item, kind, &number))
             return false;
         if (!tenon_fit_number(kind, &number))
             return refuse_as(call, PyObject_CallMethod(support(), "describe_item", "On", item, i),
@@ -384,7 +384,7 @@ static bool read_convertible(struct direct_call *call, PyObject *object, int kin
 {
     if (PyUnicode_Check(object) || PyBytes_Check(object) || PyByteArray_Check(object))
         return read_span(call, object, kind, slot);
-    if (!read_number(call, object, kind, slot))
+    if (!read_number_slot(call, object, kind, slot))
         return false;
     if (slot->dword != TENON_UNFIT ||
         (slot->vword.sptr == too_large && kind != TENON_KIND_C_STRING))
@@ -401,11 +401,14 @@ bool read_slot(struct direct_call *call, int position, PyObject *object)
     if (read_scalar(object, slot))
         return true;
     if (tenon_is_number_kind(kind))
-        return read_number(call, object, kind, slot);
+        return read_number_slot(call, object, kind, slot);
     if (kind == TENON_KIND_ARRAY)
         return read_array(call, &signature->parameters[position], object, slot);
     if (tenon_is_span_kind(kind))
         return read_span(call, object, kind, slot);
+    if (tenon_prototype_at(signature, position))
+        return PyCallable_Check(object) ? lend_callable(call, object, slot)
+                                        : refuse(call, object, slot);
     if (kind == TENON_KIND_HANDLE && !is_proxy(object))
         return refuse(call, object, slot);
     if (!signature->parallel)

@@ -62,14 +62,10 @@ static PyObject *make_bytes(tenon_direct *record, tenon_value span)
     return bytes;
 }
 
-/* Columns may share their memory, so only a lone result is taken. */
-static PyObject *make_elements(tenon_direct *record, tenon_kind element, tenon_value span)
+/* `taken` is the span's own memory, or NULL. */
+static PyObject *make_elements(tenon_kind element, tenon_value span, void *taken)
 {
     size_t size = (size_t)span.dword;
-    bool is_allocators;
-    void *taken = record->signature->function->n_columns == 0
-                      ? tenon_direct_take(record, span, &is_allocators)
-                      : NULL;
     void *data = realloc(taken, size + 1);
 
     if (!data && !(data = taken))
@@ -77,11 +73,31 @@ static PyObject *make_elements(tenon_direct *record, tenon_kind element, tenon_v
     return make_array(element, taken || !size ? data : memcpy(data, span.vword.sptr, size), size);
 }
 
+PyObject *copy_slot(const tenon_declared *type, tenon_value slot)
+{
+    if (slot.dword == TENON_UNSIGNED)
+        return PyLong_FromUnsignedLongLong((uint64_t)slot.vword.integer);
+    if (slot.dword < 0)
+        return make_value(slot, TENON_UNDECLARED);
+    return type->kind == TENON_KIND_ARRAY
+               ? make_elements(type->element, slot, NULL)
+               : make_string(slot.vword.sptr, slot.dword,
+                             type->kind == TENON_KIND_TEXT ? TENON_TEXT : TENON_BYTES);
+}
+
+/* Columns may share their memory, so only a lone result is taken. */
+static void *take_lone(tenon_direct *record, tenon_value span)
+{
+    return record->signature->function->n_columns == 0
+               ? tenon_direct_take(record, span, &(bool){false})
+               : NULL;
+}
+
 static PyObject *make_one(tenon_direct *record, const tenon_declared *type, tenon_content content,
                           tenon_value slot)
 {
     if (slot.dword == TENON_UNSIGNED)
-        return PyLong_FromUnsignedLongLong((uint64_t)slot.vword.integer);
+        return copy_slot(type, slot);
     if (slot.dword == TENON_HANDLE && record->signature->parallel)
         return make_counted_proxy(class_of_handle(tenon_counted_type(tenon_body_of(slot))), record,
                                   tenon_body_of(slot));
@@ -93,7 +109,7 @@ static PyObject *make_one(tenon_direct *record, const tenon_declared *type, teno
     case TENON_KIND_BYTES:
         return make_bytes(record, slot);
     case TENON_KIND_ARRAY:
-        return make_elements(record, type->element, slot);
+        return make_elements(type->element, slot, take_lone(record, slot));
     default:
         return record->signature->parallel ? make_string(slot.vword.sptr, slot.dword, content)
                                            : make_value(slot, content);

@@ -122,6 +122,12 @@ static TENON_ALWAYS_INLINE tenon_outcome tenon_retry_row(tenon_direct *call, ten
     if (TENON_UNLIKELY(!tenon_are_ready(stem##_takes, stem##_arity, stem##_has_rest, are_values, \
                                         _args, _argc)))
 
+#define TENON_BOUND_CALL(stem, body)                                     \
+    tenon_outcome stem##_bound(TENON_DIRECT)                             \
+    {                                                                    \
+        return tenon_bind_callbacks(_call, _args, _argc, _result, body); \
+    }
+
 #define TENON_DIRECT_CALL(stem, body)                                        \
     tenon_outcome stem##_direct(TENON_DIRECT)                                \
     {                                                                        \

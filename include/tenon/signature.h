@@ -52,10 +52,11 @@ typedef enum tenon_kind {
 } tenon_kind;
 
 enum tenon_qualifiers {
-    TENON_OPTIONAL = 1, /* It has a default. */
-    TENON_WRITTEN = 2,  /* An array that is written in place. */
-    TENON_CONST = 4,    /* A handle that several calls may use at once. */
-    TENON_EXACT = 8     /* Icon's conversion to an integer, but of no real. */
+    TENON_OPTIONAL = 1,   /* It has a default. */
+    TENON_WRITTEN = 2,    /* An array that is written in place. */
+    TENON_CONST = 4,      /* A handle that several calls may use at once. */
+    TENON_EXACT = 8,      /* Icon's conversion to an integer, but of no real. */
+    TENON_PROTOTYPED = 16 /* A callable that is a typed callback. */
 };
 
 /* The declared type of a parameter, a result or a column. */
@@ -65,6 +66,15 @@ typedef struct tenon_declared {
     uint8_t qualifiers;
     tenon_handle_type *handle; /* Or NULL. */
 } tenon_declared;
+
+/* What a typed callback is given, and must give: a number, or TENON_KIND_ANY for nothing. */
+typedef struct tenon_prototype {
+    const tenon_declared *parameters;
+    int n_parameters;
+    tenon_declared result;
+} tenon_prototype;
+
+enum { TENON_PROTOTYPE_LIMIT = 16 }; /* Of parameters. */
 
 static inline bool tenon_is_integer_kind(int kind)
 {
@@ -166,7 +176,24 @@ typedef struct tenon_signature {
 
     /* The handle types that a parallel function makes. It ends with NULL, or is NULL. */
     tenon_handle_type *const *makes;
+
+    const tenon_prototype *const *prototypes; /* Use tenon_prototype_at(). */
 } tenon_signature;
+
+/* NULL unless that parameter is a typed callback. */
+static inline const tenon_prototype *tenon_prototype_at(const tenon_signature *signature,
+                                                        int position)
+{
+    return position < signature->function->n_parameters &&
+                   signature->parameters[position].qualifiers & TENON_PROTOTYPED
+               ? signature->prototypes[position]
+               : NULL;
+}
+
+static inline bool tenon_takes_callbacks(const tenon_signature *signature)
+{
+    return signature->size > offsetof(tenon_signature, prototypes) && signature->prototypes;
+}
 
 /* A function whose flags have TENON_EXTENDED is the start of one of these. */
 typedef struct tenon_extended_function {

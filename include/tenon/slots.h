@@ -8,6 +8,7 @@
  *   float, double           TENON_REAL
  *   text, bytes, an array   a span: its size in bytes, and its address
  *   a handle                TENON_HANDLE
+ *   a typed callback        TENON_CLOSURE
  *
  * A function that is not parallel may also take and give any value of the runtime's, wherever its
  * header does not name a C type.
@@ -38,7 +39,7 @@
 #define TENON_UNROLLED _Pragma("GCC unroll 16")
 #endif
 
-enum { TENON_UNSIGNED = -32, TENON_UNFIT = -33 };
+enum { TENON_UNSIGNED = -32, TENON_UNFIT = -33, TENON_CLOSURE = -34, TENON_RAISED = -35 };
 
 /* Each word is stored by itself, for the reason that tenon_copy() gives. */
 static TENON_ALWAYS_INLINE tenon_value tenon_slot(intptr_t tag, intptr_t bits)
@@ -101,6 +102,21 @@ static TENON_ALWAYS_INLINE tenon_value tenon_handle_slot(const void *body)
 static TENON_ALWAYS_INLINE void *tenon_body_of(tenon_value handle)
 {
     return handle.vword.sptr + TENON_HANDLE_HEADER;
+}
+
+/* A host's function, lent to one call for a typed callback. It starts a struct of the host's.
+ *
+ * `call` runs on the thread of that call, without the lock. It gives any slot, which the runtime
+ * checks; or one tagged TENON_RAISED, if the host has an error of its own to raise in place of the
+ * call's. After an error, no closure of that call runs again. */
+typedef struct tenon_closure {
+    tenon_value (*call)(struct tenon_closure *closure, const tenon_prototype *prototype,
+                        const tenon_value *args);
+} tenon_closure;
+
+static TENON_ALWAYS_INLINE tenon_value tenon_closure_slot(tenon_closure *closure)
+{
+    return closure ? tenon_slot(TENON_CLOSURE, (intptr_t)closure) : tenon_unfit_slot(NULL);
 }
 
 /* Numbers. Where the kind is a constant, each of these folds to a comparison or to nothing. */

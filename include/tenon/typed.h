@@ -331,6 +331,27 @@ static TENON_ALWAYS_INLINE tenon_value tenon_float_slot(float x)
 #define TENON_RESULT_SPACE(count) \
     TENON_NEEDED(tenon_result_space(_call, count, sizeof(union _element)))
 
+/* A typed callback's variable is its context, whose first byte says whether one has failed. A call
+ * from the body then ends the function's own. */
+#define TENON_END_IF_FAILED(context)                                                \
+    if (TENON_UNLIKELY(__atomic_load_n((const bool *)(context), __ATOMIC_RELAXED))) \
+    TENON_RAISE
+#define TENON_TELL(context, ...)      \
+    __extension__({                   \
+        __VA_ARGS__;                  \
+        TENON_END_IF_FAILED(context); \
+    })
+#define TENON_ASK(context, ...)           \
+    __extension__({                       \
+        __auto_type _reply = __VA_ARGS__; \
+        TENON_END_IF_FAILED(context);     \
+        _reply;                           \
+    })
+
+/* It goes by way of an integer, or a compiler would warn that testing it is pointless. */
+#define TENON_FUNCTION_FOR(context, function) \
+    ((__typeof__(&function))((context) ? (uword)function : 0))
+
 static inline void tenon_stop_listening(tenon_direct *const *outer)
 {
     tenon_listen(*outer);

@@ -46,6 +46,8 @@ static void check_function(rtt_definition *function)
         report_falling_off(function);
     if (function->direct)
         rtt_check_signature(function);
+    if (function->callback_count > 0)
+        rtt_check_callbacks(function);
     rtt_find_uses(function);
     if (function->framed) {
         rtt_check_stack(function);

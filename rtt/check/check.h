@@ -35,6 +35,7 @@ void rtt_find_prologue(rtt_definition *function);
 bool rtt_resolve_meanings(rtt_definition *function);
 
 void rtt_check_signature(rtt_definition *function);
+void rtt_check_callbacks(const rtt_definition *function);
 void rtt_check_types(const rtt_definition *definition);
 void rtt_find_uses(rtt_definition *function);
 void rtt_check_stack(const rtt_definition *function);

@@ -159,6 +159,9 @@ void rtt_emit(rtt_emitter *e, const rtt_node *node)
         rtt_write(&e->w, "TENON_CALLABLE(rtt_function_%s.function)",
                   rtt_text_at(e->definition, node->number));
         break;
+    case RTT_CALLBACK:
+        rtt_emit_callback(e, node);
+        break;
     case RTT_YIELD:
         rtt_emit_at(e, node->first);
         rtt_emit_yield(e, node);

@@ -65,6 +65,12 @@ void rtt_emit_element_size(rtt_emitter *e);
 /* entries.c. The types come before a function's body, and the entries after it. */
 void rtt_emit_types(rtt_emitter *e);
 void rtt_emit_entries(rtt_emitter *e);
+void rtt_emit_declared(rtt_emitter *e, const rtt_type *type);
+
+/* callbacks.c: their C functions, before the body; the signature's list; and one use. */
+void rtt_emit_callbacks(rtt_emitter *e);
+void rtt_emit_prototypes(rtt_emitter *e);
+void rtt_emit_callback(rtt_emitter *e, const rtt_node *use);
 
 /* statements.c */
 void rtt_emit_rtl_statement(rtt_emitter *e, const rtt_node *node);

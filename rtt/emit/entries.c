@@ -23,10 +23,16 @@ static void emit_declared(rtt_emitter *e, const rtt_type *type, const rtt_node *
                   test->type->declared ? test->type->declared : TENON_KIND_OTHER, test->type->name);
     else
         rtt_write(&e->w, "{.kind = TENON_KIND_%s",
-                  type->form == RTT_TEXT_TYPE    ? "TEXT"
-                  : type->form == RTT_BYTES_TYPE ? "BYTES"
-                                                 : "ANY");
+                  type->form == RTT_TEXT_TYPE       ? "TEXT"
+                  : type->form == RTT_CALLBACK_TYPE ? "CALLABLE"
+                  : type->form == RTT_BYTES_TYPE    ? "BYTES"
+                                                    : "ANY");
     rtt_write(&e->w, "%s%s}", *qualifiers ? ", .qualifiers = 0" : "", qualifiers);
+}
+
+void rtt_emit_declared(rtt_emitter *e, const rtt_type *type)
+{
+    emit_declared(e, type, NULL, "");
 }
 
 static void emit_declared_parameter(rtt_emitter *e, const rtt_parameter *parameter)
@@ -38,11 +44,12 @@ static void emit_declared_parameter(rtt_emitter *e, const rtt_parameter *paramet
     rtt_write(&e->w, "    ");
     emit_declared(
         e, type, test,
-        arena_printf(e->definition->arena, "%s%s%s%s",
+        arena_printf(e->definition->arena, "%s%s%s%s%s",
                      parameter->fallback || (test && test->fallback) ? " | TENON_OPTIONAL" : "",
                      type->form == RTT_ARRAY_TYPE && !type->is_const ? " | TENON_WRITTEN" : "",
                      test && type->is_const ? " | TENON_CONST" : "",
-                     test && test->exact ? " | TENON_EXACT" : ""));
+                     test && test->exact ? " | TENON_EXACT" : "",
+                     parameter->prototype ? " | TENON_PROTOTYPED" : ""));
     rtt_write(&e->w, ",");
 }
 
@@ -65,7 +72,7 @@ void rtt_emit_types(rtt_emitter *e)
     rtt_write(&e->w, " }, rtt_typed_%s_gives[] = {", name);
     for (size_t i = 0; i < rtt_count_slots(function); i++) {
         rtt_write(&e->w, " ");
-        emit_declared(e, rtt_slot_type(function, i), NULL, "");
+        rtt_emit_declared(e, rtt_slot_type(function, i));
         rtt_write(&e->w, ",");
     }
     rtt_write(&e->w, "\n};\n");
@@ -77,7 +84,7 @@ static bool has_batch(const rtt_definition *function)
 {
     return function->parallel && function->role == TENON_ROLE_NONE &&
            rtt_declares_result(function) && function->pin_count == 0 && function->news.count == 0 &&
-           function->end < BATCH_INLINING;
+           function->callback_count == 0 && function->end < BATCH_INLINING;
 }
 
 static bool frame_may_move(const rtt_definition *function)
@@ -130,7 +137,7 @@ static void emit_signature(rtt_emitter *e)
         rtt_write(&e->w, ".columns = rtt_typed_%s_gives", name);
     } else {
         rtt_write(&e->w, ".result = ");
-        emit_declared(e, &function->result, NULL, "");
+        rtt_emit_declared(e, &function->result);
     }
     rtt_write(&e->w, ",\n    .role = %d /* %s */, .parallel = %s,\n", function->role,
               rtt_role_name(function->role), function->parallel ? "true" : "false");
@@ -147,6 +154,8 @@ static void emit_signature(rtt_emitter *e)
         emit_sections(e);
     if (function->parallel && function->news.count > 0)
         emit_made_types(e);
+    if (function->callback_count > 0)
+        rtt_emit_prototypes(e);
     rtt_write(&e->w, "};\n");
     e->w.file = NULL;
 }
@@ -192,12 +201,19 @@ void rtt_emit_entries(rtt_emitter *e)
         emit_wrapper(e, "BOXED_AGGREGATE", NULL);
         return;
     }
-    emit_wrapper(e, is_generator ? "DIRECT_START" : "DIRECT_CALL", rtt_first_entry(e));
+
+    const char *body = rtt_first_entry(e);
+
+    if (e->definition->callback_count > 0) {
+        emit_wrapper(e, "BOUND_CALL", body);
+        body = arena_printf(e->definition->arena, "rtt_typed_%s_bound", definition_name(e));
+    }
+    emit_wrapper(e, is_generator ? "DIRECT_START" : "DIRECT_CALL", body);
     if (has_batch(e->definition))
         emit_batch(e);
     emit_signature(e);
     if (is_generator)
         emit_wrapper(e, e->definition->stackful ? "STACKFUL_RESUME" : "BOXED_RESUME",
                      rtt_step_entry(e));
-    emit_wrapper(e, is_generator ? "BOXED_START" : "BOXED_CALL", rtt_first_entry(e));
+    emit_wrapper(e, is_generator ? "BOXED_START" : "BOXED_CALL", body);
 }

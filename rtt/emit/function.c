@@ -600,6 +600,7 @@ void rtt_emit_function(rtt_emitter *e)
     rtt_write(&e->w, "\n");
     if (e->definition->direct)
         rtt_emit_types(e);
+    rtt_emit_callbacks(e);
     (e->definition->framed ? emit_framed : emit_plain)(e);
     if (e->definition->direct)
         rtt_emit_entries(e);

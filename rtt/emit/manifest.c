@@ -62,6 +62,23 @@ static void emit_source_text(rtt_emitter *e, const rtt_node *node)
     rtt_quote(e->w.out, buffer_text(&text));
 }
 
+/* As in "const double[]", or for a callback, "bool(text, int)". */
+static void spell_type(rtt_emitter *e, const rtt_type *type, const rtt_prototype *prototype)
+{
+    if (type->form == RTT_TEXT_TYPE || type->form == RTT_BYTES_TYPE)
+        rtt_write(&e->w, "%s", type->form == RTT_TEXT_TYPE ? "text" : "bytes");
+    else if (type->form == RTT_ARRAY_TYPE)
+        rtt_write(&e->w, "%s%s[]", type->is_const ? "const " : "", type->c_type);
+    else
+        rtt_write(&e->w, "%s%s", type->c_type ? type->c_type : "void", prototype ? "(" : "");
+    for (int i = 0; prototype && i < prototype->count; i++) {
+        rtt_write(&e->w, "%s", i > 0 ? ", " : "");
+        spell_type(e, &prototype->types[i], NULL);
+    }
+    if (prototype)
+        rtt_write(&e->w, ")");
+}
+
 static void emit_parameter(rtt_emitter *e, const rtt_parameter *parameter)
 {
     const rtt_type *type = &parameter->type;
@@ -69,17 +86,16 @@ static void emit_parameter(rtt_emitter *e, const rtt_parameter *parameter)
     const rtt_node *fallback = test && test->fallback ? test->fallback : parameter->fallback;
 
     rtt_write(&e->w, "\n        {\"%s\", ", rtt_text_at(e->definition, parameter->at));
-    if (type->form == RTT_TEXT_TYPE || type->form == RTT_BYTES_TYPE)
-        rtt_write(&e->w, "\"%s\", ", type->form == RTT_TEXT_TYPE ? "text" : "bytes");
-    else if (type->form == RTT_ARRAY_TYPE)
-        rtt_write(&e->w, "\"%s%s[]\", ", type->is_const ? "const " : "", type->c_type);
-    else if (type->form == RTT_NUMBER_TYPE)
-        rtt_write(&e->w, "\"%s\", ", type->c_type);
-    else if (test)
+    if (type->form != RTT_UNTYPED) {
+        rtt_write(&e->w, "\"");
+        spell_type(e, type, parameter->prototype);
+        rtt_write(&e->w, "\", ");
+    } else if (test) {
         rtt_write(&e->w, "\"%s%s\", ", test->exact ? "(exact)" : "",
                   test->handle ? test->handle->name->text : test->type->name);
-    else
+    } else {
         rtt_write(&e->w, "NULL, ");
+    }
     if (fallback)
         emit_source_text(e, fallback);
     else

@@ -101,10 +101,18 @@ static void take_span(rtt_emitter *e, const rtt_parameter *span)
     rtt_write(&e->w, " }");
 }
 
+static void take_callback(rtt_emitter *e, const rtt_parameter *callback)
+{
+    if (callback->prototype->context)
+        rtt_write(&e->w, "%s = ", spelling_of(callback->prototype->context));
+    rtt_write(&e->w, "%s = tenon_is_absent(_args[%d]) ? NULL : _args[%d].vword.sptr;",
+              spelling_of(callback), callback->position, callback->position);
+}
+
 void rtt_emit_take(rtt_emitter *e, const rtt_parameter *parameter)
 {
-    if (parameter->length) {
-        take_span(e, parameter);
+    if (parameter->length || parameter->prototype) {
+        (parameter->length ? take_span : take_callback)(e, parameter);
         return;
     }
 

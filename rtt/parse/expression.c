@@ -231,6 +231,18 @@ static void note_call(rtt_parser *p, int at, const rtt_symbol *symbol)
     }
 }
 
+static rtt_node *parse_callback(rtt_parser *p, rtt_parameter *callback)
+{
+    rtt_node *node = begin_node(p, RTT_CALLBACK);
+
+    node->parameter = callback;
+    p->definition.makes_calls = true;
+    p->at++;
+    if (peek_kind(p, 0) == '(')
+        scan_group(p, node, false);
+    return end_node(p, node);
+}
+
 /* Scans a name, with its arguments if it is called. Returns whether that is surely an operand. */
 static bool scan_name(rtt_parser *p, rtt_node *parent, unsigned stops)
 {
@@ -256,6 +268,8 @@ static bool scan_name(rtt_parser *p, rtt_node *parent, unsigned stops)
         if (!symbol && p->context.code == RTT_IN_CLEANUP && may_be_variable(p))
             refuse_local_of_body(p);
         p->definition.slots[at].symbol = symbol;
+        if (symbol && symbol->parameter && symbol->parameter->prototype)
+            return add_child(parent, parse_callback(p, symbol->parameter));
         p->definition.has_foreign_names |= !symbol && word == WORD_NONE && p->after_foreign;
         if (word == WORD_ALLOCA && !symbol && p->context.code == RTT_IN_FUNCTION)
             vector_push(&p->scratch, &p->definition.allocas, at);

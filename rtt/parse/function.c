@@ -48,6 +48,18 @@ static void parse_count(rtt_parser *p, rtt_parameter *rest)
                  rtt_text_at(&p->definition, rest->at));
 }
 
+/* A second variable that comes with a parameter. */
+static rtt_parameter *declare_companion(rtt_parser *p, rtt_parameter *owner, const char *c_type,
+                                        const char *what)
+{
+    rtt_parameter *companion = declare_parameter(p, what);
+
+    companion->counted = owner;
+    companion->position = owner->position;
+    retype(companion, c_type);
+    return companion;
+}
+
 /* Parameters that name the same length share it. */
 static void parse_length(rtt_parser *p, rtt_parameter *span)
 {
@@ -58,7 +70,8 @@ static void parse_length(rtt_parser *p, rtt_parameter *span)
     int opener = rtt_open(p, '[', "'['");
     rtt_symbol *earlier = peek_symbol(p, 0);
 
-    if (earlier && earlier->parameter && earlier->parameter->counted) {
+    if (earlier && earlier->parameter && earlier->parameter->counted &&
+        earlier->parameter->counted->length) {
         span->length = earlier->parameter;
         p->definition.slots[p->at++].symbol = earlier;
     } else if (earlier && earlier->parameter && earlier->parameter != span) {
@@ -66,10 +79,40 @@ static void parse_length(rtt_parser *p, rtt_parameter *span)
                  "the length of '%s' comes with it: leave out the parameter '%s'",
                  rtt_text_at(&p->definition, span->at), earlier->name->text);
     } else {
-        span->length = declare_parameter(p, "a name for its length");
-        span->length->counted = span;
-        span->length->position = span->position;
-        retype(span->length, "size_t ");
+        span->length = declare_companion(p, span, "size_t ", "a name for its length");
+    }
+    rtt_close(p, opener);
+}
+
+static void parse_prototype_part(rtt_parser *p, rtt_parameter *callback)
+{
+    rtt_prototype *prototype = callback->prototype;
+
+    if (peek_is(p, 0, "void") && peek_kind(p, 1) == '*') {
+        if (prototype->context)
+            rtt_fail(p->unit, peek(p, 0), "a callback has one 'void *', which is its context");
+        p->at += 2;
+        prototype->context = declare_companion(p, callback, "void *", "a name for its context");
+        return;
+    }
+    if (prototype->count == TENON_PROTOTYPE_LIMIT)
+        rtt_fail(p->unit, peek(p, 0), "a callback may have at most %d parameters",
+                 TENON_PROTOTYPE_LIMIT);
+    prototype->types[prototype->count++] = rtt_parse_prototype_type(p);
+    prototype->context_position += !prototype->context;
+}
+
+static void parse_prototype(rtt_parser *p, rtt_parameter *callback)
+{
+    int opener = rtt_open(p, '(', "'('");
+
+    callback->prototype = arena_new(&p->scratch, rtt_prototype);
+    p->definition.callback_count++;
+    p->at += peek_is(p, 0, "void") && peek_kind(p, 1) == ')';
+    if (peek_kind(p, 0) != ')') {
+        do
+            parse_prototype_part(p, callback);
+        while (accept_token(p, ','));
     }
     rtt_close(p, opener);
 }
@@ -85,6 +128,9 @@ static void apply_c_type(rtt_parser *p, rtt_parameter *parameter)
         retype(parameter,
                arena_printf(&p->scratch, "%s%s *", type->is_const ? "const " : "", type->c_type));
         parse_length(p, parameter);
+    } else if (type->form == RTT_CALLBACK_TYPE) {
+        retype(parameter, "void *");
+        parse_prototype(p, parameter);
     } else {
         retype(parameter, arena_printf(&p->scratch, "%s ", type->c_type));
     }
@@ -93,6 +139,8 @@ static void apply_c_type(rtt_parser *p, rtt_parameter *parameter)
         return;
     if (type->form == RTT_ARRAY_TYPE && !peek_is(p, 0, "NULL"))
         rtt_fail(p->unit, peek(p, 0), "an array's default can only be NULL, which has no elements");
+    if (type->form == RTT_CALLBACK_TYPE && !peek_is(p, 0, "NULL"))
+        rtt_fail(p->unit, peek(p, 0), "a callback's default can only be NULL");
     parameter->fallback = rtt_parse_expression(p, STOP_COMMA);
 }
 

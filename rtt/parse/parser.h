@@ -275,6 +275,7 @@ rtt_node *rtt_parse_action(rtt_parser *p);
 
 /* signature.c. `what` is what to say was expected. */
 rtt_type rtt_parse_parameter_type(rtt_parser *p);
+rtt_type rtt_parse_prototype_type(rtt_parser *p);
 rtt_type rtt_parse_result_type(rtt_parser *p, const char *what);
 bool rtt_at_promise(rtt_parser *p, int ahead);
 void rtt_parse_promises(rtt_parser *p);

@@ -2,6 +2,7 @@
  *
  *     type:     number | text | bytes | number [] | HANDLE
  *     number:   C's words for an arithmetic type, one name of such a type, or enum NAME
+ *     callback: (number | void) NAME ( [const] type [NAME] [ [LENGTH] ] | void * NAME, ... )
  *     promises: any of `returns`, `pure`, `parallel`, `stackful` and a role, each at most once */
 #include "rtt/parse/parser.h"
 #include "support/buffer.h"
@@ -74,8 +75,16 @@ rtt_type rtt_parse_parameter_type(rtt_parser *p)
     int at = p->at;
     bool is_const = accept_word(p, WORD_CONST);
 
-    if (peek_kind(p, 1) == RTT_IDENTIFIER || peek_kind(p, 1) == '*' || is_const)
+    if (peek_is(p, 0, "void") && peek_kind(p, 2) == '(')
+        type.form = (p->at++, RTT_CALLBACK_TYPE);
+    else if (peek_kind(p, 1) == RTT_IDENTIFIER || peek_kind(p, 1) == '*' || is_const)
         (void)(parse_string_type(p, &type) || parse_number(p, &type));
+    if (peek_kind(p, 1) == '(' && peek_kind(p, 2) == '*')
+        rtt_fail(p->unit, peek(p, 2), "a callback needs no pointer: write 'double f(double x)'");
+    if (type.form == RTT_NUMBER_TYPE && peek_kind(p, 1) == '(')
+        type.form = RTT_CALLBACK_TYPE;
+    else if (type.form != RTT_CALLBACK_TYPE && type.form != RTT_UNTYPED && peek_kind(p, 1) == '(')
+        rtt_fail(p->unit, token_at(p, at), "a callback returns bool, a C number or void");
     if (type.form != RTT_UNTYPED)
         is_const |= accept_word(p, WORD_CONST);
     if (type.form != RTT_UNTYPED && peek_kind(p, 0) == '*')
@@ -87,6 +96,33 @@ rtt_type rtt_parse_parameter_type(rtt_parser *p)
         rtt_fail(p->unit, token_at(p, at), "'const' goes only before a C type or a handle type");
     type.is_const = is_const || type.form == RTT_TEXT_TYPE || type.form == RTT_BYTES_TYPE;
     p->definition.direct |= is_const || type.form != RTT_UNTYPED;
+    return type;
+}
+
+/* Parses a parameter of a callback. Its names are only for the reader, as in any prototype. */
+rtt_type rtt_parse_prototype_type(rtt_parser *p)
+{
+    rtt_type type = {.form = RTT_UNTYPED};
+    int at = p->at;
+    bool is_const = accept_word(p, WORD_CONST);
+
+    if (!parse_string_type(p, &type) && !parse_number(p, &type))
+        rtt_expected(p, "bool, a C number type, text, bytes, or 'void *' and a name");
+    is_const |= accept_word(p, WORD_CONST);
+    accept_token(p, RTT_IDENTIFIER);
+    if (peek_kind(p, 0) == '[') {
+        int opener = rtt_open(p, '[', "'['");
+
+        accept_token(p, RTT_IDENTIFIER);
+        rtt_close(p, opener);
+        if (type.form == RTT_NUMBER_TYPE)
+            type.form = RTT_ARRAY_TYPE;
+    }
+    if (peek_kind(p, 0) == '*' || (type.form == RTT_ARRAY_TYPE && !is_const))
+        rtt_fail(p->unit, token_at(p, at),
+                 "a callback gets copies: write 'text s[n]', 'bytes b[n]' or 'const %s v[n]'",
+                 type.c_type);
+    type.is_const = rtt_is_span(&type);
     return type;
 }
 

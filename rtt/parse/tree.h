@@ -110,6 +110,7 @@ typedef enum rtt_node_kind {
     RTT_TEST,        /* test:type(subject, fallback, destination) */
     RTT_NEW,         /* symbol is the handle type */
     RTT_CALLABLE,    /* `number` is where the function's name is */
+    RTT_CALLBACK,    /* the name of a typed one, and any arguments; `parameter` is that */
     RTT_LITERAL,     /* a compound one; `number` is its `{`, and `target` the block it lasts for */
     RTT_VALUE,       /* a descriptor, or a form such as C_integer e; the children are operands */
     RTT_ROW,         /* the children are values */
@@ -184,13 +185,14 @@ struct rtt_type {
         RTT_UNTYPED,
         RTT_NUMBER_TYPE,
         RTT_HANDLE_RESULT,
+        RTT_CALLBACK_TYPE,
 
         /* These are spans. */
         RTT_TEXT_TYPE,
         RTT_BYTES_TYPE,
         RTT_ARRAY_TYPE
     } form;
-    const char *c_type; /* of the number, or of an element */
+    const char *c_type; /* of the number, an element, or a callback's result, which may have none */
     rtt_symbol *handle;
     bool is_const;
 };
@@ -200,11 +202,19 @@ static inline bool rtt_is_span(const rtt_type *type)
     return type->form >= RTT_TEXT_TYPE;
 }
 
+/* What a typed callback takes. Its context is not among the types, and comes before that many. */
+typedef struct rtt_prototype {
+    rtt_type types[TENON_PROTOTYPE_LIMIT];
+    int count, context_position;
+    rtt_parameter *context; /* NULL if the header names none, and then rtt passes it, last */
+} rtt_prototype;
+
 struct rtt_parameter {
     int at, index;
     int position; /* of its argument */
     rtt_type type;
-    rtt_parameter *length; /* for s in `text s[n]`; `n` is counted by the first that names it */
+    rtt_parameter *length;    /* for s in `text s[n]`; `n` is counted by the first that names it */
+    rtt_prototype *prototype; /* of a typed callback, whose context it counts likewise */
     rtt_symbol *meanings[RTT_MEANING_COUNT];
     rtt_node *test;     /* from the header */
     rtt_node *fallback; /* from the header, where the test has no place for it */
@@ -286,7 +296,7 @@ typedef struct rtt_definition {
     VECTOR(int) allocas; /* where C stack is taken that only the C function's return gives back */
     VECTOR(int) calls;   /* where a function is called that is not the API's */
     VECTOR(int) unseen;  /* names that may be macros which rtt could not ask about */
-    int iterator_count, pin_count;
+    int iterator_count, pin_count, callback_count;
     rtt_symbols maybe_foreign;
     bool makes_calls;
     bool has_foreign_names; /* any of which may be a macro that uses a local */

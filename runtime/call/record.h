@@ -31,6 +31,7 @@ struct tenon_report {
     bool has_value;
     tenon_value value; /* A slot. */
     int argument;      /* The position of the one that `value` is, if it was refused; else -1. */
+    bool is_reply;     /* That one is a typed callback, and `value` is what it returned. */
 };
 
 static inline bool record_is_boxed(const tenon_direct *call)

@@ -39,8 +39,7 @@ int tenon_is_utf8(const char *bytes, word size)
     return !(seen & 0x8080808080808080U) || is_strict_utf8(bytes, size);
 }
 
-/* Icon's number for an argument that is not of this type. */
-static int error_for(const tenon_declared *type, tenon_value came)
+int error_for(const tenon_declared *type, tenon_value came)
 {
     switch (type->kind) {
     case TENON_KIND_BOOL:
@@ -57,6 +56,8 @@ static int error_for(const tenon_declared *type, tenon_value came)
         return IsString(came) && !(type->qualifiers & TENON_WRITTEN) ? 205 : 123;
     case TENON_KIND_HANDLE:
         return tenon_is_handle(&came, type->handle) ? 219 : 123;
+    case TENON_KIND_CALLABLE:
+        return 106;
     default:
         return 101;
     }

@@ -20,6 +20,9 @@ static inline const tenon_declared *declared_result(const tenon_signature *signa
 tenon_value *copy_arguments(tenon_direct *call, const tenon_value *args, int *argc,
                             tenon_value *room);
 
+/* Icon's number for a value that is not of this type. */
+int error_for(const tenon_declared *type, tenon_value came);
+
 /* Makes a slot ready for its parameter, or returns false with the error in the record. */
 bool settle_argument(tenon_direct *call, int position, tenon_value *slot);
 

@@ -98,6 +98,8 @@ const char *describe_type(tenon_direct *call, const tenon_wording *wording,
                              !strcmp(HandleBlk(came).class->handle_type->name, type->handle->name)
                          ? " from this library"
                          : "");
+    case TENON_KIND_CALLABLE:
+        return words->callable;
     default:
         return "a value";
     }
@@ -137,11 +139,13 @@ const char *describe_slot(tenon_direct *call, const tenon_wording *wording, teno
 const char *describe_refusal(tenon_direct *call, const tenon_wording *wording)
 {
     const struct tenon_report *report = call->report;
+    const tenon_declared *type = report->is_reply
+                                     ? &call->signature->prototypes[report->argument]->result
+                                     : &call->signature->parameters[report->argument];
 
-    return WORDS("argument '%s' must be %s",
-                 call->signature->function->parameters[report->argument].name,
-                 describe_type(call, wording, &call->signature->parameters[report->argument],
-                               report->value));
+    return WORDS(
+        "argument '%s' must %s %s", call->signature->function->parameters[report->argument].name,
+        report->is_reply ? "return" : "be", describe_type(call, wording, type, report->value));
 }
 
 static const char *describe_error(tenon_direct *call, const tenon_wording *wording, int argc)

@@ -53,6 +53,10 @@ const char *tenon_why_left_out(const tenon_signature *signature, tenon_host host
         if ((signature->parameters[i].qualifiers & (TENON_WRITTEN | TENON_OPTIONAL)) ==
             TENON_WRITTEN)
             return "writes an array in place, and this host has no such arrays";
+    for (int i = 0; host == TENON_IN_SQL && i < signature->function->n_parameters; i++)
+        if ((signature->parameters[i].qualifiers & (TENON_PROTOTYPED | TENON_OPTIONAL)) ==
+            TENON_PROTOTYPED)
+            return "takes a callback, and SQL has no functions to pass";
     return host == TENON_IN_DUCKDB ? why_not_in_duckdb(signature) : NULL;
 }
 

@@ -50,6 +50,25 @@ def test_a_package_of_three_parallel_functions_is_under_150_kb(work):
         assert (work.path / library.replace("xxh", "three")).stat().st_size < 150_000
 
 
+def test_typed_callbacks_need_no_heap(work):
+    work.write("back.r", """
+        function apply(double f(text s[n], const int v[n], bool)) returns double parallel
+            body { return f("ab", 2, (int[]){3}, 1, true); }
+        end""")
+    work.output("tenon", "package", "back.r", "--name", "back", "--version", "1")
+    wheel, = work.path.glob("dist/python/*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(work.path / "site")
+    assert "mmap" not in work.output("nm", "-D", "site/back/__init__.abi3.so")
+    assert python(work, """if True:
+        import back
+        print(back.apply(lambda s, v, on: len(s) + v[0] + on))
+        try: back.apply(lambda *_: 1 / 0)
+        except ZeroDivisionError: print("raised")""") == "6.0\nraised\n"
+    assert work.output("lua5.4", "-e", 'print(require("back").apply(function(s, v) return #s + '
+                       'v[1] end))', env={"LUA_CPATH": "dist/lua/?.so"}) == "5.0\n"
+
+
 def test_a_stackful_function_ships_with_all_that_it_needs(work):
     work.output("tenon", "package", SOURCE / "examples/callbacks/files.r", "--name", "files",
                 "--version", "1", "--for", "lua")

@@ -76,10 +76,10 @@ const pooledForms = { plain: callOnPool, generator: generateOnPool };
 const named = (name, made) => Object.defineProperty(made, 'name', { value: name });
 
 /** `access` has an r for each parameter that is a const handle, and a w for any other. */
-function makeFunction(address, name, form, columns, isParallel, access) {
+function makeFunction(address, name, form, columns, canPool, access) {
   const callee = { address, name, columns, access, owner: null };
   const made = callee.owner = new Holder(named(name, forms[form](callee)), address);
-  if (isParallel && form in pooledForms) {
+  if (canPool && form in pooledForms) {
     made.async = named(name, (...args) => pooledForms[form](callee, args));
   }
   return made;

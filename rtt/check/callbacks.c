@@ -1,0 +1,69 @@
+/* Checks a function that takes typed callbacks. Each is bound on the C stack, for the one step that
+ * such a call has, and can run only where that call could end. */
+#include "rtt/check/check.h"
+
+static void check_header(const rtt_definition *function)
+{
+    const rtt_token *name = rtt_token_at(function, function->name);
+
+    if (rtt_is_generator(function) || rtt_is_aggregate(function) || function->has_rest ||
+        function->has_underef)
+        rtt_fail(function->unit, name,
+                 "a generator, an aggregate, or a function with a list of arguments or 'underef' "
+                 "cannot take a typed callback: declare it 'callable', and use call_value()");
+    if (function->parallel && function->pin_count > 0)
+        rtt_fail(function->unit, name,
+                 "a callback could use the handle that '%s' is holding, and wait for ever: leave "
+                 "out 'parallel'",
+                 name->name->text);
+}
+
+/* Whether the name at `at` is only being tested, as an optional one is. */
+static bool is_tested(const rtt_definition *function, int at)
+{
+    int before = rtt_kind_at(function, at - 1), after = rtt_kind_at(function, at + 1);
+    rtt_word keyword = before == '(' ? rtt_word_at(function, at - 2) : WORD_NONE;
+
+    return before == '!' || before == RTT_AND || before == RTT_OR || after == '?' ||
+           after == RTT_AND || after == RTT_OR || after == RTT_EQUAL || after == RTT_NOT_EQUAL ||
+           keyword == WORD_IF;
+}
+
+static bool is_unlocked(const rtt_definition *function, int at)
+{
+    for (size_t i = 0; i < function->unlocked.count; i++)
+        if (rtt_encloses(function->unlocked.items[i], at))
+            return true;
+    return false;
+}
+
+static void check_use(const rtt_definition *function, const rtt_parameter *callback, int at)
+{
+    const rtt_token *token = rtt_token_at(function, at);
+    const char *name = token->name->text;
+
+    if (function->cleanup && at >= function->cleanup->first)
+        rtt_error(function->unit, token, "a cleanup cannot use '%s': it has no caller to tell",
+                  name);
+    else if (is_unlocked(function, at))
+        rtt_error(function->unit, token,
+                  "'%s' cannot be used in 'unlocked': make the function 'parallel' instead", name);
+    else if (!callback->prototype->context && rtt_kind_at(function, at + 1) != '(' &&
+             !is_tested(function, at))
+        rtt_error(function->unit, token,
+                  "'%s' can only be called here: to pass it on, give it a parameter 'void *data', "
+                  "and pass that with it",
+                  name);
+}
+
+void rtt_check_callbacks(const rtt_definition *function)
+{
+    check_header(function);
+    for (int at = function->name; at < function->end; at++) {
+        const rtt_symbol *symbol = function->slots[at].symbol;
+        const rtt_parameter *parameter = symbol ? symbol->parameter : NULL;
+
+        if (parameter && parameter->prototype && at != parameter->at)
+            check_use(function, parameter, at);
+    }
+}

@@ -82,8 +82,9 @@ def type_facts(entries):
             yield f"{name} = {int(entry.attributes['const_value'], 0)}"
         elif entry.tag == "structure_type" and name and entry.children:
             yield from member_facts(entries, entry, name)
-            # Only the runtime allocates the table and the blocks, so they may grow.
-            if name != "tenon_table" and not name.startswith("b_"):
+            # Only the runtime allocates the table and the blocks, so they may grow. So may a
+            # signature, which starts with its size.
+            if name not in ("tenon_table", "tenon_signature") and not name.startswith("b_"):
                 yield f"{name} has {entry.attributes['byte_size']} bytes"
 
 

@@ -57,10 +57,8 @@ static enum lending step_batch(const struct aggregation *a)
         if (!tenon_is_number_kind(kind)) {
             lending = NOT_LENT;
         } else if (!a->columns[i]) {
-            lending =
-                read_scalar(a->given[i], slot) && tenon_fit_number(kind, slot) ? LENT : NOT_LENT;
-            if (lending == LENT)
-                tenon_pack(kind, *slot, vectors[i].data = &scalars[i]);
+            vectors[i].data = &scalars[i];
+            lending = pack_scalars(kind, &a->given[i], 1, vectors[i].data) ? LENT : NOT_LENT;
         } else if ((lending = lend_numbers(lender, i, a->given[i], kind)) == LENT) {
             vectors[i] = (tenon_vector){slot->vword.sptr, (ptrdiff_t)size, NULL};
             if (slot->dword < 0 || (first >= 0 && (size_t)slot->dword / size != rows))

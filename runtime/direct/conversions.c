@@ -171,18 +171,30 @@ static tenon_value convert_as_icon(tenon_direct *call, const tenon_declared *typ
     return value;
 }
 
+/* With a type that is not a constant, each of these is too long to have several of. */
+
+static TENON_NOINLINE bool is_ready(const tenon_declared *type, tenon_value slot)
+{
+    return tenon_is_ready(type, slot);
+}
+
+static TENON_NOINLINE bool fit(const tenon_declared *type, tenon_value *slot)
+{
+    return tenon_fit(type, slot);
+}
+
 bool settle_argument(tenon_direct *call, int position, tenon_value *slot)
 {
     const tenon_declared *type = &call->signature->parameters[position];
     tenon_value came = *slot;
 
-    if (tenon_is_ready(type, came))
+    if (is_ready(type, came))
         return true;
     if (type->kind > TENON_KIND_HANDLE)
         *slot = convert_as_icon(call, type, came);
-    else if (tenon_fit(type, slot) && IsString(came) && !(type->qualifiers & TENON_WRITTEN))
+    else if (fit(type, slot) && IsString(came) && !(type->qualifiers & TENON_WRITTEN))
         *slot = copy_span(call, came); /* An array that is not aligned. */
-    if (tenon_is_ready(type, *slot))
+    if (is_ready(type, *slot))
         return true;
     if (!call->report || !call->report->number)
         tenon_refuse_argument(call, position, TENON_WORDS(came));
@@ -309,7 +321,7 @@ tenon_value tenon_convert_result(tenon_direct *call, int column, word tag, word 
     if (TENON_HAS_HEAP && !call->signature->parallel && tag != TENON_UNFIT &&
         tag != TENON_UNSIGNED && !slot_from_value(call, type, false, &slot))
         return unfit;
-    if (type->kind == TENON_KIND_ANY || !tenon_fit(type, &slot))
+    if (type->kind == TENON_KIND_ANY || !fit(type, &slot))
         return refuse_result(call, column, describe_type(call, NULL, type, came), came);
     if (IsString(slot) && !(slot.vword.sptr = tenon_keep_result(call, slot.dword, slot.vword.sptr)))
         return unfit;

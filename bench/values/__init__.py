@@ -12,9 +12,10 @@ SIZED = ("text", "list of texts", "list argument", "varargs", "table argument")
 ROWS = {
     "values": [("reals", "reals", 1),
                *((f"{name} of {size}", name, size) for name in SIZED for size in SIZES)],
-    "callbacks": [(workload, workload, SIZES[-1]) for workload in callbacks.WORKLOADS],
+    "callbacks": [("untyped callback", "callback", SIZES[-1]),
+                  *((workload, workload, SIZES[-1]) for workload in callbacks.WORKLOADS)],
 }
-UNTYPED_ONLY = ("list of texts", "varargs", "table argument", "generator")
+UNTYPED_ONLY = ("list of texts", "varargs", "table argument", "untyped callback", "generator")
 STEPS = 1_000_000
 
 
@@ -27,7 +28,7 @@ def run(setup: Setup) -> Iterator[Table]:
                 headline=f"Other values from {host}, beside a hand-written module"))
             for row, workload, size in rows:
                 contenders = {name: driver for name, driver in drivers.items()
-                              if name != "Typed" or workload not in UNTYPED_ONLY}
+                              if name != "Typed" or not row.startswith(UNTYPED_ONLY)}
                 # An item costs so little that fewer would be lost in the time of starting.
                 steps = setup.size(STEPS * (8 if workload in SIZED else 1))
                 add_forms(table, row,

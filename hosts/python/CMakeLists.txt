@@ -31,6 +31,7 @@ set(sources
     slots.c
     start.c
     streams.c
+    strings.c
     typed_results.c
     ufuncs.c
 )

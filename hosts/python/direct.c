@@ -23,6 +23,7 @@ static struct typed *describe(const tenon_signature *signature)
     typed->results = function->n_columns > 0 ? signature->columns : &signature->result;
     typed->is_plain =
         signature->parallel && !signature->aggregate && typed->n_columns <= FEW_ARGUMENTS;
+    typed->gives_atoms = gives_atoms(typed);
     typed->is_elementwise = tenon_is_elementwise(signature);
     typed->allocator = gives_bytes(typed) ? &bytes_allocator : NULL;
     typed->gives_number = typed->n_columns == 0 && tenon_is_number_kind(signature->result.kind);

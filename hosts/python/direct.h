@@ -34,6 +34,11 @@ struct typed {
     tenon_direct record;
     bool is_record_busy;
 
+    /* typed_results.c's. A loop's variable may still have the latest row, so two are kept. */
+    bool gives_atoms; /* Only numbers, text and bytes, which refer to no other object. */
+    PyObject *rows[2];
+    recurrence recurrences[FEW_ARGUMENTS];
+
     /* pace.c's. */
     bool may_block;
     int streak;
@@ -107,10 +112,25 @@ bool lend_callable(struct direct_call *call, PyObject *callable, tenon_value *sl
 PyObject *copy_slot(const tenon_declared *type, tenon_value slot);
 
 extern const tenon_allocator bytes_allocator;
-PyObject *make_any_results(const struct typed *typed, tenon_direct *record,
-                           const tenon_value *results);
+bool gives_atoms(const struct typed *typed);
+PyObject *make_any_results(struct typed *typed, tenon_direct *record, const tenon_value *results);
 
-static TENON_ALWAYS_INLINE PyObject *make_results(const struct typed *typed, tenon_direct *record,
+/* A row that has been dropped, and can be filled again; or NULL. */
+static TENON_ALWAYS_INLINE PyObject *spare_row(const struct typed *typed)
+{
+    for (int i = 0; i < 2 && typed->rows[i]; i++)
+        if (Py_REFCNT(typed->rows[i]) == 1)
+            return typed->rows[i];
+    return NULL;
+}
+
+/* Whether making the results is sure to run no Python code. A new tuple may start a collection. */
+static TENON_ALWAYS_INLINE bool makes_quietly(const struct typed *typed)
+{
+    return typed->n_columns == 0 ? typed->gives_atoms : spare_row(typed) != NULL;
+}
+
+static TENON_ALWAYS_INLINE PyObject *make_results(struct typed *typed, tenon_direct *record,
                                                   const tenon_value *results)
 {
     if (TENON_LIKELY(typed->n_columns == 0)) {

@@ -155,6 +155,8 @@ static TENON_NOINLINE PyObject *finish_quick_step(struct direct_iterator *iterat
         iterator->call = NULL;
         tenon_direct_rewind(&call->record);
         free_call(call);
+    } else if (status == TENON_RESULT && makes_quietly(call->typed)) {
+        object = make_any_results(call->typed, &call->record, results);
     } else {
         object = finish_step(iterator, status, args, results);
     }

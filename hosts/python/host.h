@@ -302,6 +302,13 @@ static TENON_ALWAYS_INLINE PyObject *make_result(tenon_value value, const tenon_
                                      : make_any_result(value, function);
 }
 
+/* strings.c */
+
+/* Whether a place's texts have lately recurred. It starts as 0. */
+typedef uint16_t recurrence;
+
+PyObject *make_recurring_str(const char *bytes, Py_ssize_t size, recurrence *score);
+
 /* calls.c. These take the lock if they need it. */
 
 enum { FEW_ARGUMENTS = 8 };

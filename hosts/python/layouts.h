@@ -107,13 +107,25 @@ static TENON_ALWAYS_INLINE bool borrow_text(PyObject *text, tenon_value *out)
     return true;
 }
 
+/* These two need `tuple_header` to be known. */
+static TENON_ALWAYS_INLINE PyObject **items_of_tuple(PyObject *tuple)
+{
+    return (PyObject **)((char *)tuple + layouts.tuple_header);
+}
+
+static TENON_ALWAYS_INLINE void forget_hash_of_tuple(PyObject *tuple)
+{
+    if (layouts.tuple_header > sizeof(PyVarObject))
+        *(Py_hash_t *)((PyVarObject *)tuple + 1) = -1;
+}
+
 /* The Py_SIZE() items of a list or tuple, until any Python code runs; or else NULL. */
 static TENON_ALWAYS_INLINE PyObject *const *items_of(PyObject *object)
 {
     if (PyList_CheckExact(object) && HAS_GIL && layouts.knows_lists)
         return ((struct plain_list *)object)->items;
     if (PyTuple_CheckExact(object) && layouts.tuple_header)
-        return (PyObject **)((char *)object + layouts.tuple_header);
+        return items_of_tuple(object);
     return NULL;
 }
 

@@ -93,8 +93,8 @@ static void *take_lone(tenon_direct *record, tenon_value span)
                : NULL;
 }
 
-static PyObject *make_one(tenon_direct *record, const tenon_declared *type, tenon_content content,
-                          tenon_value slot)
+static TENON_NOINLINE PyObject *make_other(tenon_direct *record, const tenon_declared *type,
+                                           tenon_content content, tenon_value slot)
 {
     if (slot.dword == TENON_UNSIGNED)
         return copy_slot(type, slot);
@@ -104,8 +104,6 @@ static PyObject *make_one(tenon_direct *record, const tenon_declared *type, teno
     if (slot.dword < 0)
         return make_value(slot, content);
     switch (type->kind) {
-    case TENON_KIND_TEXT:
-        return make_string(slot.vword.sptr, slot.dword, TENON_TEXT);
     case TENON_KIND_BYTES:
         return make_bytes(record, slot);
     case TENON_KIND_ARRAY:
@@ -116,24 +114,90 @@ static PyObject *make_one(tenon_direct *record, const tenon_declared *type, teno
     }
 }
 
-PyObject *make_any_results(const struct typed *typed, tenon_direct *record,
-                           const tenon_value *results)
+/* `column` is 0 for a lone result. */
+static TENON_ALWAYS_INLINE PyObject *make_one(struct typed *typed, tenon_direct *record, int column,
+                                              tenon_value slot)
 {
     const tenon_function *function = typed->signature->function;
+    const tenon_declared *type = &typed->results[column];
 
-    if (typed->n_columns == 0)
-        return make_one(record, typed->results, function->content, *results);
+    if (slot.dword >= 0 && type->kind == TENON_KIND_TEXT)
+        return make_recurring_str(slot.vword.sptr, slot.dword,
+                                  &typed->recurrences[(unsigned)column % FEW_ARGUMENTS]);
+    if (slot.dword == TENON_INTEGER)
+        return make_integer(tenon_integer_of(slot));
+    if (slot.dword == TENON_REAL)
+        return make_real(tenon_real_of(slot));
+    if (tenon_is_absent(slot))
+        return Py_NewRef(Py_None);
+    return make_other(record, type,
+                      typed->n_columns ? function->columns[column].content : function->content,
+                      slot);
+}
 
-    PyObject *row = PyTuple_New(typed->n_columns);
+/* Rows. One that nothing else refers to is filled again, as zip()'s is. Only small rows of atoms
+ * are kept for that, so that nobody can tell when their items are released. */
 
-    for (int i = 0; row && i < typed->n_columns; i++) {
-        PyObject *item =
-            results[i].dword == TENON_INTEGER
-                ? make_integer(tenon_integer_of(results[i]))
-                : make_one(record, &typed->results[i], function->columns[i].content, results[i]);
+enum { LARGEST_KEPT = 4096 };
 
-        if (!item || PyTuple_SetItem(row, i, item) != 0)
-            Py_CLEAR(row);
+bool gives_atoms(const struct typed *typed)
+{
+    for (int i = 0; i < Py_MAX(typed->n_columns, 1); i++) {
+        int kind = typed->results[i].kind;
+
+        if (!tenon_is_number_kind(kind) && kind != TENON_KIND_TEXT && kind != TENON_KIND_BYTES)
+            return false;
+    }
+    return true;
+}
+
+/* Gives a tuple with no items. */
+static TENON_ALWAYS_INLINE PyObject *empty_row(struct typed *typed)
+{
+    PyObject *row = spare_row(typed);
+
+    if (row) {
+        for (int i = 0; i < typed->n_columns; i++)
+            Py_CLEAR(items_of_tuple(row)[i]);
+        forget_hash_of_tuple(row);
+        return Py_NewRef(row);
+    }
+    if ((row = PyTuple_New(typed->n_columns)) && HAS_GIL && typed->gives_atoms &&
+        layouts.tuple_header) {
+        PyObject_GC_UnTrack(row);
+        Py_XDECREF(typed->rows[1]);
+        typed->rows[1] = typed->rows[0];
+        typed->rows[0] = Py_NewRef(row);
     }
     return row;
+}
+
+static TENON_NOINLINE PyObject *make_row(struct typed *typed, tenon_direct *record,
+                                         const tenon_value *results)
+{
+    PyObject *row = empty_row(typed);
+    intptr_t largest = 0;
+
+    for (int i = 0; row && i < typed->n_columns; i++) {
+        PyObject *item = make_one(typed, record, i, results[i]);
+
+        largest = Py_MAX(largest, results[i].dword);
+        if (TENON_UNLIKELY(!item))
+            Py_CLEAR(row);
+        else if (TENON_LIKELY(layouts.tuple_header))
+            items_of_tuple(row)[i] = item;
+        else
+            PyTuple_SetItem(row, i, item);
+    }
+    if (TENON_UNLIKELY(largest > LARGEST_KEPT)) {
+        Py_CLEAR(typed->rows[0]);
+        Py_CLEAR(typed->rows[1]);
+    }
+    return row;
+}
+
+PyObject *make_any_results(struct typed *typed, tenon_direct *record, const tenon_value *results)
+{
+    return typed->n_columns > 0 ? make_row(typed, record, results)
+                                : make_one(typed, record, 0, *results);
 }

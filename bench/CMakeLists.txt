@@ -4,7 +4,8 @@ pkg_check_modules(PEER_LUA REQUIRED IMPORTED_TARGET lua5.4)
 pkg_check_modules(PEER_PYTHON REQUIRED IMPORTED_TARGET python3)
 
 add_library(bench_peers OBJECT boundary/peer_lua.c boundary/peer_python.c
-    callbacks/peer_lua.c callbacks/peer_python.c values/peer_lua.c values/peer_python.c)
+    callbacks/peer_lua.c callbacks/peer_python.c stackful/peer_python.c
+    values/peer_lua.c values/peer_python.c)
 target_link_libraries(bench_peers PRIVATE PkgConfig::PEER_LUA PkgConfig::PEER_PYTHON)
 
 add_library(bench_hosts OBJECT hosts/drive.c hosts/drive_direct.c hosts/plain.c stackful/drive.c)

@@ -45,6 +45,10 @@ def read_xml(setup: Setup) -> Table:
     folder = setup.folder("stackful/read_xml.py", "../examples/callbacks/xmlrows.r")
     Command([setup.tenon / "bin/tenon", "build", "xmlrows.r", "-lexpat"], folder).run()
     python = DATAFRAMES if setup.has("pyarrow", DATAFRAMES.exists()) else Path(PYTHON)
+    headers = Command([python, "-c", "import sysconfig; print(sysconfig.get_path('include'))"],
+                      folder).run().decode().strip()
+    Command(["cc", "-O2", "-DNDEBUG", "-shared", "-fPIC", "-fno-plt", f"-I{headers}",
+             SOURCES / "stackful/peer_python.c", "-lexpat", "-o", "peer.so"], folder).run()
     driver = Command([python, "read_xml.py", "all.xml"], folder,
                      {"PYTHONPATH": f"{setup.tenon}/lib/python"})
     table = Table(f"Reading {setup.size(BYTES):,} bytes of XML from Python: milliseconds",

@@ -12,6 +12,7 @@ from xml.parsers.expat import ParserCreate
 
 PATH, TAG, ATTRIBUTE, ROUNDS = sys.argv[1], sys.argv[2], sys.argv[3] or None, int(sys.argv[4])
 rows = import_module("tenon").load("./xmlrows.so").rows
+peer = import_module("peer")
 
 
 def by_rows(wanted: str, key: str | None) -> int:
@@ -72,13 +73,28 @@ def by_pyexpat(wanted: str, key: str | None) -> int:
     return total
 
 
-def with_no_handlers(wanted: str, key: str | None) -> None:
+def by_hand(wanted: str, key: str | None) -> int:
+    def consume(some: list[tuple[int, str, str | None, str]], wanted: str = wanted,
+                key: str | None = key) -> None:
+        total = 0
+        for _, tag, attribute, value in some:
+            if tag == wanted and attribute == key:
+                total += len(value)
+        sums.append(total)
+
+    sums: list[int] = []
     with open(PATH, "rb") as file:
-        ParserCreate().ParseFile(file)
+        peer.read(file.fileno(), consume)
+    return sum(sums)
+
+
+def with_empty_handlers(wanted: str, key: str | None) -> None:
+    with open(PATH, "rb") as file:
+        peer.read(file.fileno())
 
 
 readers = {"Rows": by_rows, "One tag's rows": by_chosen_rows, "iterparse": by_iterparse,
-           "pyexpat": by_pyexpat, "expat alone": with_no_handlers}
+           "pyexpat": by_pyexpat, "Rows by hand": by_hand, "expat alone": with_empty_handlers}
 if find_spec("pyarrow"):
     readers["Arrow"] = by_arrow
 best, totals = dict.fromkeys(readers, float("inf")), set()

@@ -1,5 +1,6 @@
 /* A typed callback is the C function rtt_back_NAME_POSITION, which puts its arguments in slots.
- * The parameter's variable holds the context that tells it whom to call. */
+ * The parameter's variable holds the binding that tells it whom to call. A context that the header
+ * names is the call's slots, where each finds its own: libraries often have one for several. */
 #include "rtt/emit/emitter.h"
 
 static const char *stem_of(const rtt_emitter *e, const rtt_parameter *callback)
@@ -54,7 +55,11 @@ static void emit_function(rtt_emitter *e, const rtt_parameter *callback)
             rtt_write(&e->w, "tenon_span_slot(_count_%d * sizeof *_%d, _%d), ", i, i, i);
         else
             rtt_write(&e->w, "TENON_SLOT(_%d), ", i);
-    rtt_write(&e->w, "}; TENON_UNUSED tenon_value _slot = tenon_call_back(_context, _args);");
+    rtt_write(&e->w, "};");
+    if (prototype->context)
+        rtt_write(&e->w, " _context = ((tenon_value *)_context)[%d].vword.sptr;",
+                  callback->position);
+    rtt_write(&e->w, " TENON_UNUSED tenon_value _slot = tenon_call_back(_context, _args);");
     if (result)
         rtt_write(&e->w, " %s _reply; TENON_STORE_NUMBER(_reply); return _reply;", result);
     rtt_write(&e->w, " }");

@@ -104,7 +104,7 @@ static void take_span(rtt_emitter *e, const rtt_parameter *span)
 static void take_callback(rtt_emitter *e, const rtt_parameter *callback)
 {
     if (callback->prototype->context)
-        rtt_write(&e->w, "%s = ", spelling_of(callback->prototype->context));
+        rtt_write(&e->w, "%s = (void *)_args; ", spelling_of(callback->prototype->context));
     rtt_write(&e->w, "%s = tenon_is_absent(_args[%d]) ? NULL : _args[%d].vword.sptr;",
               spelling_of(callback), callback->position, callback->position);
 }

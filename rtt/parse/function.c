@@ -48,10 +48,23 @@ static void parse_count(rtt_parser *p, rtt_parameter *rest)
                  rtt_text_at(&p->definition, rest->at));
 }
 
-/* A second variable that comes with a parameter. */
-static rtt_parameter *declare_companion(rtt_parser *p, rtt_parameter *owner, const char *c_type,
-                                        const char *what)
+/* A second variable that comes with a parameter: a span's length, or a callback's context.
+ * Parameters of the same sort that name the same one share it. */
+static rtt_parameter *parse_companion(rtt_parser *p, rtt_parameter *owner, const char *c_type,
+                                      const char *what)
 {
+    rtt_symbol *earlier = peek_symbol(p, 0);
+    const rtt_parameter *first = earlier && earlier->parameter ? earlier->parameter->counted : NULL;
+
+    if (first && (owner->prototype ? first->prototype != NULL : first->length != NULL)) {
+        p->definition.slots[p->at++].symbol = earlier;
+        return earlier->parameter;
+    }
+    if (earlier && earlier->parameter && earlier->parameter != owner && !owner->prototype)
+        rtt_fail(p->unit, peek(p, 0),
+                 "the length of '%s' comes with it: leave out the parameter '%s'",
+                 rtt_text_at(&p->definition, owner->at), earlier->name->text);
+
     rtt_parameter *companion = declare_parameter(p, what);
 
     companion->counted = owner;
@@ -60,7 +73,6 @@ static rtt_parameter *declare_companion(rtt_parser *p, rtt_parameter *owner, con
     return companion;
 }
 
-/* Parameters that name the same length share it. */
 static void parse_length(rtt_parser *p, rtt_parameter *span)
 {
     if (peek_kind(p, 0) != '[')
@@ -68,19 +80,8 @@ static void parse_length(rtt_parser *p, rtt_parameter *span)
                  rtt_text_at(&p->definition, span->at), rtt_text_at(&p->definition, span->at));
 
     int opener = rtt_open(p, '[', "'['");
-    rtt_symbol *earlier = peek_symbol(p, 0);
 
-    if (earlier && earlier->parameter && earlier->parameter->counted &&
-        earlier->parameter->counted->length) {
-        span->length = earlier->parameter;
-        p->definition.slots[p->at++].symbol = earlier;
-    } else if (earlier && earlier->parameter && earlier->parameter != span) {
-        rtt_fail(p->unit, peek(p, 0),
-                 "the length of '%s' comes with it: leave out the parameter '%s'",
-                 rtt_text_at(&p->definition, span->at), earlier->name->text);
-    } else {
-        span->length = declare_companion(p, span, "size_t ", "a name for its length");
-    }
+    span->length = parse_companion(p, span, "size_t ", "a name for its length");
     rtt_close(p, opener);
 }
 
@@ -92,7 +93,7 @@ static void parse_prototype_part(rtt_parser *p, rtt_parameter *callback)
         if (prototype->context)
             rtt_fail(p->unit, peek(p, 0), "a callback has one 'void *', which is its context");
         p->at += 2;
-        prototype->context = declare_companion(p, callback, "void *", "a name for its context");
+        prototype->context = parse_companion(p, callback, "void *", "a name for its context");
         return;
     }
     if (prototype->count == TENON_PROTOTYPE_LIMIT)

@@ -73,6 +73,25 @@ function least(int key(void *data, int), int other(int, void *more)) returns int
     }
 end
 
+"As GSL's root finders do, this library has one context for both."
+function newton(double f(double, void *data), double slope(double, void *data) = NULL, double x = 1)
+    returns double parallel
+    body {
+        struct {
+            double (*f)(double, void *), (*slope)(double, void *);
+            void *data;
+        } pair = {f, slope, data};
+
+        return x - pair.f(x, pair.data) / (pair.slope ? pair.slope(x, pair.data) : 1);
+    }
+end
+
+function swapped(int f(void *data), int g(void *more)) returns int
+    declare { int tens; }
+    body { tens = f(more); return 10 * tens + g(data); }
+    cleanup { tens = 0; }
+end
+
 struct errand {
     void (*f)(void *);
     void *data;

@@ -51,6 +51,13 @@ def test_python(python):
         assert bag.add(0) == 4""")
 
 
+def test_one_context_serves_every_callback_of_a_call(python):
+    python("""
+        assert lib.newton(lambda x: x * x - 2, lambda x: 2 * x) == 1.5
+        assert lib.newton(lambda x: x * x - 2) == 2
+        assert lib.swapped(lambda: 1, lambda: 2) == 12""")
+
+
 def test_python_errors(python):
     python("""
         def refuses(kind, words, function, *args):

@@ -17,7 +17,6 @@ struct binding {
     tenon_value callable;
     tenon_closure *closure; /* If that is one, and there is no lock to put aside. */
     word sure_tag;          /* Of a reply that needs no check; or TENON_CLOSURE, which none has. */
-    const void *thread;     /* Known by the address of a variable of its own. */
     struct bound_call *whole;
 };
 
@@ -25,6 +24,9 @@ struct bound_call {
     tenon_direct *record;
     struct binding *bindings;
     int count;
+
+    /* The call's, known by the address of a variable of its own; or NULL while a callback runs. */
+    const void *thread;
 
     struct binding *stray; /* One that was called where it could not run. */
     struct binding *failed;
@@ -136,10 +138,11 @@ static TENON_NOINLINE tenon_value settle_reply(struct binding *binding, tenon_va
     return stop_all(binding->whole);
 }
 
-/* Only the thread of the call can run it, and not while it has given up the lock. */
+/* Only the thread of the call can run it, and not while it has given up the lock. Nor can a call
+ * that a callback makes, which has its own Lua frame, and may have given up the GIL. */
 static bool is_astray(const struct binding *binding)
 {
-    return binding->thread != &listener ||
+    return __atomic_load_n(&binding->whole->thread, __ATOMIC_RELAXED) != &listener ||
            (TENON_HAS_HEAP && binding->holds_lock && lock_depth() == 0);
 }
 
@@ -153,11 +156,13 @@ tenon_value tenon_call_back(void *context, const struct descrip *args)
         __atomic_store_n(&binding->whole->stray, binding, __ATOMIC_RELAXED);
         return stop_all(binding->whole);
     }
+    __atomic_store_n(&binding->whole->thread, NULL, __ATOMIC_RELAXED);
 
     tenon_value reply = TENON_LIKELY(binding->closure && !listener)
                             ? binding->closure->call(binding->closure, binding->prototype, args)
                             : call_aside(binding, args);
 
+    __atomic_store_n(&binding->whole->thread, &listener, __ATOMIC_RELAXED);
     return TENON_LIKELY(reply.dword == binding->sure_tag) ? reply : settle_reply(binding, reply);
 }
 
@@ -174,7 +179,9 @@ static TENON_COLD void report_failure(const struct bound_call *whole)
     *report = (struct tenon_report){.argument = -1};
     if (!whole->failed)
         record_set_text(
-            record, record_printf(record, "'%s' was called on another thread, or unlocked", name));
+            record,
+            record_printf(
+                record, "'%s' was called on another thread, within a callback, or unlocked", name));
     else if (whole->reply.dword != TENON_RAISED)
         *report = (struct tenon_report){error_for(&binding->prototype->result, whole->reply),
                                         .has_value = true, .value = whole->reply,
@@ -210,7 +217,6 @@ static tenon_value bind(struct bound_call *whole, int position, tenon_value call
         .sure_tag = prototype->result.kind == TENON_KIND_INT64    ? TENON_INTEGER
                     : prototype->result.kind == TENON_KIND_DOUBLE ? TENON_REAL
                                                                   : (word)TENON_CLOSURE,
-        .thread = &listener,
         .whole = whole};
     return tenon_slot(TENON_CLOSURE, (word)binding);
 }
@@ -221,7 +227,7 @@ tenon_outcome tenon_bind_callbacks(tenon_direct *call, const struct descrip *arg
     int count = call->signature->function->n_parameters;
     tenon_value slots[count];
     struct binding bindings[count];
-    struct bound_call whole = {.record = call, .bindings = bindings};
+    struct bound_call whole = {.record = call, .bindings = bindings, .thread = &listener};
 
     for (int i = 0; i < count; i++) {
         int qualifiers = call->signature->parameters[i].qualifiers;

@@ -122,6 +122,17 @@ function while_unlocked(void f(void *data)) returns int
     }
 end
 
+static struct errand hook;
+
+"As SQLite does with a progress handler, this leaves it where any other call may run it."
+function hooked(void f(void *data)) returns int parallel
+    body { hook = (struct errand){f, data}; run_errand(&hook); return 1; }
+end
+
+function run_hook() returns int parallel
+    body { run_errand(&hook); return 1; }
+end
+
 static int open_calls;
 
 function tidy(int f(void)) returns int parallel

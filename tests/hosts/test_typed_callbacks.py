@@ -74,6 +74,7 @@ def test_python_errors(python):
         refuses(tenon.Error, "found nothing", lib.least, abs, abs)
         refuses(tenon.Error, "'f' was called on another thread", lib.on_a_thread, print)
         refuses(tenon.Error, "or unlocked", lib.while_unlocked, print)
+        refuses(tenon.Error, "within a callback", lib.hooked, lib.run_hook)
         refuses(tenon.Failure, "its own", lib.reasoned, lambda: raised(lib.refusing))
 
         error, calls = KeyboardInterrupt(), []
@@ -157,6 +158,7 @@ def test_lua(work, calling):
         refuses("from 0 to 255, not -1", lib.narrow, function() return -1 end)
         refuses("must return an integer, not a string", bag.visit, bag, type)
         refuses("another thread", lib.on_a_thread, print)
+        refuses("within a callback", lib.hooked, lib.run_hook)
         refuses("yield across", coroutine.wrap(lib.narrow), coroutine.yield)
         local thrown, calls = {}, 0
         local function bad() calls = calls + 1 error(thrown) end

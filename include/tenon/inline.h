@@ -22,7 +22,7 @@ static inline void tenon_deref(const struct descrip *d, dptr out)
 static TENON_ALWAYS_INLINE void tenon_list_put(const struct descrip *list,
                                                const struct descrip *value)
 {
-    struct b_list *block = (struct b_list *)BlkLoc(*list);
+    struct b_list *block = (struct b_list *)list->vword.integer;
 
     if (TENON_UNLIKELY(list->dword != D_List || block->size == block->room ||
                        (IsString(*value) && !tenon_in_string_space(value->vword.sptr)))) {
@@ -30,10 +30,14 @@ static TENON_ALWAYS_INLINE void tenon_list_put(const struct descrip *list,
         return;
     }
 
-    /* The size is stored last, so that a loop need not read it again. */
+    /* A `tended` list is in memory, and a loop would read it again after each element, and wait for
+     * that element's store. But a compiler can see that the second of a pair is no lone variable. */
     word size = block->size;
+    struct {
+        struct descrip before, slot;
+    } *pair = (void *)(block->slots + size - 1);
 
-    tenon_copy(&block->slots[size], value);
+    tenon_copy(&pair->slot, value);
     block->size = size + 1;
 }
 

@@ -17,9 +17,22 @@ void trace_handle(void *block)
     tenon_mark_memory(handle->body, handle->class->handle_type->size);
 }
 
+static TENON_ALWAYS_INLINE void close_uncounted(struct b_handle *handle)
+{
+    const tenon_handle_type *type = handle->class->handle_type;
+
+    if (TENON_UNLIKELY(handle->closed == CLEANED))
+        return;
+    handle->closed = TENON_UNLIKELY(handle->pins > 0) ? CLOSED : CLEANED;
+    if (TENON_LIKELY(handle->closed == CLEANED && type->cleanup))
+        type->cleanup(handle->body);
+    if (!cleanup_succeeded(true))
+        tenon_throw();
+}
+
 static void finalize_handle(void *block)
 {
-    tenon_close_handle(((struct b_handle *)block)->body);
+    close_uncounted(block);
 }
 
 static const tenon_shape handle_shape = {trace_handle, finalize_handle};
@@ -33,7 +46,7 @@ static void trace_padded_handle(void *block)
 }
 
 /* A type's size is a multiple of its alignment, and a cell is aligned as its size is. */
-static struct b_handle *allocate_handle(size_t size)
+static TENON_ALWAYS_INLINE struct b_handle *allocate_handle(size_t size)
 {
     static const tenon_shape padded_shape = {.trace = trace_padded_handle};
 
@@ -56,25 +69,33 @@ static void *new_adopted_handle(const tenon_handle_type *type)
     return body;
 }
 
+static TENON_ALWAYS_INLINE void *open_handle(struct b_handle *handle, const tenon_handle_type *type,
+                                             size_t cleared)
+{
+    *handle = (struct b_handle){&handle_shape, ++type->runtime_class->instances,
+                                type->runtime_class, OPEN, 0};
+    memset(handle->body, 0, cleared);
+    if (type->cleanup)
+        tenon_track(handle);
+    return handle->body;
+}
+
+static TENON_NOINLINE void *new_any_handle(const tenon_handle_type *type)
+{
+    if (type->runtime_class->is_counted)
+        return new_adopted_handle(type);
+    return open_handle(allocate_handle(type->size), type, type->size);
+}
+
+/* Most bodies are a pointer or two, and for those the compiler works out all that has to do with
+ * size. */
 void *tenon_new_handle(const tenon_handle_type *type)
 {
     if (type->cleanup || type->runtime_class->is_counted)
         tenon_expect_resource();
-    if (type->runtime_class->is_counted)
-        return new_adopted_handle(type);
-
-    struct b_handle *handle = allocate_handle(type->size);
-
-    *handle = (struct b_handle){&handle_shape, ++type->runtime_class->instances,
-                                type->runtime_class, OPEN, 0};
-    /* A body has whole granules, and a call would cost more than clearing one. */
-    if (type->size - 1 < TENON_GRANULE)
-        memset(handle->body, 0, TENON_GRANULE);
-    else
-        memset(handle->body, 0, type->size);
-    if (type->cleanup)
-        tenon_track(handle);
-    return handle->body;
+    if (type->runtime_class->is_counted || type->size - 1 >= TENON_GRANULE)
+        return new_any_handle(type);
+    return open_handle(allocate_handle(TENON_GRANULE), type, TENON_GRANULE);
 }
 
 void tenon_track_handle(void *body)
@@ -85,20 +106,10 @@ void tenon_track_handle(void *body)
 
 void tenon_close_handle(void *body)
 {
-    struct b_handle *handle = tenon_handle_of(body);
-    const tenon_handle_type *type = handle->class->handle_type;
-
-    if (tenon_is_counted(body)) {
+    if (tenon_is_counted(body))
         close_counted(counted_of(body), true);
-        return;
-    }
-    if (handle->closed == CLEANED)
-        return;
-    handle->closed = handle->pins > 0 ? CLOSED : CLEANED;
-    if (handle->closed == CLEANED && type->cleanup)
-        type->cleanup(body);
-    if (!cleanup_succeeded(true))
-        tenon_throw();
+    else
+        close_uncounted(tenon_handle_of(body));
 }
 
 void tenon_refuse_handle(struct descrip d, const tenon_handle_type *type)

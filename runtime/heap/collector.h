@@ -68,8 +68,13 @@ const char *mark_enclosing_block(const void *address);
 void push_untraced(const void *block);
 void finish_marking(void);
 
-/* tenon_mark_block(), for a block that is likely to be in the cache, and so need not wait. */
-void mark_and_trace(void *block);
+static inline void trace_block(void *block)
+{
+    const tenon_shape *shape = *(const tenon_shape **)block;
+
+    if (shape->trace)
+        shape->trace(block);
+}
 
 static inline bool is_marked(const void *block)
 {

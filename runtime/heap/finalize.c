@@ -28,14 +28,20 @@ static void *block_of(void *entry)
     return (void *)((uword)entry & ~(uword)DUE);
 }
 
+/* Room is made for the next block too, so that running out of memory does not lose this one. */
+static TENON_NOINLINE void track_and_grow(void *block)
+{
+    MemProtect(make_room(&tracked));
+    tracked.items[tracked.count++] = block;
+    make_room(&tracked);
+}
+
 void tenon_track(void *block)
 {
-    /* Room is made for the next block, so that running out of memory does not lose this one. */
-    if (TENON_UNLIKELY(tracked.count == tracked.capacity))
-        MemProtect(make_room(&tracked));
-    tracked.items[tracked.count++] = block;
-    if (TENON_UNLIKELY(tracked.count == tracked.capacity))
-        make_room(&tracked);
+    if (TENON_LIKELY(tracked.count + 1 < tracked.capacity))
+        tracked.items[tracked.count++] = block;
+    else
+        track_and_grow(block);
 }
 
 void tenon_track_weakref(struct b_weakref *weakref)
@@ -60,33 +66,53 @@ void clear_dead_weakrefs(void)
     weakrefs.count = remaining;
 }
 
+/* Gives whether a tracked block was unmarked. One in the heap is marked now, but not yet traced. */
+static TENON_ALWAYS_INLINE bool reprieve(const void *block)
+{
+    if (TENON_UNLIKELY(!space_holds(&block_space, block)))
+        return is_unmarked_adopted(block);
+
+    struct page *page = page_of(&block_space, block);
+    size_t index = cell_index(page, block);
+
+    if (bit_is_set(page->marked, index))
+        return false;
+    set_bit(page->marked, index);
+    return true;
+}
+
 void queue_finalizers(void)
 {
-    void **entries = tracked.items;
-    size_t remaining = 0;
-    bool any_died = false;
+    void **remaining = tracked.items, **first_due = NULL;
 
-    for (size_t i = 0, count = tracked.count; i < count; i++) {
-        void *entry = entries[i];
+    if (tracked.count == 0)
+        return;
+    for (void **at = remaining, **end = at + tracked.count; at < end; at++) {
+        void *entry = *at;
 
-        if (entry && !is_due(entry) && !is_marked(entry)) {
-            entry = (char *)entry + DUE;
-            any_died = true;
+        if (entry && reprieve(block_of(entry))) {
+            entry = (void *)((uword)entry | DUE);
+            first_due = first_due ? first_due : remaining;
         }
         /* Entries keep their places while tenon_run_finalizers() is walking them. */
         if (entry || finalizing)
-            entries[remaining++] = entry;
+            *remaining++ = entry;
     }
-    tracked.count = remaining;
-    if (any_died) {
-        tenon_finalizers_due = true;
-        request_safe_point();
-    }
+    tracked.count = (size_t)(remaining - tracked.items);
+    if (!first_due)
+        return;
+    tenon_finalizers_due = true;
+    request_safe_point();
 
     /* Only now, so that blocks which die together are all finalised together. */
-    for (size_t i = 0; i < remaining; i++)
-        if (is_due(entries[i]))
-            mark_and_trace(block_of(entries[i]));
+    for (void **at = first_due; at < remaining; at++) {
+        if (!is_due(*at))
+            continue;
+        if (TENON_LIKELY(space_holds(&block_space, *at)))
+            trace_block(block_of(*at));
+        else
+            mark_adopted(block_of(*at));
+    }
     finish_marking();
 }
 
@@ -96,16 +122,17 @@ static void finalize_down_from(void *data)
 {
     size_t *left = data;
 
-    while (*left > 0) {
-        size_t i = --*left;
+    for (size_t i = Min(*left, tracked.count); i-- > 0;) {
+        void *entry = tracked.items[i];
 
-        if (i < tracked.count && is_due(tracked.items[i])) {
-            void *block = block_of(tracked.items[i]);
-
+        if (TENON_LIKELY(is_due(entry))) {
+            *left = i;
             tracked.items[i] = NULL;
-            (*(const tenon_shape **)block)->finalize(block);
+            (*(const tenon_shape **)block_of(entry))->finalize(block_of(entry));
+            i = Min(i, tracked.count);
         }
     }
+    *left = 0;
 }
 
 /* Newest first: a statement is usually younger than its connection, and must go before it. */

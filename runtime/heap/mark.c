@@ -227,30 +227,6 @@ UNCHECKED void tenon_mark_memory(const void *start, size_t size)
         scan_each(start, (const char *)start + size);
 }
 
-static inline void trace(void *block)
-{
-    const tenon_shape *shape = *(const tenon_shape **)block;
-
-    if (shape->trace)
-        shape->trace(block);
-}
-
-void mark_and_trace(void *block)
-{
-    if (TENON_UNLIKELY(!space_holds(&block_space, block))) {
-        mark_block(block);
-        return;
-    }
-
-    struct page *page = page_of(&block_space, block);
-    size_t index = cell_index(page, block);
-
-    if (!bit_is_set(page->marked, index)) {
-        set_bit(page->marked, index);
-        trace(block);
-    }
-}
-
 /* Blocks pass from the stack through a short queue, so that each has been fetched from memory by
  * the time that it is traced. */
 static void trace_down_to(size_t count)
@@ -266,7 +242,7 @@ static void trace_down_to(size_t count)
         }
         if (left == joined)
             return;
-        trace(queue[left++ % QUEUE]);
+        trace_block(queue[left++ % QUEUE]);
     }
 }
 
@@ -352,7 +328,7 @@ static void trace_all_marked_blocks(void)
             continue;
         for (size_t i = 0; i < page->n_cells; i++)
             if (bit_is_set(page->marked, i))
-                trace(page_start(&block_space, page) + i * page->cell_size);
+                trace_block(page_start(&block_space, page) + i * page->cell_size);
     }
     trace_marked_adopted();
 }
@@ -377,7 +353,7 @@ void finish_marking(void)
 bool take_children(void *block, struct pointers *children)
 {
     nesting = DEEPEST_BATCH;
-    trace(block);
+    trace_block(block);
     nesting = 0;
     while (untraced.count > 0 && make_room(children))
         children->items[children->count++] = untraced.items[--untraced.count];

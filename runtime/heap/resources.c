@@ -18,7 +18,7 @@ struct descriptor_gauge {
  * leaves, the longer the gauge can go unchecked. */
 static void choose_watermark(struct descriptor_gauge *gauge)
 {
-    enum { DESCRIPTORS_EACH = 8, LEAST_INTERVAL = 8, MOST_INTERVAL = 256 };
+    enum { DESCRIPTORS_EACH = 8, LEAST_INTERVAL = 8, MOST_INTERVAL = 2048 };
     int limit = platform_descriptor_limit(), headroom = limit / 2;
 
     while (headroom > 0 && platform_descriptors_reached(limit - headroom))

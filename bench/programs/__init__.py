@@ -50,7 +50,7 @@ def contenders(setup: Setup, object_icon: Path, program: str) -> dict[str, Comma
         commands[name] = Command([folder / f"run{number}"], folder, icon_environment(home))
         Command([home / "bin/oit", "-s", "-o", f"run{number}", f"{program}.icn", "post.icn"],
                 folder, commands[name].env).run()
-    if setup.has("Icon 9", shutil.which("icont")):
+    if setup.has("Icon 9", shutil.which("icont") and shutil.which("iconx")):
         (folder / "classic.icn").write_bytes(Command(
             [object_icon / "bin/oit", "-s", "-E", "-D_OBJECT_ICON", f"{program}.icn", "post.icn"],
             folder, icon_environment(object_icon)).run())

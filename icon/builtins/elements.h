@@ -67,16 +67,18 @@ static inline dptr icon_slots(const struct descrip *list_or_record)
 
 /* `n` characters from `offset`, of text or of a cset that came from `source`. */
 static TENON_ALWAYS_INLINE struct descrip
-icon_characters(struct descrip source, struct descrip sequence, word offset, word n)
+icon_characters(const struct descrip *source, const struct descrip *sequence, word offset, word n)
 {
-    struct descrip part;
+    struct descrip whole, part;
 
-    if (sequence.dword == D_Cset)
-        tenon_cset_section(&CsetBlk(sequence), offset, n, &part);
-    else if (IsVariable(source))
-        tenon_substring_variable(&source, offset, n, &part);
+    /* The runtime gets a copy, so that the operands can stay in registers. */
+    tenon_copy(&whole, source);
+    if (sequence->dword == D_Cset)
+        tenon_cset_section(&CsetBlk(*sequence), offset, n, &part);
+    else if (IsVariable(whole))
+        tenon_substring_variable(&whole, offset, n, &part);
     else
-        tenon_substring(&sequence, offset, n, &part);
+        tenon_substring(sequence, offset, n, &part);
     return part;
 }
 
@@ -87,7 +89,7 @@ static TENON_ALWAYS_INLINE struct descrip icon_element(const struct descrip *sou
     struct descrip element;
 
     if (sequence->dword != D_List && sequence->dword != D_Record)
-        return icon_characters(*source, *sequence, offset, 1);
+        return icon_characters(source, sequence, offset, 1);
     MakeDesc(D_StructVar, icon_slots(sequence) + offset, &element);
     return element;
 }

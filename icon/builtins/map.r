@@ -2,7 +2,7 @@
  * so the latest tables are kept. */
 #include "actions.ri"
 
-#include <builtins/lanes.h>
+#include <vm/lanes.h>
 #include <builtins/span.h>
 #include <runtime/values/tables.h>
 

@@ -2,11 +2,8 @@
 #ifndef TENON_ICON_SEARCH_H
 #define TENON_ICON_SEARCH_H
 
-#include "builtins/lanes.h"
 #include "builtins/span.h"
-#include "runtime/values/csets.h"
-
-enum { FEW_RANGES = 5 };
+#include "vm/cset_search.h"
 
 /* Not a union with the cset, whose flexible array could not be in the middle of a frame. */
 typedef struct search_scratch {
@@ -23,41 +20,6 @@ static TENON_ALWAYS_INLINE const struct b_cset *search_cset(const struct descrip
                                                             search_scratch *scratch)
 {
     return TENON_LIKELY(d->dword == D_Cset) ? &CsetBlk(*d) : search_converted_cset(*d, scratch);
-}
-
-/* The csets that programs scan with are mostly a few ranges, which can be tested many bytes at a
- * time. That wins on short runs too, since no branch has to guess where the run ends. */
-static inline bool search_suits_lanes(const struct b_cset *cset)
-{
-    return cset->n_ranges > 0 && cset->n_ranges <= FEW_RANGES;
-}
-
-/* All ones in the lane of each byte from `at` that is a member. */
-static TENON_ALWAYS_INLINE lanes search_lanes(const char *at, const struct b_cset *cset)
-{
-    lanes bytes = lanes_load(at), inside = {0};
-
-    for (word i = 0; i < cset->n_ranges && cset->range[i].from < 256; i++)
-        inside |= lanes_within(bytes, cset->range[i].from, Min(cset->range[i].to, 255));
-    return inside;
-}
-
-/* The first byte from `at` whose being in `cset` is not `members`, or else `end`. */
-static TENON_ALWAYS_INLINE char *search_run_end(char *at, const char *end,
-                                                const struct b_cset *cset, bool members)
-{
-    if (search_suits_lanes(cset)) {
-        for (; end - at >= LANES; at += LANES) {
-            lanes inside = search_lanes(at, cset);
-            int first = lanes_first(members ? ~inside : inside);
-
-            if (first < LANES)
-                return at + first;
-        }
-    }
-    while (at < end && tenon_in_cset(cset, (unsigned char)*at) == members)
-        at++;
-    return at;
 }
 
 /* Removes leading characters for as long as they are members, or for as long as they are not. */

@@ -74,7 +74,7 @@ function op_section(underef source -> x, i, j)
         if (!cvslice(&from, &to, icon_sequence_length(&x)))
             fail;
         if (!is:list(x))
-            return icon_characters(source, x, from - 1, to - from);
+            return icon_characters(&source, &x, from - 1, to - from);
         cplist(&x, &part, from, to - from);
         return part;
     }
@@ -113,6 +113,6 @@ function op_random(underef source -> x)
 
         if (length == 0)
             fail;
-        return icon_element(&source, &x, (word)(tenon_random_fraction(seed) * (double)length));
+        return icon_element(&source, &x, tenon_random_offset(length, seed));
     }
 end

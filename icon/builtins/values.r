@@ -5,6 +5,15 @@
 #include <runtime/values/identity.h>
 #include <runtime/values/image.h>
 
+static TENON_NOINLINE void keep_type_name(struct descrip sample, dptr name)
+{
+    struct descrip made;
+
+    cstr2string(tenon_type_name(&sample), &made);
+    tenon_keep(made);
+    *name = made;
+}
+
 "The name of the type of x."
 function type(x)
     body {
@@ -12,13 +21,8 @@ function type(x)
         static struct descrip names[1 - D_Weakref];
         dptr name = &names[-tenon_type_of(x)];
 
-        if (StrLen(*name) == 0) {
-            struct descrip sample = x, made;
-
-            cstr2string(tenon_type_name(&sample), &made);
-            tenon_keep(made);
-            *name = made;
-        }
+        if (TENON_UNLIKELY(StrLen(*name) == 0))
+            keep_type_name(x, name);
         return *name;
     }
 end

@@ -149,6 +149,43 @@ result gen_call_builtin_generator(generator *g, struct b_proc *proc, const resul
     return gen_outcome(start, true, gen_resumer(g, OP_RESUME_BUILTIN, start));
 }
 
+/* The instruction of ops/shortcuts.inc for a call of a built-in function, or else OP_CALL. */
+static icon_opcode shortcut_for(const char *builtin, int count)
+{
+    static const struct {
+        char name[5];
+        uint8_t count, opcode;
+    } shortcuts[] = {{"any", 1, OP_ANY}, {"get", 1, OP_GET}, {"many", 1, OP_MANY},
+                     {"pop", 1, OP_GET}, {"put", 2, OP_PUT}, {"upto", 1, OP_UPTO}};
+
+    for (size_t i = 0; i < ElemCount(shortcuts); i++)
+        if (count == shortcuts[i].count && strcmp(builtin, shortcuts[i].name) == 0)
+            return shortcuts[i].opcode;
+    return OP_CALL;
+}
+
+static result call_builtin(generator *g, struct b_proc *proc, result *arguments, int count,
+                           context c)
+{
+    icon_opcode opcode = shortcut_for(proc->function->name, count);
+    draft *shortcut = NULL;
+
+    if (opcode != OP_CALL) {
+        for (int i = 0; i < count; i++)
+            arguments[i] = gen_as_value(g, arguments[i]);
+        shortcut = gen_operation(g, opcode, ICON_NO_OPERATION, arguments, count, c);
+        c.into = shortcut->op.a;
+    }
+
+    result r = proc->function->start && count <= ICON_FEW_ARGUMENTS
+                   ? gen_call_builtin_generator(g, proc, arguments, count, c)
+                   : gen_call_fixed(g, proc, arguments, count, c);
+
+    if (shortcut)
+        shortcut->next = gen_here(g);
+    return r;
+}
+
 static result call_known(generator *g, icon_node *node, callee known, context c)
 {
     int count = node->count - 1 + known.takes_self;
@@ -173,8 +210,8 @@ static result call_known(generator *g, icon_node *node, callee known, context c)
             emit_call(g, known.made ? OP_CALL : OP_RECORD, type, gen_site(arguments, count), c),
             false, c.fail);
     }
-    if (is_builtin && known.proc->function->start && count <= ICON_FEW_ARGUMENTS)
-        return gen_call_builtin_generator(g, known.proc, arguments, count, c);
+    if (is_builtin)
+        return call_builtin(g, known.proc, arguments, count, c);
     return gen_call_fixed(g, known.proc, arguments, count, c);
 }
 

@@ -32,6 +32,7 @@ static icon_opcode opcode_for(icon_operator op)
         INLINE(NOT_SAME);
         INLINE(CONCAT);
         INLINE(SIZE);
+        INLINE(RANDOM);
 #undef INLINE
     case ICON_OP_DEREFERENCE:
         return OP_MOVE;

@@ -260,6 +260,8 @@ icon_op *icon_call(icon_frame *frame, icon_op *op)
         if (!skipped)
             specialise(op, &ProcBlk(callee));
         site->proc = &ProcBlk(callee);
+    } else if (IsCInteger(callee) && site->kind == ICON_VALUE) {
+        op->handler = icon_vm.handlers[OP_PICK];
     }
 
     int argc = site->count - skipped;

@@ -29,11 +29,12 @@ static inline icon_operand icon_slot(int index)
     X(NUM_EQ) X(NUM_NE) X(NUM_LT) X(NUM_LE) X(NUM_GT) X(NUM_GE)                                  \
     X(LEX_EQ) X(LEX_NE) X(LEX_LT) X(LEX_LE) X(LEX_GT) X(LEX_GE) X(CONCAT)                        \
     X(SCAN) X(SCAN_SWAP) X(TAB) X(MOVE_BY) X(MATCH) X(UNDO_MOVE)                                 \
+    X(ANY) X(MANY) X(UPTO) X(PUT) X(GET) X(RANDOM)                                               \
     X(LIST) X(RECORD) X(SIZE) X(SECTION) X(BANG) X(BANG_NEXT)                                    \
     X(SUBSCRIPT) X(SUBSCRIPT_VARIABLE) X(SUBSCRIPT_STORE)                                        \
     X(FIELD) X(FIELD_VARIABLE) X(FIELD_STORE) X(INIT_CLASS) X(STATIC_CONST)                      \
     X(CALL) ICON_QUICK_CALLS(X, FIXED) ICON_QUICK_CALLS(X, VALUE) ICON_QUICK_CALLS(X, METHOD)    \
-    X(APPLY) X(OPERATOR) X(RESUME) X(UNWIND) X(START_BUILTIN) X(RESUME_BUILTIN)                  \
+    X(PICK) X(APPLY) X(OPERATOR) X(RESUME) X(UNWIND) X(START_BUILTIN) X(RESUME_BUILTIN)          \
     X(RETURN) X(RETURN_VARIABLE) X(SUSPEND) X(FAIL) X(CONSTRUCTED) X(LEAVE)                      \
     X(SCRUB) X(INTERRUPTED) X(STOP)
 /* clang-format on */

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-#include "runtime/values/csets.h"
+#include "runtime/values/arithmetic.h"
 #include "runtime/values/lists.h"
 #include "runtime/values/records.h"
 #include "runtime/values/tables.h"
@@ -16,6 +16,7 @@
 #include "vm/calls.h"
 #include "vm/classes.h"
 #include "vm/coexpressions.h"
+#include "vm/cset_search.h"
 #include "vm/errors.h"
 #include "vm/fields.h"
 #include "vm/operations.h"
@@ -145,6 +146,31 @@ static TENON_ALWAYS_INLINE bool hand_over(const icon_frame *frame, dptr result)
     return true;
 }
 
+/* The position in &subject, a string, up to which the characters from &pos are all members of a
+ * cset, or all are not. */
+static TENON_ALWAYS_INLINE word end_of_run(const struct descrip *cset, bool members)
+{
+    char *text = StrLoc(icon_keywords.subject), *end = text + StrLen(icon_keywords.subject);
+
+    return search_run_end(text + IntVal(icon_keywords.pos) - 1, end, &CsetBlk(*cset), members) -
+           text + 1;
+}
+
+/* The frame of a built-in generator whose first result an instruction has given, as few are asked
+ * for a second. It has the arguments of a call that gives the rest. */
+typedef struct unstarted_frame {
+    tenon_frame header;
+    struct descrip args[3];
+} unstarted_frame;
+
+static tenon_outcome start_late(tenon_frame *frame, dptr result)
+{
+    unstarted_frame copy = *(unstarted_frame *)frame;
+
+    frame->cleanup = NULL;
+    return frame->callee->function->start(frame, copy.args, ElemCount(copy.args), result);
+}
+
 /* The vocabulary of the handlers. */
 
 #define A icon_in_frame(fp, pc->a)
@@ -216,6 +242,7 @@ tenon_outcome icon_interpret(icon_op *pc)
 #include "vm/ops/control.inc"
 #include "vm/ops/numbers.inc"
 #include "vm/ops/returns.inc"
+#include "vm/ops/shortcuts.inc"
 #include "vm/ops/strings.inc"
 #include "vm/ops/structures.inc"
 #include "vm/ops/variables.inc"

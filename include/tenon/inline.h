@@ -31,7 +31,8 @@ static TENON_ALWAYS_INLINE void tenon_list_put(const struct descrip *list,
     }
 
     /* A `tended` list is in memory, and a loop would read it again after each element, and wait for
-     * that element's store. But a compiler can see that the second of a pair is no lone variable. */
+     * that element's store. But a compiler can see that the second of a pair is no lone variable.
+     */
     word size = block->size;
     struct {
         struct descrip before, slot;

@@ -86,9 +86,14 @@ void mark_string(const char *bytes, size_t length)
     struct page *page = page_of(&string_space, bytes);
 
     if (page->kind == PAGE_CELLS) {
-        const char *last = bytes + Min(length, PAGE_BYTES - (uword)bytes % PAGE_BYTES) - 1;
+        size_t from = (uword)bytes % PAGE_BYTES, first = from / LINE_BYTES;
+        size_t last = (from + Min(length, PAGE_BYTES - from) - 1) / LINE_BYTES;
 
-        fill_bits(page->marked, cell_index(page, bytes), cell_index(page, last) + 1, true);
+        /* A short string lies in one line or two, and no branch could guess which. */
+        set_bit(page->marked, first);
+        set_bit(page->marked, last);
+        if (TENON_UNLIKELY(last - first > 1))
+            fill_bits(page->marked, first, last, true);
     } else if (page->kind == PAGE_SPAN) {
         size_t room = (size_t)(page_start(&string_space, page) + page->cell_size - 1 - bytes);
         char *low = (char *)bytes, *high = low + Min(length, room);

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "numerals.h"
+
 static bool refuse(int number, const struct descrip *offender)
 {
     tenon_set_error(number, offender);
@@ -11,7 +13,9 @@ static bool refuse(int number, const struct descrip *offender)
 
 static TENON_ALWAYS_INLINE bool need_number(dptr d)
 {
-    return tenon_cnv_numeric(d, d) || refuse(102, d);
+    return (IsString(*d) ? tenon_parse_number(StrLoc(*d), StrLen(*d), d)
+                         : tenon_cnv_numeric(d, d)) ||
+           refuse(102, d);
 }
 
 static bool need_real(dptr d)

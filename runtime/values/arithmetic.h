@@ -39,13 +39,19 @@ static inline double tenon_random_fraction(word *seed)
     return (double)*seed * scale;
 }
 
+/* From 0 up to but not including `count`. */
+static inline word tenon_random_offset(word count, word *seed)
+{
+    return (word)(tenon_random_fraction(seed) * (double)count);
+}
+
 void tenon_random_large(const struct descrip *limit, word *seed, dptr out);
 
 /* `?limit`: from 1 to `limit`, which is a positive integer of either size. */
 static inline void tenon_random_integer(const struct descrip *limit, word *seed, dptr out)
 {
     if (IsCInteger(*limit))
-        MakeInt((word)(tenon_random_fraction(seed) * (double)IntVal(*limit)) + 1, out);
+        MakeInt(tenon_random_offset(IntVal(*limit), seed) + 1, out);
     else
         tenon_random_large(limit, seed, out);
 }

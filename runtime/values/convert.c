@@ -72,7 +72,7 @@ static bool to_cset(dptr d)
 static bool to_number(dptr d)
 {
     return IsInteger(*d) || d->dword == D_Real ||
-           (to_string(d) && tenon_parse_number(StrLoc(*d), StrLen(*d), d));
+           ((IsString(*d) || to_string(d)) && tenon_parse_number(StrLoc(*d), StrLen(*d), d));
 }
 
 static bool to_integer(dptr d)

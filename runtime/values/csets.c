@@ -54,35 +54,43 @@ struct b_cset *tenon_cset_of_runs(const struct b_cset_range *runs, word n)
     return cset;
 }
 
-/* The bits of word `i` that differ from the bit below: each starts a run, or follows its end. */
-static uint64_t edges_in(const uint64_t *bits, word n_words, word i)
+/* For x86-64 at large, the compiler's own is a call. */
+static word count_bits(uint64_t bits)
 {
-    uint64_t here = i < n_words ? bits[i] : 0;
-
-    return here ^ (here << 1 | (i > 0 ? bits[i - 1] >> 63 : 0));
+    bits -= bits >> 1 & 0x5555555555555555;
+    bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
+    return (word)(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56);
 }
 
 struct b_cset *tenon_cset_of_bitmap(const uint64_t *bits, word n_words)
 {
-    struct b_cset *cset;
-    word n_edges = 0, from = -1;
+    word n_runs = 0, size = 0;
 
-    for (word i = 0; i <= n_words; i++) {
-        uint64_t edges = edges_in(bits, n_words, i);
+    for (word i = 0; i < n_words; i++)
+        if (bits[i])
+            n_runs += count_bits(bits[i] & ~(bits[i] << 1 | (i > 0 ? bits[i - 1] >> 63 : 0)));
 
-        n_edges += edges ? __builtin_popcountll(edges) : 0;
-    }
-    cset = new_cset(n_edges / 2);
+    struct b_cset *cset = new_cset(n_runs);
+    struct b_cset_range *next = cset->range;
+
     memcpy(cset->bits, bits, sizeof cset->bits);
-    for (word i = 0; i <= n_words; i++) {
-        for (uint64_t edges = edges_in(bits, n_words, i); edges; edges &= edges - 1) {
-            word edge = i * 64 + __builtin_ctzll(edges);
+    for (word i = 0; i < n_words; i++) {
+        for (uint64_t left = bits[i], beyond; left; left &= beyond) {
+            /* Adding the lowest bit clears its run, and sets the bit after that. */
+            beyond = left + (left & -left);
 
-            if (from >= 0)
-                append_run(cset, from, edge - 1);
-            from = from >= 0 ? -1 : edge;
+            word from = i * 64 + __builtin_ctzll(left);
+            word end = i * 64 + (beyond ? __builtin_ctzll(beyond) : 64);
+
+            if (TENON_UNLIKELY(from == i * 64) && i > 0 && bits[i - 1] >> 63)
+                next[-1].to = end - 1;
+            else
+                *next++ = (struct b_cset_range){size, from, end - 1};
+            size += end - from;
         }
     }
+    cset->size = size;
+    cset->n_ranges = n_runs;
     return cset;
 }
 

@@ -6,6 +6,7 @@
 
 #include "hash.h"
 #include "tables.h"
+#include "text.h"
 
 typedef struct tenon_members members;
 
@@ -218,7 +219,9 @@ static TENON_ALWAYS_INLINE bool same_key(const struct descrip *a, const struct d
 {
     if (a->dword != b->dword)
         return false;
-    return a->vword.integer == b->vword.integer || (!IsCInteger(*b) && tenon_equiv(a, b));
+    if (a->vword.integer == b->vword.integer)
+        return true;
+    return IsString(*b) ? tenon_same_string(a, b) : !IsCInteger(*b) && tenon_equiv(a, b);
 }
 
 /* The key's entry, with its slot in `*found`; or NULL. */

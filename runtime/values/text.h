@@ -75,10 +75,22 @@ static inline char *tenon_terminated_copy(const struct descrip *string)
     return copy;
 }
 
-/* Strings that differ usually do so at once, which saves the call. */
+/* Whether the first `width` of `n` bytes are the same, and the last. */
+static TENON_ALWAYS_INLINE bool tenon_same_ends(const char *a, const char *b, word n, size_t width)
+{
+    return memcmp(a, b, width) == 0 && memcmp(a + n - width, b + n - width, width) == 0;
+}
+
+/* Strings that differ usually do so at once, and most are too short to be worth a call. */
 static TENON_ALWAYS_INLINE bool tenon_same_bytes(const char *a, const char *b, word n)
 {
-    return n == 0 || (*a == *b && (n == 1 || memcmp(a, b, (size_t)n) == 0));
+    if (n == 0 || *a != *b)
+        return n == 0;
+    if (n < 4)
+        return a[n / 2] == b[n / 2] && a[n - 1] == b[n - 1];
+    if (n <= 8)
+        return tenon_same_ends(a, b, n, 4);
+    return n <= 16 ? tenon_same_ends(a, b, n, 8) : memcmp(a, b, (size_t)n) == 0;
 }
 
 static TENON_ALWAYS_INLINE bool tenon_same_string(const struct descrip *a, const struct descrip *b)

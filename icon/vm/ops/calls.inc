@@ -99,6 +99,27 @@ HANDLER(CALL)
 call:
 SLOWLY(icon_call(fp, pc));
 
+/* A call of an integer, which selects an argument. */
+HANDLER(PICK)
+{
+    const icon_call_site *site = pc->site;
+    dptr callee = B;
+
+    if (TENON_UNLIKELY(!IsCInteger(*callee)))
+        goto call;
+
+    uword offset = offset_of_item(IntVal(*callee), site->count);
+
+    if (offset >= (uword)site->count)
+        FAIL;
+    SAVE;
+    if (pc->flags & ICON_KEEPS_VARIABLE)
+        icon_load_argument(fp, site->arguments[offset], A);
+    else
+        fetch_argument(fp, &site->arguments[offset], A);
+    NEXT;
+}
+
 HANDLER(APPLY)
 SLOWLY(icon_apply(fp, pc, *B, *C));
 

@@ -126,14 +126,36 @@ HANDLER(SUBSCRIPT_STORE)
 
 HANDLER(SECTION)
 {
-    dptr text = B;
+    dptr whole = B;
     word from = IntVal(*C), to = IntVal(*D);
 
-    if (!tenon_is_text(text) || !both_integers(C, D) || icon_wants_variable(fp, pc))
+    if (whole->dword == D_List && both_integers(C, D)) {
+        if (!tenon_cvslice(&from, &to, ListBlk(*whole).size))
+            FAIL;
+        SAVE;
+        MakeDesc(D_List, tenon_list_of(ListBlk(*whole).slots + from - 1, to - from), A);
+        NEXT;
+    }
+    if (!tenon_is_text(whole) || !both_integers(C, D) || icon_wants_variable(fp, pc))
         goto operate;
-    if (!tenon_cvslice(&from, &to, tenon_text_length(text)))
+    if (!tenon_cvslice(&from, &to, tenon_text_length(whole)))
         FAIL;
-    GIVE_SUBSTRING(text, from - 1, to - from);
+    GIVE_SUBSTRING(whole, from - 1, to - from);
+    NEXT;
+}
+
+HANDLER(RANDOM)
+{
+    dptr operand = B;
+    word *seed = &IntVal(icon_keywords.random);
+
+    if (IsCInteger(*operand) && IntVal(*operand) > 0) {
+        tenon_random_integer(operand, seed, A);
+        NEXT;
+    }
+    if (operand->dword != D_List || ListBlk(*operand).size == 0 || pc->flags & ICON_KEEPS_VARIABLE)
+        goto OPERATOR_handler;
+    tenon_copy(A, &ListBlk(*operand).slots[tenon_random_offset(ListBlk(*operand).size, seed)]);
     NEXT;
 }
 

@@ -57,6 +57,38 @@ static void dropped_handles_are_cleaned_up_with_their_values_intact(void **state
     assert_int_equal(damaged, 0);
 }
 
+struct twin {
+    struct twin *other;
+};
+
+static void clean_twin(void *body)
+{
+    damaged += ((struct twin *)body)->other->other != body;
+    cleanups++;
+}
+
+static void handles_that_hold_each_other_die_in_one_collection(void **state)
+{
+    enum { PAIRS = 200 };
+    static tenon_handle_type twins = {
+        .name = "Twin", .size = sizeof(struct twin), .cleanup = clean_twin};
+
+    (void)state;
+    tenon_new_handle_class(&twins, 0);
+    for (int i = 0; i < PAIRS; i++) {
+        struct twin *first = tenon_new_handle(&twins);
+
+        assert_null(first->other);
+        first->other = tenon_new_handle(&twins);
+        first->other->other = first;
+    }
+    tenon_collect(tenon_User);
+    assert_in_range(cleanups, 2 * PAIRS - 10, 2 * PAIRS);
+    tenon_shutdown();
+    assert_int_equal(cleanups, 2 * PAIRS);
+    assert_int_equal(damaged, 0);
+}
+
 static void shutdown_cleans_up_the_newest_first(void **state)
 {
     struct resource *volatile held[20];
@@ -127,6 +159,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         COUNTED(dropped_handles_are_cleaned_up_with_their_values_intact),
+        COUNTED(handles_that_hold_each_other_die_in_one_collection),
         COUNTED(shutdown_cleans_up_the_newest_first),
         COUNTED(closing_waits_for_the_last_pin_and_happens_once),
         COUNTED(a_body_is_aligned_for_its_fields_and_still_traced),

@@ -72,7 +72,9 @@ def duckdb(setup: Setup, folder: Path, rows: int) -> Iterator[Table]:
     figures = json.loads(driver.plus("functions", max(1, rows // 5), setup.rounds).run())
     for peer in "Python", "Arrow":
         for row, costs in figures.items():
-            table.add(f"{row}; {peer}", {"Tenon": costs["Tenon"], "Peer": costs[peer]},
+            # The hand-written extension shows the limit: most of its time is DuckDB's own.
+            table.add(f"{row}; {peer}", {"Tenon": costs["Tenon"], "Peer": costs[peer],
+                                         "Hand-written": costs["Hand-written"]},
                       peers=["Peer"])
     yield table
     yield on_two_threads("A scalar on DuckDB's threads",

@@ -85,7 +85,7 @@ def extensions() -> Rows:
 
 def functions() -> Rows:
     compute = import_module("pyarrow.compute")
-    databases = {name: open_duckdb(name, ROWS) for name in ("Tenon", "Python", "Arrow")}
+    databases = {name: open_duckdb(name, ROWS) for name in (*EXTENSIONS, "Python", "Arrow")}
     forms: dict[str, tuple[str, Callable[[Any], Any], Callable[[Any], Any]]] = {
         "Python": ("native", lambda x: x * x + 1, lambda s: s.count(" ")),
         "Arrow": ("arrow", lambda x: compute.add(compute.multiply(x, x), 1.0),

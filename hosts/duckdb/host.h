@@ -40,6 +40,16 @@ static inline bool is_valid(const uint64_t *validity, size_t row)
     return !validity || validity[row / 64] >> row % 64 & 1;
 }
 
+/* It looks at whole words, so it may see one that is just past the rows. */
+static inline bool has_null(const uint64_t *validity, size_t n_rows)
+{
+    uint64_t all = UINT64_MAX;
+
+    for (size_t word = 0; word * 64 < n_rows; word++)
+        all &= validity[word];
+    return all != UINT64_MAX;
+}
+
 /* types.c */
 
 /* DuckDB casts an argument only to a wider type, so a function is registered in several forms, and
@@ -102,8 +112,14 @@ struct inputs {
     tenon_direct scratch;
 };
 
-/* Gives false with a `problem`. They need closing either way. */
-bool open_inputs(struct inputs *inputs, const tenon_signature *signature, duckdb_data_chunk chunk);
+/* Enough for a column of strings and one of numbers, so that the usual chunk needs no malloc(). */
+struct room {
+    _Alignas(16) char bytes[64 << 10];
+};
+
+/* Gives false with a `problem`. They need closing either way, before `room` goes. */
+bool open_inputs(struct inputs *inputs, struct room *room, const tenon_signature *signature,
+                 duckdb_data_chunk chunk);
 void close_inputs(struct inputs *inputs);
 
 bool has_nulls(const struct inputs *inputs);

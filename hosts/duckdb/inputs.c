@@ -57,22 +57,13 @@ static bool open_input(struct inputs *inputs, struct input *input, const tenon_d
     return true;
 }
 
-/* A column that may have NULLs often has none in a chunk, and then its loop can be vectorised. */
-static void drop_full_validity(struct input *input, size_t n_rows)
-{
-    uint64_t nulls = 0;
-
-    for (size_t word = 0; input->validity && word * 64 < n_rows; word++)
-        nulls |= ~input->validity[word];
-    if (!nulls)
-        input->validity = NULL;
-}
-
-bool open_inputs(struct inputs *inputs, const tenon_signature *signature, duckdb_data_chunk chunk)
+bool open_inputs(struct inputs *inputs, struct room *room, const tenon_signature *signature, duckdb_data_chunk chunk)
 {
     int given = (int)duckdb_data_chunk_get_column_count(chunk);
 
     tenon_direct_open(&inputs->scratch, sizeof inputs->scratch, signature);
+    inputs->scratch.next = room->bytes;
+    inputs->scratch.end = room->bytes + sizeof room->bytes;
     inputs->problem = NULL;
     inputs->columns = allocate(inputs, (size_t)given * sizeof *inputs->columns);
     for (inputs->count = 0; inputs->count < given && !inputs->problem; inputs->count++) {
@@ -80,7 +71,10 @@ bool open_inputs(struct inputs *inputs, const tenon_signature *signature, duckdb
 
         open_input(inputs, column, &signature->parameters[inputs->count],
                    duckdb_data_chunk_get_vector(chunk, (idx_t)inputs->count));
-        drop_full_validity(column, duckdb_data_chunk_get_size(chunk));
+
+        /* A column that may have NULLs often has none in a chunk, and then it can be vectorised. */
+        if (column->validity && !has_null(column->validity, duckdb_data_chunk_get_size(chunk)))
+            column->validity = NULL;
     }
     return !inputs->problem;
 }

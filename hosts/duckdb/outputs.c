@@ -94,17 +94,17 @@ static const char *store_span(duckdb_vector target, size_t row, const tenon_decl
 /* It leaves every row valid again, for the next batch. */
 static void store_nulls(const struct outputs *outputs, int column, size_t first, size_t count)
 {
-    uint64_t *words = validity_of(outputs, column), *validity = NULL;
+    uint64_t *words = validity_of(outputs, column);
+
+    if (!has_null(words, count))
+        return;
+    duckdb_vector_ensure_validity_writable(outputs->targets[column]);
+
+    uint64_t *validity = duckdb_vector_get_validity(outputs->targets[column]) + first / 64;
 
     for (size_t word = 0; word * 64 < count; word++) {
         uint64_t nulls = ~words[word], spilt = first % 64 ? nulls >> (64 - first % 64) : 0;
 
-        if (!nulls)
-            continue;
-        if (!validity) {
-            duckdb_vector_ensure_validity_writable(outputs->targets[column]);
-            validity = duckdb_vector_get_validity(outputs->targets[column]) + first / 64;
-        }
         validity[word] &= ~(nulls << first % 64);
         if (spilt)
             validity[word + 1] &= ~spilt;

@@ -192,6 +192,7 @@ static void close_chunk(struct chunk *chunk)
 static void call_scalar(duckdb_function_info info, duckdb_data_chunk input, duckdb_vector result)
 {
     const tenon_signature *signature = duckdb_scalar_function_get_extra_info(info);
+    struct room room;
     LOCK_FOR(signature);
     __attribute__((cleanup(close_chunk))) struct chunk chunk = {
         signature, signature->function->n_parameters, duckdb_data_chunk_get_size(input),
@@ -200,7 +201,7 @@ static void call_scalar(duckdb_function_info info, duckdb_data_chunk input, duck
     tenon_direct_open(&chunk.call, sizeof chunk.call, signature);
 
     const char *problem =
-        open_inputs(&chunk.inputs, signature, input) ? run(&chunk) : chunk.inputs.problem;
+        open_inputs(&chunk.inputs, &room, signature, input) ? run(&chunk) : chunk.inputs.problem;
 
     if (problem)
         duckdb_scalar_function_set_error(info, problem);

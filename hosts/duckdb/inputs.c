@@ -57,7 +57,8 @@ static bool open_input(struct inputs *inputs, struct input *input, const tenon_d
     return true;
 }
 
-bool open_inputs(struct inputs *inputs, struct room *room, const tenon_signature *signature, duckdb_data_chunk chunk)
+bool open_inputs(struct inputs *inputs, struct room *room, const tenon_signature *signature,
+                 duckdb_data_chunk chunk)
 {
     int given = (int)duckdb_data_chunk_get_column_count(chunk);
 

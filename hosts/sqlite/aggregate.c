@@ -11,11 +11,13 @@
 
 enum { MEGABYTES_BEFORE_SLIDING = 16 };
 
-/* The arguments of the rows in the window, one row after another, from `first` to `end`. */
+/* The arguments of the rows in the window, one row after another, from `first` to `end`. Every
+ * plain aggregate pays for this memory too, so each is packed: a byte for its type, and then only
+ * as much of the rest as it uses. */
 struct window {
-    struct argument *arguments;
+    char *bytes;
     size_t first, end, room;
-    size_t size; /* In bytes, of all that it has ever had. */
+    size_t size; /* Of all the arguments that it has ever had, unpacked. */
     bool has_slid;
 };
 
@@ -34,35 +36,61 @@ struct group {
     struct record record;
 };
 
+enum {
+    NUMBER_SIZE = sizeof(sqlite3_int64),
+    OTHER_SIZE = sizeof(struct argument) - offsetof(struct argument, integer)
+};
+
+static TENON_ALWAYS_INLINE void pack(struct window *window, int type, const void *rest, size_t size)
+{
+    char *end = window->bytes + window->end;
+
+    window->end += 1 + size;
+    *end = (char)type;
+    memcpy(end + 1, rest, size);
+}
+
+/* Gives where the next one is. */
+static size_t unpack(const struct window *window, size_t at, struct argument *out)
+{
+    char *rest = (char *)out + offsetof(struct argument, integer);
+
+    out->type = (unsigned char)window->bytes[at++];
+    if (out->type <= SQLITE_FLOAT)
+        return memcpy(rest, window->bytes + at, NUMBER_SIZE), at + NUMBER_SIZE;
+    return memcpy(rest, window->bytes + at, OTHER_SIZE), at + OTHER_SIZE;
+}
+
 static void forget_oldest(struct window *window, size_t count)
 {
-    while (count-- > 0)
-        forget_argument(&window->arguments[window->first++]);
+    for (struct argument oldest; count > 0 && window->first < window->end; count--) {
+        window->first = unpack(window, window->first, &oldest);
+        forget_argument(&oldest);
+    }
 }
 
 static void forget_rows(struct group *group)
 {
-    forget_oldest(&group->window, group->window.end - group->window.first);
-    free(group->window.arguments);
-    group->window.arguments = NULL;
+    forget_oldest(&group->window, SIZE_MAX);
+    free(group->window.bytes);
+    group->window.bytes = NULL;
     group->keeps_rows = false;
 }
 
 static bool make_room(struct window *window)
 {
-    size_t count = window->end - window->first, room = 2 * count + 32;
+    size_t used = window->end - window->first, room = 2 * used + 256;
 
     if (window->first > 0)
-        memmove(window->arguments, window->arguments + window->first,
-                count * sizeof *window->arguments);
+        memmove(window->bytes, window->bytes + window->first, used);
     window->first = 0;
-    window->end = count;
+    window->end = used;
 
-    struct argument *arguments = realloc(window->arguments, room * sizeof *arguments);
+    char *bytes = realloc(window->bytes, room);
 
-    if (!arguments)
+    if (!bytes)
         return false;
-    window->arguments = arguments;
+    window->bytes = bytes;
     window->room = room;
     return true;
 }
@@ -82,10 +110,11 @@ static bool add_argument(struct window *window, sqlite3_value *value)
 {
     struct argument kept = {0};
 
-    if ((window->end == window->room && !make_room(window)) ||
+    if ((window->room - window->end <= OTHER_SIZE && !make_room(window)) ||
         (value && !(view_argument(value, &kept) && keep_argument(&kept))))
         return false;
-    window->arguments[window->end++] = kept;
+    pack(window, kept.type, (char *)&kept + offsetof(struct argument, integer),
+         kept.type <= SQLITE_FLOAT ? NUMBER_SIZE : OTHER_SIZE);
     window->size += size_of_argument(&kept);
     return true;
 }
@@ -142,12 +171,15 @@ static void begin(sqlite3_context *context, struct group *group)
     group->state = RUNNING;
     if (status != TENON_RESULT)
         end_section(context, group, status, NULL);
-    for (size_t at = window->first; at < window->end && group->state == RUNNING;
-         at += width_of_rows(group)) {
+    for (size_t at = window->first; at < window->end && group->state == RUNNING;) {
         status = TENON_RESULT;
-        for (int i = 0; i < group->argc && status == TENON_RESULT; i++)
-            status = pass_argument(group->routine, &group->record, i, &window->arguments[at + i],
-                                   &args[i]);
+        for (int i = 0; i < (int)width_of_rows(group) && at < window->end; i++) {
+            struct argument kept;
+
+            at = unpack(window, at, &kept);
+            if (i < group->argc && status == TENON_RESULT)
+                status = pass_argument(group->routine, &group->record, i, &kept, &args[i]);
+        }
         give_row(context, group, TENON_STEP, status, args);
     }
 }
@@ -212,21 +244,19 @@ static TENON_NOINLINE void step(sqlite3_context *context, int argc, sqlite3_valu
         keep_row(context, group, argv);
 }
 
-/* A row of numbers is kept from its slots, without asking SQLite for them again. */
+/* A row of numbers is kept from its slots. */
 static TENON_ALWAYS_INLINE bool keep_numbers(struct window *window, int argc,
                                              const tenon_value *args)
 {
-    if (window->room - window->end < (size_t)argc || is_too_large(window))
+    if (window->room - window->end < (size_t)argc * (1 + NUMBER_SIZE) || is_too_large(window))
         return false;
-    for (int i = 0; i < argc; i++) {
+    for (int i = 0; i < argc; i++)
         if (args[i].dword >= 0)
             return false;
-        window->arguments[window->end + i] =
-            (struct argument){args[i].dword == TENON_REAL ? SQLITE_FLOAT : SQLITE_INTEGER,
-                              .integer = args[i].vword.integer};
-    }
-    window->end += argc;
-    window->size += argc * sizeof *window->arguments;
+    for (int i = 0; i < argc; i++)
+        pack(window, args[i].dword == TENON_REAL ? SQLITE_FLOAT : SQLITE_INTEGER, &args[i].vword,
+             NUMBER_SIZE);
+    window->size += argc * sizeof(struct argument);
     return true;
 }
 

@@ -12,6 +12,18 @@ uint8_t types_taken(const tenon_signature *signature, int position);
 
 enum { IF_UTF8 = 1 };
 
+static TENON_ALWAYS_INLINE bool pass_number(sqlite3_value *const *value, int type,
+                                            const uint8_t *takes, tenon_value *out)
+{
+    if (TENON_LIKELY(type == SQLITE_INTEGER && *takes & 1 << SQLITE_INTEGER))
+        *out = tenon_signed_slot(sqlite3_value_int64(*value));
+    else if (type == SQLITE_FLOAT && *takes & 1 << SQLITE_FLOAT)
+        *out = tenon_real_slot(sqlite3_value_double(*value));
+    else
+        return false;
+    return true;
+}
+
 /* Text or a blob. Gives false if it has no address, or is not UTF-8 and has to be. */
 static TENON_ALWAYS_INLINE bool borrow_span(sqlite3_value **value, int type, const uint8_t *takes,
                                             tenon_value *out)
@@ -30,11 +42,8 @@ static TENON_ALWAYS_INLINE bool pass_quickly(const uint8_t *takes, int argc, sql
     for (int i = 0; i < argc; i++) {
         int type = sqlite3_value_type(argv[i]);
 
-        if (TENON_LIKELY(type == SQLITE_INTEGER && takes[i] & 1 << SQLITE_INTEGER))
-            args[i] = tenon_signed_slot(sqlite3_value_int64(argv[i]));
-        else if (type == SQLITE_FLOAT && takes[i] & 1 << SQLITE_FLOAT)
-            args[i] = tenon_real_slot(sqlite3_value_double(argv[i]));
-        else if (!(takes[i] & 1 << type) || !borrow_span(&argv[i], type, &takes[i], &args[i]))
+        if (!pass_number(&argv[i], type, &takes[i], &args[i]) &&
+            (!(takes[i] & 1 << type) || !borrow_span(&argv[i], type, &takes[i], &args[i])))
             return false;
     }
     return true;

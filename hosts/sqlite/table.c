@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "hosts/sqlite/host.h"
+#include "hosts/sqlite/quick.h"
 
 enum { SPARE_FOR_VARARGS = 15 };
 
@@ -15,9 +15,12 @@ struct table {
 
 struct cursor {
     sqlite3_vtab_cursor base;
-    bool has_row;
+    int is_over;
     uint64_t rows, call_hash;                       /* The hash is 0 until a rowid is wanted. */
     struct argument arguments[MAX_TABLE_ARGUMENTS]; /* A direct call borrows these. */
+
+    const char *plan_of_numbers; /* The latest call's plan, if it gives only a few numbers. */
+    tenon_value numbers[QUICK_ARGUMENTS];
 
     /* A direct call has a slot for each column, and a ref for each that is in the heap. Any other
      * has one value, which its generator keeps alive. That is used again for the next call. */
@@ -135,6 +138,7 @@ static int open_cursor(sqlite3_vtab *base, sqlite3_vtab_cursor **out)
         free(cursor);
         return SQLITE_NOMEM;
     }
+    cursor->is_over = true;
     cursor->n_slots = count;
     cursor->n_plain =
         tenon_has_direct_entry(signature) || !signature->function->n_columns ? count : 0;
@@ -162,7 +166,7 @@ static void end_call(struct cursor *cursor)
         if (!table_of(cursor)->routine->signature->parallel)
             release_row(cursor);
     }
-    cursor->has_row = false;
+    cursor->is_over = true;
 }
 
 static void forget_arguments(struct cursor *cursor)
@@ -189,9 +193,7 @@ static TENON_NOINLINE int stop(struct cursor *cursor, tenon_status status, const
     sqlite3_vtab *table = cursor->base.pVtab;
     struct source source = {table_of(cursor)->routine, record_of(cursor), argc, NULL};
     int code = SQLITE_OK;
-    bool is_plain = status == TENON_FAILED && source.record && is_clear(&source.record->call) &&
-                    source.routine->signature->parallel;
-    char *message = is_plain ? NULL : explain_status(&source, status, args, &code);
+    char *message = explain_status(&source, status, args, &code);
 
     if (message) {
         sqlite3_free(table->zErrMsg);
@@ -201,8 +203,22 @@ static TENON_NOINLINE int stop(struct cursor *cursor, tenon_status status, const
     return code;
 }
 
-/* Each of the next three steps one kind of call. The first is for a function with no direct entry.
- */
+/* For a parallel call. The usual one ends with a plain failure, and has nothing to release. */
+static TENON_ALWAYS_INLINE int after_step(struct cursor *cursor, tenon_status status,
+                                          const tenon_value *args, int argc)
+{
+    tenon_direct *call = &cursor->record.call;
+
+    if (TENON_LIKELY(status <= TENON_LAST))
+        return SQLITE_OK;
+    if (TENON_UNLIKELY(status != TENON_FAILED || call->owned || call->report))
+        return stop(cursor, status, args, argc);
+    tenon_direct_rewind(call);
+    cursor->is_over = true;
+    return SQLITE_OK;
+}
+
+/* The step of a function with no direct entry. */
 static int next_value(sqlite3_vtab_cursor *base)
 {
     struct cursor *cursor = (struct cursor *)base;
@@ -210,8 +226,8 @@ static int next_value(sqlite3_vtab_cursor *base)
     int holding = tenon_resume_holding(cursor->generator, &row), code = SQLITE_OK;
     tenon_status status = holding & ~TENON_HOLDING;
 
-    cursor->has_row = status == TENON_RESULT;
-    if (cursor->has_row) {
+    cursor->is_over = status != TENON_RESULT;
+    if (status == TENON_RESULT) {
         tenon_copy(cursor->row, &row);
         cursor->rows++;
     } else if (holding & TENON_HOLDING) {
@@ -224,13 +240,27 @@ static int next_value(sqlite3_vtab_cursor *base)
     return code;
 }
 
+static TENON_NOINLINE int clear_and_step(struct cursor *cursor)
+{
+    return after_step(cursor, tenon_direct_next(&cursor->record.call, cursor->row), NULL, 0);
+}
+
+/* All that is unusual is left to a jump, so that a row saves few registers. */
 static int next_in_parallel(sqlite3_vtab_cursor *base)
 {
     struct cursor *cursor = (struct cursor *)base;
-    tenon_status status = tenon_direct_next(&cursor->record.call, cursor->row);
+    tenon_direct *call = &cursor->record.call;
 
     cursor->rows++;
-    return TENON_LIKELY(status <= TENON_LAST) ? SQLITE_OK : stop(cursor, status, NULL, 0);
+    if (TENON_UNLIKELY(!call->is_suspended || !is_clear(call)))
+        return clear_and_step(cursor);
+
+    tenon_status status = call->frame->header.resume(&call->frame->header, cursor->row).status;
+
+    if (TENON_LIKELY(status == TENON_RESULT))
+        return SQLITE_OK;
+    call->is_suspended = false;
+    return after_step(cursor, status, NULL, 0);
 }
 
 /* The step of a direct call that needs the lock. The first has the arguments. */
@@ -278,8 +308,11 @@ static int refuse_argument(struct table *table, int position, const char *proble
 static int keep_arguments(struct cursor *cursor, const char *plan, sqlite3_value **argv)
 {
     struct table *table = (struct table *)cursor->base.pVtab;
+    bool is_of_numbers = true;
 
+    cursor->plan_of_numbers = NULL;
     for (int i = 0; plan[i]; i++) {
+        is_of_numbers &= plan[i] == GIVEN && i < QUICK_ARGUMENTS;
         if (plan[i] == MISSING)
             return refuse_argument(table, i,
                                    "is used by the query, but SQLite has no value to pass for it");
@@ -295,7 +328,9 @@ static int keep_arguments(struct cursor *cursor, const char *plan, sqlite3_value
             cursor->arguments[i].type = 0;
             return SQLITE_NOMEM;
         }
+        is_of_numbers &= cursor->arguments[i].type <= SQLITE_FLOAT;
     }
+    cursor->plan_of_numbers = is_of_numbers ? plan : NULL;
     return SQLITE_OK;
 }
 
@@ -320,7 +355,7 @@ static int first_row(struct cursor *cursor, const char *plan)
     }
     if (status != TENON_RESULT)
         return stop(cursor, status, NULL, 0);
-    cursor->has_row = true;
+    cursor->is_over = false;
     cursor->rows = cursor->call_hash = 0;
     if (!record) {
         cursor->generator = tenon_restart(cursor->generator, routine->value, args, argc);
@@ -328,8 +363,8 @@ static int first_row(struct cursor *cursor, const char *plan)
     }
     if (!routine->signature->parallel)
         return step_locked(cursor, args, argc);
-    status = tenon_direct_call(&record->call, args, argc, cursor->row);
-    return status <= TENON_LAST ? SQLITE_OK : stop(cursor, status, args, argc);
+    return after_step(cursor, tenon_direct_call(&record->call, args, argc, cursor->row), args,
+                      argc);
 }
 
 static int start_call(sqlite3_vtab_cursor *base, int unused, const char *plan, int argc,
@@ -340,7 +375,7 @@ static int start_call(sqlite3_vtab_cursor *base, int unused, const char *plan, i
     int code;
 
     (void)unused, (void)argc;
-    if (cursor->has_row)
+    if (!cursor->is_over)
         end_call(cursor);
     forget_arguments(cursor);
     if ((code = keep_arguments(cursor, plan, argv)) != SQLITE_OK)
@@ -351,9 +386,33 @@ static int start_call(sqlite3_vtab_cursor *base, int unused, const char *plan, i
     return code;
 }
 
+/* A join may start a call for every few rows, and the usual one has only numbers, as the last had.
+ */
+static int start_in_parallel(sqlite3_vtab_cursor *base, int unused, const char *plan, int argc,
+                             sqlite3_value **argv)
+{
+    struct cursor *cursor = (struct cursor *)base;
+    tenon_value *slots = cursor->numbers;
+
+    if (TENON_UNLIKELY(plan != cursor->plan_of_numbers || !cursor->is_over))
+        return start_call(base, unused, plan, argc, argv);
+    for (int i = 0; i < argc; i++) {
+        int type = sqlite3_value_type(argv[i]);
+
+        if (!pass_number(&argv[i], type, &table_of(cursor)->routine->takes[i], &slots[i]))
+            return start_call(base, 0, cursor->plan_of_numbers, argc, argv);
+        cursor->arguments[i].type = type;
+        cursor->arguments[i].integer = slots[i].vword.integer; /* Or a real's bits. */
+    }
+    cursor->is_over = false;
+    cursor->rows = cursor->call_hash = 0;
+    return after_step(cursor, tenon_direct_start(&cursor->record.call, slots, argc, cursor->row),
+                      slots, argc);
+}
+
 static int at_end(sqlite3_vtab_cursor *cursor)
 {
-    return !((struct cursor *)cursor)->has_row;
+    return ((struct cursor *)cursor)->is_over;
 }
 
 static TENON_NOINLINE int give_column(struct cursor *cursor, sqlite3_context *context, int column)
@@ -399,17 +458,18 @@ static int read_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid)
 }
 
 /* With no xCreate, a table exists only under its own name, and a schema cannot declare one. */
-#define MODULE(next_row)                                                                          \
-    {                                                                                             \
-        .xConnect = connect_table, .xBestIndex = plan_query, .xDisconnect = disconnect_table,     \
-        .xOpen = open_cursor, .xClose = close_cursor, .xFilter = start_call, .xNext = (next_row), \
-        .xEof = at_end, .xColumn = read_column, .xRowid = read_rowid                              \
+#define MODULE(start, next_row)                                                                \
+    {                                                                                          \
+        .xConnect = connect_table, .xBestIndex = plan_query, .xDisconnect = disconnect_table,  \
+        .xOpen = open_cursor, .xClose = close_cursor, .xFilter = (start), .xNext = (next_row), \
+        .xEof = at_end, .xColumn = read_column, .xRowid = read_rowid                           \
     }
 
 int register_table(sqlite3 *db, struct routine *routine)
 {
-    static const sqlite3_module of_values = MODULE(next_value), locked = MODULE(next_locked),
-                                parallel = MODULE(next_in_parallel);
+    static const sqlite3_module of_values = MODULE(start_call, next_value),
+                                locked = MODULE(start_call, next_locked),
+                                parallel = MODULE(start_in_parallel, next_in_parallel);
 
     return sqlite3_create_module(db, routine->name,
                                  routine->signature->parallel                 ? &parallel

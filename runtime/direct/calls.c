@@ -44,8 +44,8 @@ static void describe_entry(void *data)
     extended->direct = entry;
 }
 
-static tenon_status start_locked(tenon_direct *call, const tenon_value *args, int argc,
-                                 tenon_value *results)
+static TENON_NOINLINE tenon_status start_locked(tenon_direct *call, const tenon_value *args,
+                                                int argc, tenon_value *results)
 {
     tenon_extended_function *extended = (tenon_extended_function *)call->signature->function;
     struct descrip entry;

@@ -92,6 +92,18 @@ def test_a_generator_keeps_its_arguments(db):
     assert found == [(0, "a"), (2, "b"), (0, "aa"), (3, "b")]
 
 
+def test_each_call_of_a_join_has_its_own_arguments(db):
+    limits = [2, 0, 3.0, "2", 1, None, 1, 3, 2.0, 2]
+    db.execute("create table t(n)")
+    db.executemany("insert into t values (?)", zip(limits))
+    assert repr(rows(db, "select c.n, value from t, count_to(t.n) c")) == repr(
+        [(n, i + 1) for n in limits for i in range(int(n or 0))])
+    assert rows(db, "select (select value from count_to(t.n)) from t") == [
+        (1 if n else None,) for n in limits]
+    db.execute("insert into t values (1.5)")
+    assert "must be an integer, not 1.5" in error(db, "select value from t, count_to(t.n)")
+
+
 def test_columns_have_their_declared_types(db):
     assert rows(db, "select name, type from pragma_table_info('assorted')") == [
         ("flag", "INTEGER"), ("big", "INTEGER"), ("x", "REAL"), ("name", "TEXT"), ("v", "BLOB")]
@@ -162,6 +174,16 @@ def test_windows_agree_with_sqlites_own_with_and_without_remove(db):
 
         assert over("mean(x)", "highest(x)", "joined(x)", "counted()") == over(
             "avg(x)", "max(x)", "group_concat(x, '')", "count()"), frame
+
+
+def test_a_window_keeps_values_of_every_type(db):
+    choose = random.Random(2).choice
+    db.execute("create table t(x)")
+    db.executemany("insert into t values (?)", [
+        (choose([None, 7, -2 ** 63, 0.5, "", "text", b"blob"]),) for _ in range(500)])
+    query = "select coalesce({}, '') from t window w as (order by rowid rows 9 preceding)"
+    assert rows(db, query.format("joined(x) over w")) == rows(
+        db, query.format("group_concat(x, '') over w"))
 
 
 def test_rows_are_kept_for_a_window_only_up_to_a_limit(db):

@@ -95,7 +95,7 @@ static void make_in_heap(void *data)
 }
 
 /* The body that asks may be a parallel function's, which nothing may jump out of. */
-static void *from_heap(tenon_direct *call, size_t size, const tenon_handle_type *type)
+static TENON_NOINLINE void *from_heap(tenon_direct *call, size_t size, const tenon_handle_type *type)
 {
     struct in_heap request = {size, type, NULL};
 
@@ -191,33 +191,57 @@ void *tenon_direct_take(tenon_direct *call, tenon_value span, bool *is_allocator
     return *is_allocators ? node->object : node->bytes;
 }
 
-void *tenon_direct_new(tenon_direct *call, const tenon_handle_type *type)
+/* A generator's handle may outlast the step that made it, and the room does not. */
+static TENON_ALWAYS_INLINE struct tenon_owned *add_node_in_room(tenon_direct *call)
 {
-    if (record_is_boxed(call))
-        return from_heap(call, 0, type);
-
-    /* A generator's handle may outlast the step that made it, and the room does not. */
     struct tenon_owned *node =
         call->entry ? (void *)tenon_direct_bump(call, sizeof *node, 16) : NULL;
 
-    if (node) {
-        *node = (struct tenon_owned){.next = call->owned, .is_in_room = true};
-        call->owned = node;
-    } else {
-        node = add_node(call, 0);
-    }
-    if (!node || !(node->bytes = tenon_new_counted(type)))
-        return lack_memory(call);
+    if (TENON_UNLIKELY(!node))
+        return NULL;
+    node->next = call->owned;
+    node->is_in_room = true;
+    return call->owned = node;
+}
+
+static TENON_ALWAYS_INLINE void own_handle(struct tenon_owned *node, void *body,
+                                           const tenon_handle_type *type)
+{
     node->kind = OWNS_HANDLE;
+    node->bytes = body;
     node->size = type->size;
-    return node->bytes;
+}
+
+static TENON_NOINLINE void *new_slowly(tenon_direct *call, const tenon_handle_type *type)
+{
+    struct tenon_owned *node = add_node_in_room(call);
+
+    if (!node && !(node = add_node(call, 0)))
+        return NULL;
+    own_handle(node, tenon_new_counted(type), type);
+    return node->bytes ? node->bytes : lack_memory(call);
+}
+
+void *tenon_direct_new(tenon_direct *call, const tenon_handle_type *type)
+{
+    struct b_class *class = type->runtime_class;
+
+    if (TENON_UNLIKELY(record_is_boxed(call)))
+        return from_heap(call, 0, type);
+
+    struct tenon_owned *node = has_spare(class) ? add_node_in_room(call) : NULL;
+
+    if (!node)
+        return new_slowly(call, type);
+    own_handle(node, handle_after(class->spares)->body, type);
+    return take_spare(class);
 }
 
 bool tenon_direct_keep(tenon_direct *call, void *body)
 {
     struct tenon_owned *node = call->owned;
 
-    if (node == call->lasting || !node->is_in_room || node->bytes != body) {
+    if (TENON_UNLIKELY(node == call->lasting || !node->is_in_room || node->bytes != body)) {
         tenon_retain(body);
         return false;
     }

@@ -48,7 +48,7 @@ struct b_class {
     bool is_counted;          /* They are counted handles. It is set before there are any. */
     bool has_parallel_writer; /* A parallel function takes one that is not `const`. */
     struct counted *spares;   /* Freed ones, kept while the process has one thread. */
-    size_t spare_bytes;
+    size_t room_for_spares;
 
     /* What calling the class calls; its `owner` is the class. If NULL, a call just makes an object.
      */

@@ -6,7 +6,8 @@
  * only the collector frees it, since a finalizer may yet reach a value that points at it.
  *
  * Most are made, used by one owner and dropped. That enters the monitor twice, and needs no other
- * atomic operation: a count of 1 is never lowered, and only changes if its owner shares it. */
+ * atomic operation: a count of 1 is never lowered, and only changes if its owner shares it. While
+ * the process has one thread it needs neither, and a class keeps its freed handles as spares. */
 #include "runtime/classes/counted.h"
 
 #include <stdlib.h>
@@ -14,11 +15,9 @@
 
 #include "platform/memory.h"
 #include "platform/monitor.h"
-#include "platform/sanitizers.h"
 #include "runtime/call/failed_cleanups.h"
 
-/* The end of a list of them all, for exit and fork(). */
-static struct counted *newest;
+struct counted *newest_counted;
 
 /* The monitor, for a stretch that starts no thread and waits for none. */
 static void lock_list(void)
@@ -39,56 +38,66 @@ static size_t alignment_for(size_t size)
     return Min(Max(size & -size, _Alignof(struct b_handle)), TENON_HANDLE_ALIGNMENT);
 }
 
-static size_t whole_size(const struct b_class *class)
-{
-    return sizeof(struct counted) + sizeof(struct b_handle) + class->handle_type->size;
-}
-
-static struct counted *allocate(struct b_class *class)
-{
-    struct counted *spare = TENON_HAS_ONE_THREAD ? class->spares : NULL;
-
-    if (!spare)
-        return platform_allocate_aligned(whole_size(class),
-                                         alignment_for(class->handle_type->size));
-    class->spares = spare->older;
-    class->spare_bytes -= whole_size(class);
-    return spare;
-}
-
-/* malloc() and free() would be a third of the cost of a small handle. */
-void free_counted(struct counted *counted)
+void *allocate_counted(struct b_class *class)
 {
     enum { MOST_SPARE_BYTES = PLATFORM_CHECKS_ADDRESSES ? 0 : 64 * 1024 };
-    struct b_class *class = handle_after(counted)->class;
+    size_t body_size = class->handle_type->size;
+    size_t size = sizeof(struct counted) + sizeof(struct b_handle) + Max(body_size, LEAST_BODY);
+    struct counted *counted = platform_allocate_aligned(size, alignment_for(body_size));
 
-    if (counted->stripes)
-        free(counted->stripes);
-    if (!TENON_HAS_ONE_THREAD || class->spare_bytes + whole_size(class) > MOST_SPARE_BYTES) {
-        platform_free_aligned(counted);
-        return;
-    }
-    counted->older = class->spares;
-    class->spares = counted;
-    class->spare_bytes += whole_size(class);
+    if (!counted)
+        return NULL;
+    memset(counted, 0, size);
+    *handle_after(counted) = (struct b_handle){&adopted_shape, 0, class, 0, -1};
+    lock_list();
+    if (class->instances == 0)
+        class->room_for_spares = MOST_SPARE_BYTES / size;
+    list_counted(counted, class);
+    unlock_list();
+    return handle_after(counted)->body;
 }
 
 void *tenon_new_counted(const tenon_handle_type *type)
 {
     struct b_class *class = type->runtime_class;
-    struct counted *counted = allocate(class);
 
-    if (!counted)
-        return NULL;
-    memset(counted, 0, whole_size(class));
-    atomic_init(&counted->references, 1);
-    lock_list();
-    *handle_after(counted) = (struct b_handle){&adopted_shape, ++class->instances, class, 0, -1};
-    if ((counted->older = newest))
-        newest->newer = counted;
-    newest = counted;
-    unlock_list();
-    return handle_after(counted)->body;
+    return has_spare(class) ? take_spare(class) : allocate_counted(class);
+}
+
+static TENON_NOINLINE void free_memory(struct counted *counted)
+{
+    free(counted->stripes);
+    platform_free_aligned(counted);
+}
+
+/* malloc() and free() would be half of the cost of a small handle. */
+static TENON_ALWAYS_INLINE void spare_or_free(struct counted *counted)
+{
+    struct b_class *class = handle_after(counted)->class;
+
+    if (TENON_UNLIKELY(!TENON_HAS_ONE_THREAD || counted->stripes || !class->room_for_spares)) {
+        free_memory(counted);
+        return;
+    }
+    class->room_for_spares--;
+    counted->older = class->spares;
+    class->spares = counted;
+}
+
+void free_counted(struct counted *counted)
+{
+    counted->is_reachable = false;
+    counted->heap_references = 0;
+    atomic_init(&counted->is_adopted, false);
+    atomic_init(&counted->is_abandoned, false);
+    spare_or_free(counted);
+}
+
+static TENON_ALWAYS_INLINE void unlist(const struct counted *counted)
+{
+    *(counted->newer ? &counted->newer->older : &newest_counted) = counted->older;
+    if (counted->older)
+        counted->older->newer = counted->newer;
 }
 
 static bool change_count(struct counted *counted, size_t *seen, size_t count)
@@ -113,11 +122,8 @@ static bool is_left_alone(struct counted *counted)
 
         bool is_last = counted->references == 1;
 
-        if (is_last) {
-            *(counted->newer ? &counted->newer->older : &newest) = counted->older;
-            if (counted->older)
-                counted->older->newer = counted->newer;
-        }
+        if (is_last)
+            unlist(counted);
         unlock_list();
         if (is_last)
             return true;
@@ -167,27 +173,58 @@ void tenon_retain(void *body)
         continue;
 }
 
+/* Nobody else can reach it, so closing it takes no lock. */
+static TENON_ALWAYS_INLINE void end_unadopted(struct counted *counted)
+{
+    struct b_handle *handle = handle_after(counted);
+
+    if (handle->class->handle_type->cleanup && TENON_LIKELY(!(counted->lock & CLAIMED))) {
+        __atomic_store_n(&handle->closed, 1, __ATOMIC_RELAXED);
+        atomic_store_explicit(&counted->lock, CLOSING | CLAIMED, memory_order_relaxed);
+        run_cleanup(counted);
+        cleanup_succeeded(false);
+
+        /* The cleanup may have made a value of it. */
+        if (TENON_UNLIKELY(counted->is_adopted)) {
+            counted->is_abandoned = true;
+            return;
+        }
+    }
+    spare_or_free(counted);
+}
+
+static TENON_NOINLINE void release_any(struct counted *counted)
+{
+    if (!is_left_alone(counted))
+        return;
+    if (counted->is_adopted) {
+        close_counted(counted, false);
+        counted->is_abandoned = true;
+    } else {
+        end_unadopted(counted);
+    }
+}
+
 void tenon_release(void *body)
 {
-    struct counted *counted = body ? counted_of(body) : NULL;
-
-    if (!counted || !is_left_alone(counted))
+    if (!body)
         return;
-    if (counted->is_adopted)
-        close_counted(counted, false);
-    else if (close_unshared(counted))
-        clean_counted(counted, false);
-    if (counted->is_adopted)
-        counted->is_abandoned = true;
-    else
-        free_counted(counted);
+
+    struct counted *counted = counted_of(body);
+
+    if (TENON_UNLIKELY(!TENON_HAS_ONE_THREAD || counted->references > 1 || counted->is_adopted)) {
+        release_any(counted);
+        return;
+    }
+    unlist(counted);
+    end_unadopted(counted);
 }
 
 void close_all_counted(void)
 {
     for (struct counted *closed = NULL, *next;; closed = next) {
         platform_enter_monitor();
-        if ((next = closed ? closed->older : newest))
+        if ((next = closed ? closed->older : newest_counted))
             next->references++;
         platform_leave_monitor();
         if (closed)
@@ -200,7 +237,7 @@ void close_all_counted(void)
 
 static void start_child(void)
 {
-    for (struct counted *counted = newest; counted; counted = counted->older)
+    for (struct counted *counted = newest_counted; counted; counted = counted->older)
         forget_lost_uses(counted);
     platform_reset_monitor();
 }

@@ -5,9 +5,13 @@
 
 #include <stdatomic.h>
 
+#include "platform/sanitizers.h"
 #include "runtime/call/deferred.h"
 #include "runtime/call/lock.h"
 #include "runtime/classes/class.h"
+
+/* The lock's bits, after TENON_EXCLUSIVE and TENON_SHARED_USE. uses.c has their rules. */
+enum { STRIPED = 4, WATCHED = 8, CLOSING = 16, CLAIMED = 32 };
 
 struct counted {
     atomic_size_t references;
@@ -55,10 +59,51 @@ extern const tenon_shape adopted_shape;
 
 /* counted.c */
 
+/* The end of a list of them all, for exit and fork(). */
+extern TENON_HIDDEN struct counted *newest_counted;
+
+/* Any body has this much room, since clearing it costs less than a call would. */
+enum { LEAST_BODY = PLATFORM_CHECKS_ADDRESSES ? 0 : 32 };
+
+/* Gives a handle its first reference, its serial number and its place in the list. */
+static TENON_ALWAYS_INLINE void list_counted(struct counted *counted, struct b_class *class)
+{
+    atomic_init(&counted->references, 1);
+    handle_after(counted)->id = ++class->instances;
+    if ((counted->older = newest_counted))
+        newest_counted->newer = counted;
+    newest_counted = counted;
+}
+
+static TENON_ALWAYS_INLINE bool has_spare(const struct b_class *class)
+{
+    return TENON_LIKELY(TENON_HAS_ONE_THREAD && class->spares);
+}
+
+/* These are the two ways of tenon_new_counted(). */
+void *allocate_counted(struct b_class *class);
+
+static TENON_ALWAYS_INLINE void *take_spare(struct b_class *class)
+{
+    struct counted *counted = class->spares;
+    struct b_handle *handle = handle_after(counted);
+    size_t size = class->handle_type->size;
+
+    class->spares = counted->older;
+    class->room_for_spares++;
+    counted->newer = NULL;
+    atomic_init(&counted->pins, 0);
+    atomic_init(&counted->lock, 0);
+    handle->closed = 0;
+    list_counted(counted, class);
+    return TENON_LIKELY(size <= LEAST_BODY) ? memset(handle->body, 0, LEAST_BODY) : memset(handle->body, 0, size);
+}
+
 /* Runs the cleanup that the caller has claimed. If that needs the runtime's lock, it either waits,
  * and gives false for an error, or may be queued. */
 bool clean_counted(struct counted *counted, bool may_wait);
 
+/* For one that has been adopted, and is abandoned. */
 void free_counted(struct counted *counted);
 
 /* Newest first, whoever holds them. It needs no lock. */
@@ -68,9 +113,6 @@ void close_all_counted(void);
 
 /* Closes the handle, and cleans it up unless that must be left to a user or a pin. */
 bool close_counted(struct counted *counted, bool may_wait);
-
-/* Closes one that nobody else can reach, and says whether that has claimed its cleanup. */
-bool close_unshared(struct counted *counted);
 
 /* In the child of a fork, for the uses of threads that it does not have. */
 void forget_lost_uses(struct counted *counted);

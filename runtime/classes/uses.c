@@ -1,7 +1,7 @@
 /* The readers-writer lock of a counted handle, which also decides when its cleanup may run.
  *
  * A lone user only swaps the lock word, inline. Any other bit in that word makes the swap fail, so
- * a thread that has set WATCHED or CLOSED, inside the monitor, sees the word change only there.
+ * a thread that has set WATCHED or CLOSING, inside the monitor, sees the word change only there.
  * The exception is STRIPED, which is set once readers overlap: they then count themselves in a
  * cache line for their processor. A reader adds itself and then looks at the word; a writer or a
  * closer changes the word and then looks at the counts; so one of the two sees the other.
@@ -11,9 +11,6 @@
 
 #include "platform/monitor.h"
 #include "runtime/classes/counted.h"
-
-/* The lock's bits, after TENON_EXCLUSIVE and TENON_SHARED_USE. */
-enum { STRIPED = 4, WATCHED = 8, CLOSED = 16, CLEANED = 32 };
 
 /* The other values of a tenon_use. A nested one is inside an ordinary call on the same thread. */
 enum { NESTED_USE = TENON_SHARED_USE + 1, FIRST_STRIPE };
@@ -43,10 +40,10 @@ static bool change_lock(struct counted *counted, unsigned cleared, unsigned set,
     counted->lock &= ~cleared;
 
     bool is_due =
-        (counted->lock & (CLOSED | CLEANED)) == CLOSED && is_idle(counted) && counted->pins == 0;
+        (counted->lock & (CLOSING | CLAIMED)) == CLOSING && is_idle(counted) && counted->pins == 0;
 
     if (is_due)
-        counted->lock |= CLEANED;
+        counted->lock |= CLAIMED;
     if (counted->waiting)
         platform_notify_all();
     platform_leave_monitor();
@@ -61,16 +58,7 @@ static void mark_closed(struct counted *counted)
 bool close_counted(struct counted *counted, bool may_wait)
 {
     mark_closed(counted);
-    return change_lock(counted, 0, CLOSED, may_wait);
-}
-
-bool close_unshared(struct counted *counted)
-{
-    bool is_due = !(counted->lock & CLEANED);
-
-    __atomic_store_n(&handle_after(counted)->closed, 1, __ATOMIC_RELAXED);
-    atomic_store_explicit(&counted->lock, CLOSED | CLEANED, memory_order_relaxed);
-    return is_due;
+    return change_lock(counted, 0, CLOSING, may_wait);
 }
 
 static tenon_use enter_stripe(struct counted *counted)
@@ -87,7 +75,7 @@ void tenon_end_busy_use(void *body, tenon_use use)
 
     if (use >= FIRST_STRIPE) {
         counted->stripes[use - FIRST_STRIPE].readers--;
-        if (counted->lock & (WATCHED | CLOSED))
+        if (counted->lock & (WATCHED | CLOSING))
             change_lock(counted, 0, 0, false);
     } else if (use != NESTED_USE) {
         change_lock(counted, use, 0, false);
@@ -208,7 +196,7 @@ void tenon_unpin_counted(void *body)
 {
     struct counted *counted = counted_of(body);
 
-    if (--counted->pins == 0 && (counted->lock & CLOSED))
+    if (--counted->pins == 0 && (counted->lock & CLOSING))
         change_lock(counted, 0, 0, false);
     tenon_release(body);
 }
@@ -216,7 +204,7 @@ void tenon_unpin_counted(void *body)
 /* A writer may have left the body half changed, so not even the cleanup may see it. */
 void forget_lost_uses(struct counted *counted)
 {
-    unsigned lock = counted->lock, kept = lock & (CLOSED | CLEANED);
+    unsigned lock = counted->lock, kept = lock & (CLOSING | CLAIMED);
 
     if (lock == kept)
         return;
@@ -224,7 +212,7 @@ void forget_lost_uses(struct counted *counted)
         kept |= TENON_EXCLUSIVE;
     } else if (lock & TENON_EXCLUSIVE) {
         mark_closed(counted);
-        kept = CLOSED | CLEANED;
+        kept = CLOSING | CLAIMED;
         counted->holder = counted->depth = 0;
     }
     for (int i = 0; counted->stripes && i < STRIPES; i++)

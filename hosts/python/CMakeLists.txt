@@ -12,6 +12,7 @@ set(sources
     calls.c
     classes.c
     closures.c
+    constructors.c
     cycles.c
     direct.c
     direct_iterators.c

@@ -215,5 +215,6 @@ const struct class *present_handle(const tenon_library *library, const tenon_han
         !make_type(class, PyUnicode_FromFormat("%U.%s", module_name, type->name), slots, n_slots) ||
         !add_members(class, library, type))
         return NULL;
+    add_vectorcall(class);
     return remember(type->runtime_class, class);
 }

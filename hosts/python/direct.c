@@ -205,19 +205,22 @@ static TENON_NOINLINE PyObject *finish_quick_call(const struct callee *callee, t
                                                   const tenon_value *slots, int argc,
                                                   const tenon_value *results)
 {
-    struct typed *typed = callee->typed;
-    PyObject *object;
+    PyObject *object = finish(callee, &callee->typed->record, status, slots, argc, results);
 
-    if (status == TENON_LAST && typed->gives_handle && results->dword == TENON_HANDLE) {
-        if (TENON_UNLIKELY(!typed->result_class))
-            typed->result_class = class_of_handle(typed->results->handle);
-        object = make_counted_proxy(typed->result_class, &typed->record, tenon_body_of(*results));
-        tenon_direct_clear(&typed->record);
-    } else {
-        object = finish(callee, &typed->record, status, slots, argc, results);
-    }
-    end_quick_call(typed);
+    end_quick_call(callee->typed);
     return object;
+}
+
+static TENON_NOINLINE PyObject *finish_with_handle(struct typed *typed, void *body)
+{
+    if (TENON_UNLIKELY(!typed->result_class))
+        typed->result_class = class_of_handle(typed->results->handle);
+
+    PyObject *proxy = make_counted_proxy(typed->result_class, &typed->record, body);
+
+    tenon_direct_clear(&typed->record);
+    typed->is_record_busy = false;
+    return proxy;
 }
 
 /* No argument is larger than in the calls that were quick. */
@@ -239,6 +242,8 @@ static TENON_ALWAYS_INLINE PyObject *call_familiar(const struct callee *callee,
         return end_quick_call(typed), make_integer(tenon_integer_of(*results));
     if (TENON_LIKELY(is_number && results->dword == TENON_REAL))
         return end_quick_call(typed), make_real(tenon_real_of(*results));
+    if (status == TENON_LAST && typed->gives_handle && results->dword == TENON_HANDLE)
+        return finish_with_handle(typed, tenon_body_of(*results));
     return finish_quick_call(callee, status, slots, argc, results);
 }
 

@@ -111,6 +111,22 @@ bool lend_callable(struct direct_call *call, PyObject *callable, tenon_value *sl
 /* An object with a copy of a slot of that C type. It needs no lock. */
 PyObject *copy_slot(const tenon_declared *type, tenon_value slot);
 
+/* With a spare, there are no more handles than there were before, and so no call for a collection. */
+static TENON_ALWAYS_INLINE PyObject *make_counted_proxy(const struct class *class,
+                                                        tenon_direct *record, void *body)
+{
+    struct proxy *proxy = TENON_LIKELY(class && spare_proxies.count > 0) ? take_spare_proxy(class)
+                                                                         : allocate_proxy(class);
+
+    if (TENON_UNLIKELY(!proxy))
+        return NULL;
+    proxy->value = tenon_slot(TENON_HANDLE, (intptr_t)body - TENON_HANDLE_HEADER);
+    proxy->class = class;
+    proxy->is_by_count = true;
+    tenon_direct_keep(record, body);
+    return (PyObject *)proxy;
+}
+
 extern const tenon_allocator bytes_allocator;
 bool gives_atoms(const struct typed *typed);
 PyObject *make_any_results(struct typed *typed, tenon_direct *record, const tenon_value *results);

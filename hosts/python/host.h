@@ -199,7 +199,7 @@ extern PyTypeObject *proxy_type;
 PyObject *make_proxy(tenon_value value);
 
 /* These three need no lock. */
-PyObject *make_counted_proxy(const struct class *class, tenon_direct *record, void *body);
+struct proxy *allocate_proxy(const struct class *class); /* Which may be NULL, after an exception. */
 PyObject *close_counted_proxy(PyObject *proxy, PyObject *args);
 bool hold_as_value(struct proxy *proxy);
 
@@ -416,13 +416,31 @@ bool read_function(PyObject *object, tenon_value *out);
 
 enum { PLACES = 32 };
 
+struct constructor {
+    struct bound_callee bound; /* It is no object, and is only ever given to `call`. */
+    fast_call *call;
+    PyGetSetDef mark; /* The type's tp_getset, which is empty, and leads from that to here. */
+};
+
 struct class
 {
     PyTypeObject *type;
+    struct constructor constructor;
     struct callee methods[PLACES], roles[TENON_ROLE_ITERATOR + 1];
     PyMethodDef definitions[PLACES];
     size_t n_methods;
 };
+
+/* Proxies that were never listed, to be used again. All classes have one size. */
+extern struct spare_proxies {
+    struct proxy *dead[16];
+    size_t count;
+} spare_proxies;
+
+static TENON_ALWAYS_INLINE struct proxy *take_spare_proxy(const struct class *class)
+{
+    return (void *)PyObject_Init((PyObject *)spare_proxies.dead[--spare_proxies.count], class->type);
+}
 
 const struct class *class_of(tenon_value runtime_class); /* Which may be null. */
 
@@ -432,9 +450,14 @@ const struct class *present_handle(const tenon_library *library, const tenon_han
                                    PyObject *module_name);
 
 /* roles.c. Fills in the class's roles, and gives the number of its type's slots that they need. */
-enum { MOST_ROLE_SLOTS = 5 };
+enum { MOST_ROLE_SLOTS = 6 };
 size_t take_roles(struct class *class, const tenon_library *library, const tenon_handle_type *type,
                   PyType_Slot slots[MOST_ROLE_SLOTS]);
+
+/* constructors.c. The first gives the number of slots that it has filled, and the second is for
+ * when the type has been made from those. */
+size_t take_constructor(struct constructor *constructor, struct callee callee, PyType_Slot *slots);
+void add_vectorcall(const struct class *class);
 
 /* libraries.c. It takes the lock if it needs it. `path` is what the functions pickle by. */
 bool present_library(PyObject *module, const tenon_library *library, PyObject *path);

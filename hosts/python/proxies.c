@@ -4,9 +4,7 @@
 
 PyTypeObject *proxy_type;
 
-/* Dead ones that were never listed, to be used again. All classes have one size. */
-static struct proxy *spares[16];
-static size_t n_spares;
+struct spare_proxies spare_proxies;
 
 void collect_if_short(void)
 {
@@ -40,43 +38,26 @@ static bool take_reference(struct proxy *proxy)
     return true;
 }
 
-static TENON_ALWAYS_INLINE struct proxy *allocate(const struct class *class, tenon_value value)
+struct proxy *allocate_proxy(const struct class *class)
 {
-    struct proxy *proxy = NULL;
-
-    if (TENON_LIKELY(class && n_spares > 0))
-        PyObject_Init((PyObject *)(proxy = spares[--n_spares]), class->type);
-    else if (!class || !(proxy = (struct proxy *)allocate_holder(class->type)))
+    collect_if_short();
+    if (!class)
         return NULL;
-    proxy->value = value;
-    proxy->class = class;
-    proxy->is_by_count = false;
-    return proxy;
+    return spare_proxies.count > 0 ? take_spare_proxy(class) : (void *)allocate_holder(class->type);
 }
 
 PyObject *make_proxy(tenon_value value)
 {
-    collect_if_short();
+    const struct class *class = class_of(tenon_class_of(value));
+    struct proxy *proxy = allocate_proxy(class);
 
-    struct proxy *proxy = allocate(class_of(tenon_class_of(value)), value);
-
-    if (proxy && !take_reference(proxy))
+    if (!proxy)
+        return NULL;
+    proxy->value = value;
+    proxy->class = class;
+    proxy->is_by_count = false;
+    if (!take_reference(proxy))
         Py_CLEAR(proxy);
-    return (PyObject *)proxy;
-}
-
-PyObject *make_counted_proxy(const struct class *class, tenon_direct *record, void *body)
-{
-    /* With a spare, there are no more handles than there were before. */
-    if (TENON_UNLIKELY(n_spares == 0))
-        collect_if_short();
-
-    struct proxy *proxy = allocate(class, tenon_handle_slot(body));
-
-    if (proxy) {
-        tenon_direct_keep(record, body);
-        proxy->is_by_count = true;
-    }
     return (PyObject *)proxy;
 }
 
@@ -118,14 +99,14 @@ static void deallocate(struct proxy *proxy)
 
     bool is_reusable = HAS_GIL && !proxy->holder.link;
 
-    if (!is_reusable)
+    if (TENON_UNLIKELY(!is_reusable))
         unlist_holder(&proxy->holder);
-    if (proxy->is_by_count)
+    if (TENON_LIKELY(proxy->is_by_count))
         tenon_counted_release(tenon_body_of(proxy->value));
     else
         let_go(&proxy->holder);
-    if (is_reusable && n_spares < Py_ARRAY_LENGTH(spares))
-        spares[n_spares++] = proxy;
+    if (is_reusable && spare_proxies.count < Py_ARRAY_LENGTH(spare_proxies.dead))
+        spare_proxies.dead[spare_proxies.count++] = proxy;
     else
         PyObject_GC_Del(proxy);
     Py_DECREF((PyObject *)type);

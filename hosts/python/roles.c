@@ -1,51 +1,9 @@
-/* A handle's constructor, length, index and iterator, as the slots of its Python class. */
+/* A handle's length, index and iterator, as the slots of its Python class. */
 #include "hosts/python/host.h"
 
 static const struct callee *in_role(PyObject *self, tenon_role role)
 {
     return &((struct proxy *)self)->class->roles[role];
-}
-
-static TENON_NOINLINE PyObject *call_with_dict(const struct callee *callee, PyObject *positional,
-                                               PyObject *keywords)
-{
-    Py_ssize_t n_positional = PyTuple_Size(positional), count = n_positional, at = 0;
-    Py_ssize_t total = count + (keywords ? PyDict_Size(keywords) : 0);
-    PyObject *few[FEW_ARGUMENTS], *made = NULL;
-    PyObject **args = total > FEW_ARGUMENTS ? PyMem_Calloc((size_t)total, sizeof *few) : few;
-    PyObject *names = total > count ? PySequence_Tuple(keywords) : NULL;
-
-    if (!args) {
-        PyErr_NoMemory();
-    } else if (names || total == count) {
-        for (Py_ssize_t i = 0; i < n_positional; i++)
-            args[i] = PyTuple_GetItem(positional, i);
-        while (count < total && PyDict_Next(keywords, &at, NULL, &args[count]))
-            count++;
-        made = call_callee(callee, NULL, args, n_positional, names);
-    }
-    Py_XDECREF(names);
-    if (args != few)
-        PyMem_Free((void *)args);
-    return made;
-}
-
-static PyObject *construct(PyTypeObject *type, PyObject *positional, PyObject *keywords)
-{
-    const struct class *class = recall(type);
-
-    if (!class)
-        return NULL;
-
-    const struct callee *callee = &class->roles[TENON_ROLE_CONSTRUCTOR];
-    PyObject *const *args = keywords ? NULL : items_of(positional);
-    PyObject *made = args ? call_callee(callee, NULL, args, Py_SIZE(positional), NULL)
-                          : call_with_dict(callee, positional, keywords);
-
-    if (made != Py_NotImplemented)
-        return made;
-    Py_DECREF(made);
-    return raise_failure("the constructor failed, and gave no reason");
 }
 
 static Py_ssize_t length(PyObject *self)
@@ -116,7 +74,7 @@ size_t take_roles(struct class *class, const tenon_library *library, const tenon
                   PyType_Slot slots[MOST_ROLE_SLOTS])
 {
     static const PyType_Slot slot_of[] = {
-        [TENON_ROLE_CONSTRUCTOR] = {Py_tp_new, construct},
+        [TENON_ROLE_CONSTRUCTOR] = {.slot = Py_tp_new},
         [TENON_ROLE_LENGTH] = {Py_sq_length, length},
         [TENON_ROLE_INDEX] = {Py_sq_item, by_position},
         [TENON_ROLE_ITERATOR] = {Py_tp_iter, iterate},
@@ -135,7 +93,9 @@ size_t take_roles(struct class *class, const tenon_library *library, const tenon
 
         tenon_kind key = tenon_kind_at(class->roles[role].signature, 1);
 
-        if (role != TENON_ROLE_INDEX || tenon_is_integer_kind(key) || key == TENON_KIND_C_INTEGER ||
+        if (role == TENON_ROLE_CONSTRUCTOR) {
+            count += take_constructor(&class->constructor, class->roles[role], &slots[count]);
+        } else if (role != TENON_ROLE_INDEX || tenon_is_integer_kind(key) || key == TENON_KIND_C_INTEGER ||
             key == TENON_KIND_INTEGER) {
             slots[count++] = slot_of[role];
         } else {

@@ -17,7 +17,7 @@
 #include "platform/monitor.h"
 #include "runtime/call/failed_cleanups.h"
 
-struct counted *newest_counted;
+struct counted all_counted = {.older = &all_counted, .newer = &all_counted};
 
 /* The monitor, for a stretch that starts no thread and waits for none. */
 static void lock_list(void)
@@ -95,9 +95,10 @@ void free_counted(struct counted *counted)
 
 static TENON_ALWAYS_INLINE void unlist(const struct counted *counted)
 {
-    *(counted->newer ? &counted->newer->older : &newest_counted) = counted->older;
-    if (counted->older)
-        counted->older->newer = counted->newer;
+    struct counted *older = counted->older, *newer = counted->newer;
+
+    newer->older = older;
+    older->newer = newer;
 }
 
 static bool change_count(struct counted *counted, size_t *seen, size_t count)
@@ -222,14 +223,14 @@ void tenon_release(void *body)
 
 void close_all_counted(void)
 {
-    for (struct counted *closed = NULL, *next;; closed = next) {
+    for (struct counted *closed = &all_counted, *next;; closed = next) {
         platform_enter_monitor();
-        if ((next = closed ? closed->older : newest_counted))
+        if ((next = closed->older) != &all_counted)
             next->references++;
         platform_leave_monitor();
-        if (closed)
+        if (closed != &all_counted)
             tenon_release(handle_after(closed)->body);
-        if (!next)
+        if (next == &all_counted)
             return;
         close_counted(next, false);
     }
@@ -237,7 +238,7 @@ void close_all_counted(void)
 
 static void start_child(void)
 {
-    for (struct counted *counted = newest_counted; counted; counted = counted->older)
+    for (struct counted *counted = all_counted.older; counted != &all_counted; counted = counted->older)
         forget_lost_uses(counted);
     platform_reset_monitor();
 }

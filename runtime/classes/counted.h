@@ -59,20 +59,22 @@ extern const tenon_shape adopted_shape;
 
 /* counted.c */
 
-/* The end of a list of them all, for exit and fork(). */
-extern TENON_HIDDEN struct counted *newest_counted;
+/* No handle, but the head of a ring of them all, for exit and fork(). Its `older` is the newest. */
+extern TENON_HIDDEN struct counted all_counted;
 
 /* Any body has this much room, since clearing it costs less than a call would. */
 enum { LEAST_BODY = PLATFORM_CHECKS_ADDRESSES ? 0 : 32 };
 
-/* Gives a handle its first reference, its serial number and its place in the list. */
+/* Gives a handle its first reference, its serial number and its place in the ring. */
 static TENON_ALWAYS_INLINE void list_counted(struct counted *counted, struct b_class *class)
 {
+    struct counted *older = all_counted.older;
+
     atomic_init(&counted->references, 1);
     handle_after(counted)->id = ++class->instances;
-    if ((counted->older = newest_counted))
-        newest_counted->newer = counted;
-    newest_counted = counted;
+    counted->older = older;
+    counted->newer = &all_counted;
+    older->newer = all_counted.older = counted;
 }
 
 static TENON_ALWAYS_INLINE bool has_spare(const struct b_class *class)
@@ -91,7 +93,6 @@ static TENON_ALWAYS_INLINE void *take_spare(struct b_class *class)
 
     class->spares = counted->older;
     class->room_for_spares++;
-    counted->newer = NULL;
     atomic_init(&counted->pins, 0);
     atomic_init(&counted->lock, 0);
     handle->closed = 0;

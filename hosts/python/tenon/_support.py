@@ -182,6 +182,12 @@ def as_method(function: Callable[..., Any]) -> object:
     return partialmethod(function)
 
 
+def call_class(cls: type, values: list[Any], names: tuple[str, ...] | None) -> Any:
+    """The last of the values have those names."""
+    count = len(values) - len(names or ())
+    return type.__call__(cls, *values[:count], **dict(zip(names or (), values[count:])))
+
+
 def reduce_library(path: str) -> tuple[Any, ...]:
     if path == PACKAGE:
         from importlib import import_module

@@ -168,18 +168,14 @@ int call_maker(lua_State *L)
     bool is_new = tenon_direct_keep(&call, body);
 
     tenon_direct_clear(&call);
-    if (TENON_UNLIKELY(!is_new)) {
-        if (lua_rawgetp(L, lua_upvalueindex(PROXIES), tenon_identity_of(result)) != LUA_TNIL) {
-            tenon_counted_release(body);
-            return 1;
-        }
-        lua_pop(L, 1);
+    if (TENON_UNLIKELY(!is_new) && find_proxy(L, lua_upvalueindex(PROXIES), result)) {
+        tenon_counted_release(body);
+        return 1;
     }
     *proxy = (struct proxy){&proxy_signature, result, NULL, body};
     lua_pushvalue(L, lua_upvalueindex(MADE_METATABLE));
     lua_setmetatable(L, -2);
-    lua_pushvalue(L, -1);
-    lua_rawsetp(L, lua_upvalueindex(PROXIES), tenon_identity_of(result));
+    enter_proxy(L, lua_upvalueindex(PROXIES), result);
     return 1;
 }
 

@@ -243,6 +243,22 @@ void push_cache(lua_State *L, const void *key, bool is_weak);
 void push_proxies(lua_State *L);
 const tenon_ref *ref_of_proxy(lua_State *L, int index);
 
+/* These use that table, at `proxies`. Its keys are numbers where they can be, since the collector
+ * goes through an array much faster. The first pushes the value's proxy and gives true, or else
+ * pushes nothing; the second enters the one that is on top of the stack. */
+bool find_proxy(lua_State *L, int proxies, tenon_value value);
+
+static TENON_ALWAYS_INLINE void enter_proxy(lua_State *L, int proxies, tenon_value value)
+{
+    unsigned number = tenon_number_of(value);
+
+    lua_pushvalue(L, -1);
+    if (TENON_LIKELY(number))
+        lua_rawseti(L, proxies, number);
+    else
+        lua_rawsetp(L, proxies, tenon_identity_of(value));
+}
+
 /* handles.c: fills the metatable on top of the stack, inside run_locked(). */
 void add_members(lua_State *L, tenon_value class);
 

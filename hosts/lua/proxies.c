@@ -174,17 +174,26 @@ void push_metatable(lua_State *L, tenon_value class)
     lua_remove(L, -2);
 }
 
+bool find_proxy(lua_State *L, int proxies, tenon_value value)
+{
+    unsigned number = tenon_number_of(value);
+
+    if ((number ? lua_rawgeti(L, proxies, number)
+                : lua_rawgetp(L, proxies, tenon_identity_of(value))) != LUA_TNIL)
+        return true;
+    lua_pop(L, 1);
+    return false;
+}
+
 /* Pushes the value's proxy, or gives false. It never allocates, unless there has been none yet. */
 static bool push_known_proxy(lua_State *L, tenon_value value)
 {
     luaL_checkstack(L, 12, NULL);
     push_proxies(L);
 
-    bool is_known = lua_rawgetp(L, -1, tenon_identity_of(value)) != LUA_TNIL;
+    bool is_known = find_proxy(L, -1, value);
 
-    lua_replace(L, -2);
-    if (!is_known)
-        lua_pop(L, 1);
+    lua_remove(L, is_known ? -2 : -1);
     return is_known;
 }
 
@@ -200,20 +209,18 @@ static void push_new_proxy(lua_State *L, tenon_value value, void *counted)
     push_metatable(L, type ? tenon_handle_class(type) : tenon_class_of(value));
 
     /* A finaliser may have made one meanwhile. */
-    if (lua_rawgetp(L, -3, tenon_identity_of(value)) != LUA_TNIL) {
+    if (find_proxy(L, -3, value)) {
         lua_replace(L, -4);
         lua_pop(L, 2);
         return;
     }
-    lua_pop(L, 1);
     *proxy = (struct proxy){&proxy_signature, value, NULL, counted};
     lua_setmetatable(L, -2);
     if (counted)
         tenon_counted_retain(counted);
     else if (!(proxy->ref = tenon_ref_new(value)))
         raise_latest_error(L);
-    lua_pushvalue(L, -1);
-    lua_rawsetp(L, -3, tenon_identity_of(value));
+    enter_proxy(L, lua_gettop(L) - 1, value);
     lua_replace(L, -2);
 }
 

@@ -40,6 +40,10 @@ TENON_API bool tenon_from_counted(void *body, tenon_value *out);
 /* A new reference to the counted handle that `value` is; NULL for any other value. */
 TENON_API void *tenon_counted_of(tenon_value value);
 
+/* Most counted handles have a number that no other has until they are freed. Numbers start at 1 and
+ * are used again, so they can index an array. It is 0 for any other handle, value or slot. */
+TENON_API unsigned tenon_number_of(tenon_value value);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,1 +1,1 @@
-target_sources(tenon_core PRIVATE class.c counted.c handle.c object.c uses.c)
+target_sources(tenon_core PRIVATE class.c counted.c handle.c object.c slabs.c uses.c)

@@ -49,6 +49,7 @@ struct b_class {
     bool has_parallel_writer; /* A parallel function takes one that is not `const`. */
     struct counted *spares;   /* Freed ones, kept while the process has one thread. */
     size_t room_for_spares;
+    struct slab *open_slabs;
 
     /* What calling the class calls; its `owner` is the class. If NULL, a call just makes an object.
      */

@@ -38,23 +38,33 @@ static size_t alignment_for(size_t size)
     return Min(Max(size & -size, _Alignof(struct b_handle)), TENON_HANDLE_ALIGNMENT);
 }
 
+static struct counted *allocate_large(size_t size, size_t alignment)
+{
+    struct counted *counted = platform_allocate_aligned(size, alignment);
+
+    return counted ? memset(counted, 0, size) : NULL;
+}
+
 void *allocate_counted(struct b_class *class)
 {
+    /* AddressSanitizer has to see each one come and go. */
+    enum { LARGEST_CELL = PLATFORM_CHECKS_ADDRESSES ? 0 : 512 };
     enum { MOST_SPARE_BYTES = PLATFORM_CHECKS_ADDRESSES ? 0 : 64 * 1024 };
     size_t body_size = class->handle_type->size;
     size_t size = sizeof(struct counted) + sizeof(struct b_handle) + Max(body_size, LEAST_BODY);
-    struct counted *counted = platform_allocate_aligned(size, alignment_for(body_size));
+    struct counted *counted = NULL;
 
-    if (!counted)
+    if (size > LARGEST_CELL && !(counted = allocate_large(size, alignment_for(body_size))))
         return NULL;
-    memset(counted, 0, size);
-    *handle_after(counted) = (struct b_handle){&adopted_shape, 0, class, 0, -1};
     lock_list();
-    if (class->instances == 0)
-        class->room_for_spares = MOST_SPARE_BYTES / size;
-    list_counted(counted, class);
+    if (counted || (counted = take_cell(class, size + -size % _Alignof(struct b_handle)))) {
+        if (class->instances == 0)
+            class->room_for_spares = MOST_SPARE_BYTES / size;
+        *handle_after(counted) = (struct b_handle){&adopted_shape, 0, class, 0, -1};
+        list_counted(counted, class);
+    }
     unlock_list();
-    return handle_after(counted)->body;
+    return counted ? handle_after(counted)->body : NULL;
 }
 
 void *tenon_new_counted(const tenon_handle_type *type)
@@ -66,11 +76,18 @@ void *tenon_new_counted(const tenon_handle_type *type)
 
 static TENON_NOINLINE void free_memory(struct counted *counted)
 {
-    free(counted->stripes);
-    platform_free_aligned(counted);
+    if (counted->stripes)
+        free(counted->stripes);
+    if (!counted->slab) {
+        platform_free_aligned(counted);
+        return;
+    }
+    lock_list();
+    return_cell(counted);
+    unlock_list();
 }
 
-/* malloc() and free() would be half of the cost of a small handle. */
+/* A spare needs next to nothing done to it. */
 static TENON_ALWAYS_INLINE void spare_or_free(struct counted *counted)
 {
     struct b_class *class = handle_after(counted)->class;

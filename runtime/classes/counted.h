@@ -15,18 +15,20 @@ enum { STRIPED = 4, WATCHED = 8, CLOSING = 16, CLAIMED = 32 };
 
 struct counted {
     atomic_size_t references;
-    atomic_int pins;
     struct tenon_task task; /* Its cleanup, while that waits for the runtime's lock. */
+    struct slab *slab;      /* NULL if its memory is from malloc(). */
 
     /* The monitor guards these. */
     struct counted *older, *newer;
     int waiting, waiting_to_write;
 
+    atomic_int pins;
+
     /* The runtime's lock guards these. */
-    bool is_marked;
-    bool is_reachable;   /* One of the heap's references is for values that may still be used. */
-    int heap_references; /* That one, and those whose finalizers are due. */
     int depth;           /* Of the holder's calls. */
+    int heap_references; /* One while it is reachable, and those whose finalizers are due. */
+    bool is_reachable;   /* By values that may still be used. */
+    bool is_marked;
 
     /* Each is set once. An abandoned handle's last reference has been released, and stands only
      * until the collector frees it. */
@@ -35,7 +37,7 @@ struct counted {
     /* Every use reads these, so they share a cache line with the handle and not with the counts. */
     _Atomic(struct stripe *) stripes;
     atomic_uintptr_t holder; /* The thread whose ordinary function is using it, or 0. */
-    unsigned padding;
+    unsigned number;  /* tenon_number_of(). */
     atomic_uint lock; /* tenon_lock_of(). */
 };
 
@@ -109,6 +111,10 @@ void free_counted(struct counted *counted);
 
 /* Newest first, whoever holds them. It needs no lock. */
 void close_all_counted(void);
+
+/* slabs.c. Call these in the monitor. The first gives zeros, but for `slab` and `number`; or NULL. */
+struct counted *take_cell(struct b_class *class, size_t size);
+void return_cell(const struct counted *counted);
 
 /* uses.c */
 

@@ -178,7 +178,10 @@ bool tenon_host_should_collect(void)
 {
     static struct gauge gauge;
     static bool is_being_read;
+    static int allowed; /* Readings that have been taken in advance, for a lone thread. */
 
+    if (TENON_HAS_ONE_THREAD && --allowed >= 0)
+        return false;
     if (!TENON_HAS_ONE_THREAD && __atomic_test_and_set(&is_being_read, __ATOMIC_ACQUIRE))
         return false;
 
@@ -186,6 +189,8 @@ bool tenon_host_should_collect(void)
 
     if (gauge.memory.weight)
         __atomic_fetch_add(&bytes_suspected, gauge.memory.weight, __ATOMIC_RELAXED);
+    if (TENON_HAS_ONE_THREAD)
+        allowed = is_short || gauge.memory.weight_lasts ? 0 : skip_idle_readings(&gauge);
     __atomic_clear(&is_being_read, __ATOMIC_RELEASE);
     return is_short;
 }
@@ -198,7 +203,7 @@ size_t tenon_take_memory_gained(void)
         bytes = __atomic_exchange_n(&bytes_suspected, 0, __ATOMIC_RELAXED);
 
     /* A parallel call must not wait, and the rest will keep. */
-    if (tenon_try_enter()) {
+    if ((!TENON_HAS_ONE_THREAD || bytes_gained) && tenon_try_enter()) {
         bytes += bytes_gained;
         bytes_gained = 0;
         tenon_leave();

@@ -49,6 +49,11 @@ bool tenon_from_counted(void *body, tenon_value *out)
     return true;
 }
 
+unsigned tenon_number_of(tenon_value value)
+{
+    return tenon_is_counted_value(value) ? counted_of(HandleBlk(value).body)->number : 0;
+}
+
 void *tenon_counted_of(tenon_value value)
 {
     if (!tenon_is_counted_value(value))

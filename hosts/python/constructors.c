@@ -1,8 +1,9 @@
 /* Calling a handle's class.
  *
- * Python packs the arguments of a class into a tuple, and then calls its __new__ and __init__, which
- * costs more than making the handle. A class with a vectorcall is spared that. The stable ABI has no
- * way to give it one before 3.14, so that is stored in place, where the layout is as expected. */
+ * Python packs the arguments of a class into a tuple, and then calls its __new__ and __init__,
+ * which costs more than making the handle. A class with a vectorcall is spared that. The stable ABI
+ * has no way to give it one before 3.14, so that is stored in place, where the layout is as
+ * expected. */
 #include "hosts/python/host.h"
 
 struct plain_type {
@@ -28,7 +29,8 @@ static TENON_ALWAYS_INLINE PyObject *construct(const struct constructor *constru
                                                PyObject *const *args, Py_ssize_t n_positional,
                                                PyObject *keywords)
 {
-    PyObject *made = constructor->call((PyObject *)&constructor->bound, args, n_positional, keywords);
+    PyObject *made =
+        constructor->call((PyObject *)&constructor->bound, args, n_positional, keywords);
 
     if (TENON_LIKELY(made != Py_NotImplemented))
         return made;

@@ -199,7 +199,8 @@ extern PyTypeObject *proxy_type;
 PyObject *make_proxy(tenon_value value);
 
 /* These three need no lock. */
-struct proxy *allocate_proxy(const struct class *class); /* Which may be NULL, after an exception. */
+struct proxy *
+allocate_proxy(const struct class *class); /* Which may be NULL, after an exception. */
 PyObject *close_counted_proxy(PyObject *proxy, PyObject *args);
 bool hold_as_value(struct proxy *proxy);
 
@@ -439,7 +440,8 @@ extern struct spare_proxies {
 
 static TENON_ALWAYS_INLINE struct proxy *take_spare_proxy(const struct class *class)
 {
-    return (void *)PyObject_Init((PyObject *)spare_proxies.dead[--spare_proxies.count], class->type);
+    return (void *)PyObject_Init((PyObject *)spare_proxies.dead[--spare_proxies.count],
+                                 class->type);
 }
 
 const struct class *class_of(tenon_value runtime_class); /* Which may be null. */

@@ -95,8 +95,8 @@ size_t take_roles(struct class *class, const tenon_library *library, const tenon
 
         if (role == TENON_ROLE_CONSTRUCTOR) {
             count += take_constructor(&class->constructor, class->roles[role], &slots[count]);
-        } else if (role != TENON_ROLE_INDEX || tenon_is_integer_kind(key) || key == TENON_KIND_C_INTEGER ||
-            key == TENON_KIND_INTEGER) {
+        } else if (role != TENON_ROLE_INDEX || tenon_is_integer_kind(key) ||
+                   key == TENON_KIND_C_INTEGER || key == TENON_KIND_INTEGER) {
             slots[count++] = slot_of[role];
         } else {
             slots[count++] = (PyType_Slot){Py_mp_subscript, by_key};

@@ -99,6 +99,17 @@ static TENON_ALWAYS_INLINE tenon_outcome tenon_retry_row(tenon_direct *call, ten
     return outcome;
 }
 
+/* Whether no handle among these ready arguments is in use, for a lone thread. */
+static TENON_ALWAYS_INLINE bool tenon_are_idle(const tenon_declared *types, int count,
+                                               const tenon_value *args)
+{
+    TENON_UNROLLED
+    for (int i = 0; i < count; i++)
+        if (types[i].kind == TENON_KIND_HANDLE && *tenon_lock_of(tenon_body_of(args[i])))
+            return false;
+    return true;
+}
+
 /* What follows is given the stem of some names that rtt has defined for a function: STEM_signature,
  * STEM_takes and STEM_gives, and the constants STEM_arity, STEM_has_rest and STEM_columns. */
 
@@ -151,16 +162,51 @@ static TENON_ALWAYS_INLINE tenon_outcome tenon_retry_row(tenon_direct *call, ten
     if (!TENON_HAS_HEAP)     \
     return TENON_OUTCOME(TENON_ERROR)
 
+#define TENON_RUN_BOXED(stem, body)            \
+    TENON_OPEN_BOXED(stem);                    \
+    if (stem##_columns == 0)                   \
+        tenon_lend_room(&_call, stem##_gives); \
+    TENON_CLOSE_BOXED(stem, body(&_call, _args, _argc, _out.slots))
+
 #define TENON_BOXED_CALL(stem, body)                                                       \
     tenon_outcome stem##_boxed(TENON_CALL)                                                 \
     {                                                                                      \
         TENON_ONLY_WITH_HEAP;                                                              \
         TENON_UNLESS_READY(stem, true)                                                     \
         return tenon_retry_boxed(_callee, _args, _argc, _result, &stem##_signature, NULL); \
-        TENON_OPEN_BOXED(stem);                                                            \
-        if (stem##_columns == 0)                                                           \
-            tenon_lend_room(&_call, stem##_gives);                                         \
-        TENON_CLOSE_BOXED(stem, body(&_call, _args, _argc, _out.slots));                   \
+        TENON_RUN_BOXED(stem, body);                                                       \
+    }
+
+/* A leaf is a small parallel function that takes handles and calls nothing. With one thread,
+ * nothing else can happen while it runs, so it need not take the use of idle handles. Its entries
+ * are then straight lines with nothing to save, and leave any other case to the two above. */
+#define TENON_LEAF_BODY(stem, start, name, is_alone)          \
+    tenon_outcome stem##_##name(TENON_DIRECT)                 \
+    {                                                         \
+        return start(_call, _args, _argc, _result, is_alone); \
+    }
+
+#define TENON_UNLESS_ALONE(stem, are_values)                                                     \
+    if (TENON_UNLIKELY(!TENON_HAS_ONE_THREAD ||                                                  \
+                       !tenon_are_ready(stem##_takes, stem##_arity, stem##_has_rest, are_values, \
+                                        _args, _argc) ||                                         \
+                       !tenon_are_idle(stem##_takes, stem##_arity, _args)))
+
+#define TENON_DIRECT_LEAF(stem)                             \
+    tenon_outcome stem##_direct_leaf(TENON_DIRECT)          \
+    {                                                       \
+        TENON_UNLESS_ALONE(stem, false)                     \
+        return stem##_direct(_call, _args, _argc, _result); \
+        return stem##_alone(_call, _args, _argc, _result);  \
+    }
+
+#define TENON_BOXED_LEAF(stem)                               \
+    tenon_outcome stem##_boxed_leaf(TENON_CALL)              \
+    {                                                        \
+        TENON_ONLY_WITH_HEAP;                                \
+        TENON_UNLESS_ALONE(stem, true)                       \
+        return stem##_boxed(_callee, _args, _argc, _result); \
+        TENON_RUN_BOXED(stem, stem##_alone);                 \
     }
 
 #define TENON_BOXED_RESUME(stem, step) TENON_BOXED_STEP(stem, step, stem##_resume)

@@ -65,6 +65,7 @@ void rtt_emit_element_size(rtt_emitter *e);
 /* entries.c. The types come before a function's body, and the entries after it. */
 void rtt_emit_types(rtt_emitter *e);
 void rtt_emit_entries(rtt_emitter *e);
+bool rtt_is_leaf(const rtt_emitter *e); /* As tenon/entries.h defines one. */
 void rtt_emit_declared(rtt_emitter *e, const rtt_type *type);
 
 /* callbacks.c: their C functions, before the body; the signature's list; and one use. */

@@ -35,6 +35,11 @@ void rtt_emit_declared(rtt_emitter *e, const rtt_type *type)
     emit_declared(e, type, NULL, "");
 }
 
+static bool is_optional(const rtt_parameter *parameter)
+{
+    return parameter->fallback || (parameter->test && parameter->test->fallback);
+}
+
 static void emit_declared_parameter(rtt_emitter *e, const rtt_parameter *parameter)
 {
     const rtt_node *test = parameter->test;
@@ -45,7 +50,7 @@ static void emit_declared_parameter(rtt_emitter *e, const rtt_parameter *paramet
     emit_declared(
         e, type, test,
         arena_printf(e->definition->arena, "%s%s%s%s%s",
-                     parameter->fallback || (test && test->fallback) ? " | TENON_OPTIONAL" : "",
+                     is_optional(parameter) ? " | TENON_OPTIONAL" : "",
                      type->form == RTT_ARRAY_TYPE && !type->is_const ? " | TENON_WRITTEN" : "",
                      test && type->is_const ? " | TENON_CONST" : "",
                      test && test->exact ? " | TENON_EXACT" : "",
@@ -85,6 +90,28 @@ static bool has_batch(const rtt_definition *function)
     return function->parallel && function->role == TENON_ROLE_NONE &&
            rtt_declares_result(function) && function->pin_count == 0 && function->news.count == 0 &&
            function->callback_count == 0 && function->end < BATCH_INLINING;
+}
+
+static bool inlines_body(const rtt_definition *function)
+{
+    return function->end < CALL_INLINING && function->calls.count == 0;
+}
+
+bool rtt_is_leaf(const rtt_emitter *e)
+{
+    const rtt_definition *function = e->definition;
+    int required = 0;
+
+    for (size_t i = 0; i < function->parameters.count; i++) {
+        const rtt_parameter *parameter = function->parameters.items[i];
+
+        required += parameter->test && parameter->test->handle && !is_optional(parameter);
+    }
+    return function->parallel && required > 0 && required == function->pin_count &&
+           !function->makes_calls && !function->has_foreign_names && function->news.count == 0 &&
+           function->callback_count == 0 && !rtt_is_generator(function) &&
+           !rtt_is_aggregate(function) && !rtt_has_cleanup(function) && inlines_body(function) &&
+           !rtt_checks_memory(e);
 }
 
 static bool frame_may_move(const rtt_definition *function)
@@ -144,7 +171,8 @@ static void emit_signature(rtt_emitter *e)
     if (rtt_is_aggregate(function))
         rtt_write(&e->w, "    .start = %s,", rtt_first_entry(e));
     else
-        rtt_write(&e->w, "    .%s = rtt_typed_%s_direct,", is_generator ? "start" : "call", name);
+        rtt_write(&e->w, "    .%s = rtt_typed_%s_direct%s,", is_generator ? "start" : "call", name,
+                  rtt_is_leaf(e) ? "_leaf" : "");
     if (is_generator || rtt_is_aggregate(function))
         rtt_write(&e->w, " .frame_size = TENON_FRAME_SIZE(rtt_frame_%s),", name);
     rtt_write(&e->w, "\n");
@@ -171,7 +199,7 @@ static void begin_wrapper(rtt_emitter *e, const char *macro, bool inlines)
 
 static void emit_wrapper(rtt_emitter *e, const char *macro, const char *body)
 {
-    begin_wrapper(e, macro, e->definition->end < CALL_INLINING && e->definition->calls.count == 0);
+    begin_wrapper(e, macro, inlines_body(e->definition));
     rtt_write(&e->w, "%s%s)", body ? ", " : "", body ? body : "");
 }
 
@@ -192,6 +220,25 @@ static void emit_batch(rtt_emitter *e)
     rtt_write(&e->w, ")");
 }
 
+/* The entries that take the use of handles stay out of line, or the others would have to save
+ * registers for them. */
+static void emit_leaf_entries(rtt_emitter *e)
+{
+    const char *name = definition_name(e);
+
+    begin_wrapper(e, "LEAF_BODY", false);
+    rtt_write(&e->w, ", rtt_start_%s, alone, true)", name);
+    begin_wrapper(e, "LEAF_BODY", false);
+    rtt_write(&e->w, ", rtt_start_%s, using, false)", name);
+    begin_wrapper(e, "NOINLINE TENON_DIRECT_CALL", true);
+    rtt_write(&e->w, ", rtt_typed_%s_using)", name);
+    emit_wrapper(e, "DIRECT_LEAF", NULL);
+    emit_signature(e);
+    begin_wrapper(e, "NOINLINE TENON_BOXED_CALL", true);
+    rtt_write(&e->w, ", rtt_typed_%s_using)", name);
+    emit_wrapper(e, "BOXED_LEAF", NULL);
+}
+
 void rtt_emit_entries(rtt_emitter *e)
 {
     bool is_generator = rtt_is_generator(e->definition);
@@ -199,6 +246,10 @@ void rtt_emit_entries(rtt_emitter *e)
     if (rtt_is_aggregate(e->definition)) {
         emit_signature(e);
         emit_wrapper(e, "BOXED_AGGREGATE", NULL);
+        return;
+    }
+    if (rtt_is_leaf(e)) {
+        emit_leaf_entries(e);
         return;
     }
 

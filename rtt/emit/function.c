@@ -339,10 +339,16 @@ static void emit_start(rtt_emitter *e)
         rtt_write(&e->w, ";\nstatic void rtt_cleanup_%s(tenon_frame *)", name);
     rtt_write(&e->w, ";\n");
 
-    emit_heading(e, "start",
-                 rtt_is_generator(function) ? "TENON_START"
-                 : function->direct         ? "TENON_DIRECT"
-                                            : "TENON_CALL");
+    if (rtt_is_leaf(e)) {
+        start_line(e, function->name, "");
+        rtt_write(&e->w, "static tenon_outcome rtt_start_%s(TENON_DIRECT, bool _is_alone)", name);
+        open_function(e);
+    } else {
+        emit_heading(e, "start",
+                     rtt_is_generator(function) ? "TENON_START"
+                     : function->direct         ? "TENON_DIRECT"
+                                                : "TENON_CALL");
+    }
     if (rtt_is_generator(function))
         find_frame(e);
     else
@@ -362,6 +368,8 @@ static void emit_start(rtt_emitter *e)
         rtt_write(&e->w, " _header->cleanup = rtt_cleanup_%s;", name);
     if (function->direct && rtt_is_generator(function))
         rtt_write(&e->w, " tenon_direct_retain(_call);");
+    if (rtt_is_leaf(e))
+        rtt_write(&e->w, " if (_is_alone) return rtt_run_%s(_header, _result);", name);
     rtt_write(&e->w,
               rtt_is_generator(function) ? " TENON_BEGIN(%s);\n}\n"
                                          : " return %s(_header, _result);\n}\n",

@@ -178,7 +178,8 @@ void rtt_emit_function_entry(rtt_emitter *e)
 {
     const rtt_definition *function = e->definition;
     const char *name = definition_name(e);
-    const char *entry = function->direct ? arena_printf(function->arena, "rtt_typed_%s_boxed", name)
+    const char *entry = function->direct ? arena_printf(function->arena, "rtt_typed_%s_boxed%s",
+                                                        name, rtt_is_leaf(e) ? "_leaf" : "")
                                          : rtt_first_entry(e);
 
     rtt_end_line(&e->w);

@@ -95,7 +95,8 @@ static void make_in_heap(void *data)
 }
 
 /* The body that asks may be a parallel function's, which nothing may jump out of. */
-static TENON_NOINLINE void *from_heap(tenon_direct *call, size_t size, const tenon_handle_type *type)
+static TENON_NOINLINE void *from_heap(tenon_direct *call, size_t size,
+                                      const tenon_handle_type *type)
 {
     struct in_heap request = {size, type, NULL};
 

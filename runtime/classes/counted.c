@@ -255,7 +255,8 @@ void close_all_counted(void)
 
 static void start_child(void)
 {
-    for (struct counted *counted = all_counted.older; counted != &all_counted; counted = counted->older)
+    for (struct counted *counted = all_counted.older; counted != &all_counted;
+         counted = counted->older)
         forget_lost_uses(counted);
     platform_reset_monitor();
 }

@@ -37,8 +37,8 @@ struct counted {
     /* Every use reads these, so they share a cache line with the handle and not with the counts. */
     _Atomic(struct stripe *) stripes;
     atomic_uintptr_t holder; /* The thread whose ordinary function is using it, or 0. */
-    unsigned number;  /* tenon_number_of(). */
-    atomic_uint lock; /* tenon_lock_of(). */
+    unsigned number;         /* tenon_number_of(). */
+    atomic_uint lock;        /* tenon_lock_of(). */
 };
 
 _Static_assert((sizeof(struct counted) + sizeof(struct b_handle)) % TENON_HANDLE_ALIGNMENT == 0,
@@ -99,7 +99,8 @@ static TENON_ALWAYS_INLINE void *take_spare(struct b_class *class)
     atomic_init(&counted->lock, 0);
     handle->closed = 0;
     list_counted(counted, class);
-    return TENON_LIKELY(size <= LEAST_BODY) ? memset(handle->body, 0, LEAST_BODY) : memset(handle->body, 0, size);
+    return TENON_LIKELY(size <= LEAST_BODY) ? memset(handle->body, 0, LEAST_BODY)
+                                            : memset(handle->body, 0, size);
 }
 
 /* Runs the cleanup that the caller has claimed. If that needs the runtime's lock, it either waits,
@@ -112,7 +113,8 @@ void free_counted(struct counted *counted);
 /* Newest first, whoever holds them. It needs no lock. */
 void close_all_counted(void);
 
-/* slabs.c. Call these in the monitor. The first gives zeros, but for `slab` and `number`; or NULL. */
+/* slabs.c. Call these in the monitor. The first gives zeros, but for `slab` and `number`; or NULL.
+ */
 struct counted *take_cell(struct b_class *class, size_t size);
 void return_cell(const struct counted *counted);
 

@@ -1,8 +1,10 @@
-/* The memory of small counted handles, which are made 64 at a time and given out in order of address.
+/* The memory of small counted handles, which are made 64 at a time and given out in order of
+ * address.
  *
  * From malloc() they would lie among a host's own objects and scatter those, which makes the host's
  * collector several times slower once there are thousands. A slab also numbers its cells, so that a
  * host can find its object for a handle in an array. The monitor guards everything here. */
+#include <limits.h>
 #include <stdlib.h>
 
 #include "platform/memory.h"

@@ -16,6 +16,7 @@ import sys
 import threading
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
 
 import pytest
 from harness import BUILD, SOURCE, conda, python_host
@@ -343,3 +344,25 @@ def test_a_free_threaded_python_with_no_build_for_it_is_refused_cleanly(work):
                     ignore=shutil.ignore_patterns("*.cpython-*"))
     done = work.run(conda("free-threaded") / "bin/python", "-c", "import tenon")
     assert done.returncode == 1 and "ImportError: tenon needs" in done.stderr
+
+
+def test_a_class_takes_its_arguments_alike_however_it_is_called(lib):
+    for make in (lib.Squares, lambda *args, **named: type.__call__(lib.Squares, *args, **named)):
+        for _ in range(20):  # The first calls are timed, and take another path.
+            assert [len(made) for made in (make(), make(5), make(count=6))] == [3, 5, 6]
+        with pytest.raises(TypeError, match="unexpected keyword argument 'size'"):
+            make(size=1)
+        with pytest.raises(TypeError, match="at most 1"):
+            make(1, 2)
+
+
+def test_a_class_calls_an_init_or_a_new_that_is_put_on_it(lib, borrowing, work):
+    with mock.patch.object(lib.Squares, "__init__", return_value=None) as init:
+        assert (len(lib.Squares(4)), len(lib.Squares(count=5))) == (4, 5)
+    assert init.call_args_list == [mock.call(4), mock.call(count=5)]
+    assert len(lib.Squares(2)) == 2
+    assert work.output(sys.executable, "-c", f"""if True:
+        import tenon
+        Squares = tenon.load({str(borrowing)!r}).Squares
+        Squares.__new__ = lambda cls, *args, **named: (args, named)
+        print(Squares(1, 2, x=3))""", env=PYTHONPATH) == "((1, 2), {'x': 3})\n"

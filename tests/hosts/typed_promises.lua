@@ -200,6 +200,31 @@ function promise.a_counted_handle_is_one_value_and_is_released_with_its_proxy()
   equal(lib.unfinished(), 0)
 end
 
+function promise.each_handle_comes_back_as_its_own_proxy_while_others_come_and_go()
+  local handles = {}
+  for round = 1, 6 do
+    for i = 1, 3000, round % 3 + 1 do handles[i] = nil end
+    collectgarbage()
+    for i = 1, 3000 do
+      handles[i] = handles[i] or lib.squares(i)
+      assert(rawequal(handles[i]:grow(), handles[i]))
+      assert(#handles[i] > i and #handles[i] <= i + round)
+      if i % 100 == 0 then assert(rawequal(lib.same(handles[i]), handles[i])) end
+    end
+  end
+  local large = lib.in_fields()
+  assert(rawequal(lib.same(large), large))
+end
+
+function promise.a_method_that_calls_nothing_refuses_what_any_other_does()
+  local squares = lib.squares(2)
+  raises("must be a Squares handle", squares.grow, lib.in_fields())
+  raises("must be a Squares handle", squares.grow)
+  raises("at most 1", squares.grow, squares, 1)
+  squares:close()
+  raises("closed", squares.grow, squares)
+end
+
 function promise.a_loop_that_a_finaliser_began_outlives_its_handles_proxy()
   local loop
   setmetatable({ lib.squares(2) }, { __gc = function(self) loop = { self[1]:all() } end })

@@ -100,6 +100,52 @@ static void the_last_release_cleans_up_at_once(void **state)
     assert_int_equal(cleanups, 1);
 }
 
+/* More than a class keeps as spares, so that slabs are emptied and filled again. */
+static void *churn(void *unused)
+{
+    enum { MANY = 1500 };
+    struct account *accounts[MANY] = {0};
+    int cleaned = 0, made = 0;
+
+    for (int stride = 1; stride <= 6; stride++) {
+        for (int i = 0; i < MANY; i += stride % 3 + 1)
+            tenon_counted_release(accounts[i]), accounts[i] = NULL;
+        for (int i = 0; i < MANY; i++) {
+            if (accounts[i])
+                continue;
+
+            struct account *account = accounts[i] = tenon_new_counted(type);
+
+            REQUIRE(!account->balance && !account->cleanups && !tenon_counted_is_closed(account));
+            REQUIRE(*tenon_lock_of(account) == 0 && (uword)account % sizeof *account == 0);
+            *account = (struct account){.balance = ++made, .cleanups = &cleaned};
+            if (i % 7 == 0)
+                tenon_counted_close(account);
+        }
+
+        bool is_taken[2 * THREADS * MANY] = {0};
+
+        for (int i = 0; i < MANY; i++) {
+            unsigned number = tenon_number_of(tenon_handle_slot(accounts[i]));
+
+            REQUIRE(number < sizeof is_taken && !is_taken[number]);
+            is_taken[number] = number > 0;
+        }
+    }
+    for (int i = 0; i < MANY; i++)
+        tenon_counted_release(accounts[i]);
+    REQUIRE(cleaned == made);
+    return unused;
+}
+
+static void memory_and_numbers_are_used_again_by_one_handle_at_a_time(void **state)
+{
+    (void)state;
+    assert_int_equal(tenon_number_of(tenon_from_integer(1)), 0);
+    churn(NULL);
+    in_threads(churn);
+}
+
 static void closing_waits_for_every_use_and_pin(void **state)
 {
     tenon_use uses[3];
@@ -413,6 +459,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(the_last_release_cleans_up_at_once),
+        TEST(memory_and_numbers_are_used_again_by_one_handle_at_a_time),
         TEST(closing_waits_for_every_use_and_pin),
         TEST(readers_never_meet_a_writer_in_any_order_of_handles),
         TEST(ordinary_functions_exclude_parallel_ones),

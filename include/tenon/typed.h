@@ -348,9 +348,14 @@ static TENON_ALWAYS_INLINE tenon_value tenon_float_slot(float x)
         _reply;                           \
     })
 
-/* It goes by way of an integer, or a compiler would warn that testing it is pointless. */
+/* The function itself, so that `&f` is the same as `f`; or none. It goes by way of a call, or a
+ * compiler would warn that testing it is pointless. */
+static TENON_ALWAYS_INLINE uword tenon_function_for(const void *context, uword function)
+{
+    return context ? function : 0;
+}
 #define TENON_FUNCTION_FOR(context, function) \
-    ((__typeof__(&function))((context) ? (uword)function : 0))
+    (*(__typeof__(&function))tenon_function_for(context, (uword)function))
 
 static inline void tenon_stop_listening(tenon_direct *const *outer)
 {

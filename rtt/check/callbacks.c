@@ -1,5 +1,7 @@
 /* Checks a function that takes typed callbacks. Each is bound on the C stack, for the one step that
  * such a call has, and can run only where that call could end. */
+#include <string.h>
+
 #include "rtt/check/check.h"
 
 static void check_header(const rtt_definition *function)
@@ -18,15 +20,28 @@ static void check_header(const rtt_definition *function)
                  name->name->text);
 }
 
-/* Whether the name at `at` is only being tested, as an optional one is. */
-static bool is_tested(const rtt_definition *function, int at)
+static bool is_test(int kind)
 {
-    int before = rtt_kind_at(function, at - 1), after = rtt_kind_at(function, at + 1);
-    rtt_word keyword = before == '(' ? rtt_word_at(function, at - 2) : WORD_NONE;
+    return kind == RTT_AND || kind == RTT_OR || kind == RTT_EQUAL || kind == RTT_NOT_EQUAL;
+}
 
-    return before == '!' || before == RTT_AND || before == RTT_OR || after == '?' ||
-           after == RTT_AND || after == RTT_OR || after == RTT_EQUAL || after == RTT_NOT_EQUAL ||
-           keyword == WORD_IF;
+/* Whether the name at `at` is only called, or tested, as an optional one is, or cast to void. */
+static bool stays_here(const rtt_definition *function, int at)
+{
+    int first = at - 1, end = at + 1;
+
+    while (rtt_kind_at(function, first) == '*' ||
+           (rtt_kind_at(function, first) == '(' && rtt_kind_at(function, end) == ')'))
+        end += rtt_kind_at(function, first--) == '(';
+
+    int before = rtt_kind_at(function, first), after = rtt_kind_at(function, end);
+    rtt_word keyword = rtt_word_at(function, first);
+
+    if (before == RTT_IDENTIFIER && !rtt_is_statement_word(keyword) && end > at + 1)
+        return !strcmp(rtt_text_at(function, first), "assert");
+    return after == '(' || after == '?' || is_test(after) || before == '!' || is_test(before) ||
+           keyword == WORD_IF || keyword == WORD_WHILE ||
+           (before == ')' && !strcmp(rtt_text_at(function, first - 1), "void"));
 }
 
 static bool is_unlocked(const rtt_definition *function, int at)
@@ -48,8 +63,7 @@ static void check_use(const rtt_definition *function, const rtt_parameter *callb
     else if (is_unlocked(function, at))
         rtt_error(function->unit, token,
                   "'%s' cannot be used in 'unlocked': make the function 'parallel' instead", name);
-    else if (!callback->prototype->context && rtt_kind_at(function, at + 1) != '(' &&
-             !is_tested(function, at))
+    else if (!callback->prototype->context && !stays_here(function, at))
         rtt_error(function->unit, token,
                   "'%s' can only be called here: to pass it on, give it a parameter 'void *data', "
                   "and pass that with it",

@@ -100,16 +100,16 @@ void rtt_emit_callback(rtt_emitter *e, const rtt_node *use)
     const char *context = rtt_spelling(callback->meanings[RTT_AS_DESCRIPTOR]);
 
     rtt_emit_at(e, use->first);
-    if (use->end == use->first + 1) {
+    if (use->end == use->number) {
         rtt_write(&e->w, "TENON_FUNCTION_FOR(%s, %s)", context, stem_of(e, callback));
         return;
     }
     rtt_write(&e->w, "%s(%s, %s", callback->type.c_type ? "TENON_ASK" : "TENON_TELL", context,
               stem_of(e, callback));
     e->w.held++;
-    rtt_emit_range(e, use, use->first + 1, use->end - 1);
+    rtt_emit_range(e, use, use->number, use->end - 1);
     e->w.held--;
     if (!callback->prototype->context)
-        rtt_write(&e->w, "%s%s", use->end > use->first + 3 ? ", " : "", context);
+        rtt_write(&e->w, "%s%s", use->end > use->number + 2 ? ", " : "", context);
     rtt_write(&e->w, "))");
 }

@@ -2,6 +2,8 @@
  * the RTL and the statements inside, and leaves the rest to the C compiler. */
 #include "rtt/parse/parser.h"
 
+enum { MOST_CALLEE_PREFIX = 8 }; /* of `(` and `*` before a callback's name */
+
 static int previous_kind(const rtt_parser *p, int at)
 {
     return at > 0 ? token_at(p, at - 1)->kind : RTT_END;
@@ -231,13 +233,36 @@ static void note_call(rtt_parser *p, int at, const rtt_symbol *symbol)
     }
 }
 
-static rtt_node *parse_callback(rtt_parser *p, rtt_parameter *callback)
+/* Parses the name of a typed callback, or a call of one, which may be spelt as `(*f)(x)`. Returns
+ * NULL unless one starts here. */
+static rtt_node *parse_callback(rtt_parser *p)
 {
+    int name = 0, open = 0;
+
+    if (p->definition.callback_count == 0)
+        return NULL;
+    for (; peek_kind(p, name) == '(' || peek_kind(p, name) == '*'; name++) {
+        open += peek_kind(p, name) == '(';
+        if (name == MOST_CALLEE_PREFIX)
+            return NULL;
+    }
+
+    rtt_symbol *symbol = peek_symbol(p, name);
+    int end = name + 1;
+
+    if (!symbol || !symbol->parameter || !symbol->parameter->prototype)
+        return NULL;
+    for (; open > 0 && peek_kind(p, end) == ')'; end++)
+        open--;
+    if (open > 0 || (name > 0 && peek_kind(p, end) != '('))
+        return NULL;
+
     rtt_node *node = begin_node(p, RTT_CALLBACK);
 
-    node->parameter = callback;
+    node->parameter = symbol->parameter;
+    p->definition.slots[p->at + name].symbol = symbol;
     p->definition.makes_calls = true;
-    p->at++;
+    node->number = p->at += end;
     if (peek_kind(p, 0) == '(')
         scan_group(p, node, false);
     return end_node(p, node);
@@ -254,7 +279,7 @@ static bool scan_name(rtt_parser *p, rtt_node *parent, unsigned stops)
     if (!is_member) {
         rtt_node *operand = word == WORD_NONE ? NULL : parse_rtl_operand(p);
 
-        if (operand)
+        if (operand || (operand = parse_callback(p)))
             return add_child(parent, operand);
         if (word == WORD_STRUCT || word == WORD_ENUM) {
             rtt_parse_tag(p, parent, &(rtt_specifiers){0});
@@ -268,8 +293,6 @@ static bool scan_name(rtt_parser *p, rtt_node *parent, unsigned stops)
         if (!symbol && p->context.code == RTT_IN_CLEANUP && may_be_variable(p))
             refuse_local_of_body(p);
         p->definition.slots[at].symbol = symbol;
-        if (symbol && symbol->parameter && symbol->parameter->prototype)
-            return add_child(parent, parse_callback(p, symbol->parameter));
         p->definition.has_foreign_names |= !symbol && word == WORD_NONE && p->after_foreign;
         if (word == WORD_ALLOCA && !symbol && p->context.code == RTT_IN_FUNCTION)
             vector_push(&p->scratch, &p->definition.allocas, at);
@@ -320,6 +343,7 @@ void rtt_scan_expression(rtt_parser *p, rtt_node *parent, unsigned stops)
 {
     bool after_operand = false;
     int open_conditionals = 0;
+    rtt_node *callback;
 
     for (int first = p->at;;) {
         int kind = peek_kind(p, 0);
@@ -337,8 +361,11 @@ void rtt_scan_expression(rtt_parser *p, rtt_node *parent, unsigned stops)
         case '(':
             if (stops & STOP_ARGUMENTS && p->at > first && at_last_arguments(p))
                 return;
-            scan_parenthesised(p, parent);
-            after_operand = false;
+            after_operand = (callback = parse_callback(p)) != NULL;
+            if (callback)
+                add_child(parent, callback);
+            else
+                scan_parenthesised(p, parent);
             continue;
         case '{':
             if (after_operand)

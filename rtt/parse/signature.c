@@ -79,14 +79,15 @@ rtt_type rtt_parse_parameter_type(rtt_parser *p)
         type.form = (p->at++, RTT_CALLBACK_TYPE);
     else if (peek_kind(p, 1) == RTT_IDENTIFIER || peek_kind(p, 1) == '*' || is_const)
         (void)(parse_string_type(p, &type) || parse_number(p, &type));
+    if (type.form != RTT_UNTYPED)
+        is_const |= accept_word(p, WORD_CONST);
     if (peek_kind(p, 1) == '(' && peek_kind(p, 2) == '*')
         rtt_fail(p->unit, peek(p, 2), "a callback needs no pointer: write 'double f(double x)'");
     if (type.form == RTT_NUMBER_TYPE && peek_kind(p, 1) == '(')
         type.form = RTT_CALLBACK_TYPE;
-    else if (type.form != RTT_CALLBACK_TYPE && type.form != RTT_UNTYPED && peek_kind(p, 1) == '(')
+    else if (type.form == RTT_UNTYPED ? peek_identifier(p, 1) && peek_kind(p, 2) == '('
+                                      : type.form != RTT_CALLBACK_TYPE && peek_kind(p, 1) == '(')
         rtt_fail(p->unit, token_at(p, at), "a callback returns bool, a C number or void");
-    if (type.form != RTT_UNTYPED)
-        is_const |= accept_word(p, WORD_CONST);
     if (type.form != RTT_UNTYPED && peek_kind(p, 0) == '*')
         rtt_fail(p->unit, peek(p, 0),
                  "a parameter cannot be a pointer: write 'text s[n]', 'bytes b[n]', 'const %s "
@@ -106,7 +107,7 @@ rtt_type rtt_parse_prototype_type(rtt_parser *p)
     int at = p->at;
     bool is_const = accept_word(p, WORD_CONST);
 
-    if (!parse_string_type(p, &type) && !parse_number(p, &type))
+    if (peek_is(p, 0, "void") || (!parse_string_type(p, &type) && !parse_number(p, &type)))
         rtt_expected(p, "bool, a C number type, text, bytes, or 'void *' and a name");
     is_const |= accept_word(p, WORD_CONST);
     accept_token(p, RTT_IDENTIFIER);

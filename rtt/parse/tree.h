@@ -110,7 +110,7 @@ typedef enum rtt_node_kind {
     RTT_TEST,        /* test:type(subject, fallback, destination) */
     RTT_NEW,         /* symbol is the handle type */
     RTT_CALLABLE,    /* `number` is where the function's name is */
-    RTT_CALLBACK,    /* the name of a typed one, and any arguments; `parameter` is that */
+    RTT_CALLBACK,    /* a typed one, which is `parameter`; any arguments start at `number` */
     RTT_LITERAL,     /* a compound one; `number` is its `{`, and `target` the block it lasts for */
     RTT_VALUE,       /* a descriptor, or a form such as C_integer e; the children are operands */
     RTT_ROW,         /* the children are values */

@@ -8,6 +8,7 @@
 #include "runtime/call/errors.h"
 #include "runtime/call/lock.h"
 #include "runtime/direct/direct.h"
+#include "runtime/heap/stacks.h"
 
 struct binding {
     bool has_failed; /* Plugins read this, so it stays first. A stray thread may set it. */
@@ -229,6 +230,11 @@ tenon_outcome tenon_bind_callbacks(tenon_direct *call, const struct descrip *arg
     struct binding bindings[count];
     struct bound_call whole = {.record = call, .bindings = bindings, .thread = &listener};
 
+    /* A host's own limit on recursion does not allow for these frames. */
+    if (TENON_UNLIKELY(is_own_stack_spent())) {
+        record_set_error(call, 311, NULL);
+        return TENON_OUTCOME(TENON_ERROR);
+    }
     for (int i = 0; i < count; i++) {
         int qualifiers = call->signature->parameters[i].qualifiers;
 

@@ -30,16 +30,28 @@ static const char *floor_of(struct platform_stack stack)
     return stack.low + Min(MARGIN, (stack.high - stack.low) / 4);
 }
 
+static struct platform_stack own_stack(void)
+{
+    if (!thread_stack.high) {
+        thread_stack = platform_thread_stack();
+        safe_floor = floor_of(thread_stack);
+    }
+    return thread_stack;
+}
+
+bool is_own_stack_spent(void)
+{
+    const char *here = __builtin_frame_address(0);
+
+    return is_on(own_stack(), here) && here < safe_floor;
+}
+
 static struct platform_stack stack_around(const char *here)
 {
     /* All that is assumed of a stack that the host made itself, such as a fiber's. */
     enum { FOREIGN_STACK_BYTES = 64 << 10 };
 
-    if (!thread_stack.high) {
-        thread_stack = platform_thread_stack();
-        safe_floor = floor_of(thread_stack);
-    }
-    if (is_on(thread_stack, here))
+    if (is_on(own_stack(), here))
         return thread_stack;
     if (running_side && is_on(running_side->fiber.stack, here))
         return running_side->fiber.stack;

@@ -20,6 +20,9 @@ static inline const void *this_thread(void)
 
 bool measure_stack(void);
 
+/* For a call that may not have the lock, and so cannot ask about any other stack. */
+bool is_own_stack_spent(void);
+
 /* tenon_check_stack(), but it leaves its error pending instead of throwing it. */
 static inline bool has_stack(void)
 {

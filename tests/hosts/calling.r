@@ -1,4 +1,5 @@
 /* Functions that take typed callbacks. */
+#include <assert.h>
 #include <pthread.h>
 
 function summed(int64_t f(int64_t i), int64_t n) returns int64_t parallel
@@ -30,6 +31,25 @@ function first(bool is_wanted(int n)) returns int parallel
 
         while (!is_wanted(n))
             n++;
+        return n;
+    }
+end
+
+#define APPLY(function, ...) (function)(__VA_ARGS__)
+
+"The same, in the other ways that C is written."
+function spelt(bool is_wanted(int n, void *data), int const next(int n), void spare(void) = NULL)
+    returns int parallel
+    body {
+        bool (*same)(int, void *) = &is_wanted;
+        int n = 0;
+
+        assert(next);
+        (void)spare;
+        if (NULL != next && spare && same(n, data))
+            (spare)();
+        while (!(*is_wanted)(n, data))
+            n = APPLY(next, (*(next))(n));
         return n;
     }
 end

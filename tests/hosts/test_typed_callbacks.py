@@ -58,6 +58,14 @@ def test_one_context_serves_every_callback_of_a_call(python):
         assert lib.swapped(lambda: 1, lambda: 2) == 12""")
 
 
+def test_a_call_may_be_spelt_as_through_a_pointer(python):
+    python("""
+        seen = []
+        assert lib.spelt(lambda n: n > 4, lambda n: n + 1) == 6
+        assert lib.spelt(lambda n: True, abs, lambda: seen.append(1)) == 0 and seen == [1]
+        assert isinstance(raised(lib.spelt, lambda n: 1 / n, abs), ZeroDivisionError)""")
+
+
 def test_python_errors(python):
     python("""
         def refuses(kind, words, function, *args):
@@ -89,6 +97,21 @@ def test_python_errors(python):
         assert isinstance(raised(endless, 1), RecursionError)
         data = bytearray(b"ab")
         assert isinstance(raised(lib.checksum_after, data, data.clear), BufferError)""")
+
+
+def test_python_recursion_stops_short_of_the_end_of_the_stack(python):
+    python("""
+        import sys, threading
+        from concurrent.futures import ThreadPoolExecutor
+        sys.setrecursionlimit(10 ** 6)
+        threading.stack_size(2 << 20)
+        bag = lib.bag()
+        def parallel(n):
+            return lib.summed(parallel, 1)
+        def locked(n):
+            return bag.visit(locked)
+        for error in ThreadPoolExecutor(1).map(raised, [parallel, locked], [1, 1]):
+            assert isinstance(error, RecursionError), repr(error)""")
 
 
 def test_python_keeps_no_reference(python):

@@ -101,7 +101,8 @@ def test_each_call_of_a_join_has_its_own_arguments(db):
     assert rows(db, "select (select value from count_to(t.n)) from t") == [
         (1 if n else None,) for n in limits]
     db.execute("insert into t values (1.5)")
-    assert "must be an integer, not 1.5" in error(db, "select value from t, count_to(t.n)")
+    assert error(db, "select value from t, count_to(t.n)") == error(
+        db, "select value from count_to(1.5)")
 
 
 def test_columns_have_their_declared_types(db):

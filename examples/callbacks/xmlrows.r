@@ -1,9 +1,9 @@
 /* expat pushes a document into callbacks. Here it is pulled, a row at a time. Link with -lexpat. */
 #include <expat.h>
 
-/* `text` has that of each open element, after a NUL, which XML itself cannot hold.
- * `seen` was its length when an element last ended, so that no space is looked at twice. */
-struct reader { XML_Parser parser; char *only, *text; size_t length, room, seen; int depth; };
+/* `text` has that of each open element: the innermost's from `own`, and before that the `own` of its
+ * parent. `seen` was its length when an element last ended, so no space is looked at twice. */
+struct reader { XML_Parser parser; char *only, *text; size_t length, room, own, seen; int depth; };
 
 static void add_text(void *data, const char *text, int length)
 {
@@ -20,9 +20,10 @@ static void start(void *data, const char *tag, const char **pair)
 {
     struct reader *r = data;
     size_t end = r->text ? r->length : 0;
-    while (end > r->seen && isspace((unsigned char)r->text[end - 1])) end--;
-    if (end > 0 && !r->text[end - 1]) r->length = end; /* It only indents this one. */
-    add_text(r, "", 1);
+    while (end > r->seen && (unsigned char)r->text[end - 1] <= ' ') end--;
+    if (end == r->own) r->length = end; /* It only indents this one. */
+    add_text(r, (char *)&r->own, sizeof r->own);
+    r->own = r->seen = r->length;
     for (r->depth++; *pair && (!r->only || !strcmp(tag, r->only)); pair += 2)
         if (!yield(row(r->depth, tag, pair[0], pair[1]))) XML_StopParser(r->parser, XML_FALSE);
 }
@@ -30,12 +31,11 @@ static void start(void *data, const char *tag, const char **pair)
 static void finish(void *data, const char *tag)
 {
     struct reader *r = data;
-    size_t size = 0;
-    while (r->text && r->text[--r->length]) size++;
     if (!r->text || ((!r->only || !strcmp(tag, r->only)) &&
-                     !yield(row(r->depth, tag, nulldesc, string(size, r->text + r->length + 1)))))
+        !yield(row(r->depth, tag, nulldesc, string(r->length - r->own, r->text + r->own)))))
         XML_StopParser(r->parser, XML_FALSE);
-    r->seen = r->length, r->depth--;
+    r->seen = r->length = r->own - sizeof r->own, r->depth--;
+    if (r->text) memcpy(&r->own, r->text + r->length, sizeof r->own);
 }
 
 "Generates a row for each attribute of an element, and where it ends, one for its own text."

@@ -84,10 +84,11 @@ void rtt_emit_types(rtt_emitter *e)
     e->w.file = NULL;
 }
 
-/* Batches are of data, and each use of a handle would take its lock anyway. */
+/* Batches are of data, and each use of a handle would take its lock anyway. A stackful function's
+ * are filled by its yields. */
 static bool has_batch(const rtt_definition *function)
 {
-    return function->parallel && function->role == TENON_ROLE_NONE &&
+    return function->parallel && !function->stackful && function->role == TENON_ROLE_NONE &&
            rtt_declares_result(function) && function->pin_count == 0 && function->news.count == 0 &&
            function->callback_count == 0 && function->end < BATCH_INLINING;
 }

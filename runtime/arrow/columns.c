@@ -161,42 +161,115 @@ static void append_bit(uint8_t *bits, size_t at, bool truth)
     bits[at / 8] = (uint8_t)((at % 8 ? bits[at / 8] : 0) | truth << at % 8);
 }
 
-static bool store_span(struct ArrowArray *column, const tenon_declared *type, size_t row,
-                       size_t size, const char *bytes)
+/* With what a batch may already hold, this still fits Arrow's 32-bit offsets. */
+enum { LONGEST_SPAN = 2000 * 1000 * 1000 };
+
+const char arrow_no_memory[] = "in memory";
+
+static TENON_ALWAYS_INLINE uint64_t copy_word(char *to, const char *from, size_t at, size_t size)
 {
-    bool is_list = type->kind == TENON_KIND_ARRAY;
+    uint64_t word = 0;
+
+    memcpy(&word, from + at, size);
+    memcpy(to + at, &word, size);
+    return word;
+}
+
+/* Gives whether it is UTF-8. Most text is short and ASCII, and for that, one pass in words that may
+ * overlap takes half the time of a copy and a check. */
+static bool copy_text(char *to, const char *from, size_t size)
+{
+    uint64_t seen = 0;
+
+    if (size >= 8) {
+        for (size_t at = 0; at < size - 8; at += 8)
+            seen |= copy_word(to, from, at, 8);
+        seen |= copy_word(to, from, size - 8, 8);
+    } else if (size >= 4) {
+        seen = copy_word(to, from, 0, 4) | copy_word(to, from, size - 4, 4);
+    } else if (size > 0) {
+        seen = copy_word(to, from, 0, 1) | copy_word(to, from, size / 2, 1) |
+               copy_word(to, from, size - 1, 1);
+    }
+    return !(seen & 0x8080808080808080U) || tenon_is_utf8(from, (intptr_t)size);
+}
+
+/* These give what the slot has to be and is not, or NULL. */
+
+static TENON_NOINLINE const char *store_list(struct ArrowArray *column, int element, size_t row,
+                                             size_t size, const char *bytes)
+{
     int32_t *offsets = buffer_of(column, VALUES);
-    size_t width = is_list ? tenon_size_of_kind(type->element) : 1;
-    size_t first = (size_t)offsets[row], count = is_list ? size / width : size;
-    char *to = is_list ? grow(*column->children, VALUES, first * width + size)
-                       : grow(column, BYTES, first + size);
+    size_t width = tenon_size_of_kind(element), first = (size_t)offsets[row];
+    char *to = grow(*column->children, VALUES, first * width + size);
 
     if (!to)
-        return false;
-    if (is_list && type->element == TENON_KIND_BOOL)
-        for (size_t i = 0; i < count; i++)
+        return arrow_no_memory;
+    if (element == TENON_KIND_BOOL)
+        for (size_t i = 0; i < size; i++)
             append_bit((uint8_t *)to, first + i, bytes[i]);
     else if (size > 0)
         memcpy(to + first * width, bytes, size);
-    offsets[row + 1] = (int32_t)(first + count);
-    return true;
+    offsets[row + 1] = (int32_t)(first + size / width);
+    return NULL;
 }
 
-bool arrow_store(struct ArrowArray *column, const tenon_declared *type, size_t row,
-                 tenon_value slot)
+static const char *store_span(struct ArrowArray *column, const tenon_declared *type, size_t row,
+                              tenon_value slot)
 {
-    bool is_null = tenon_is_absent(slot);
+    size_t size = (size_t)slot.dword;
+
+    /* Only a direct entry has checked that it is a span. */
+    if (TENON_UNLIKELY(size > LONGEST_SPAN))
+        return slot.dword < 0 ? tenon_name_of_kind(type->kind)
+                              : "at most 2,000,000,000 bytes long, for Arrow";
+    if (type->kind == TENON_KIND_ARRAY)
+        return store_list(column, type->element, row, size, slot.vword.sptr);
+
+    int32_t *offsets = buffer_of(column, VALUES);
+    size_t first = (size_t)offsets[row];
+    char *to = grow(column, BYTES, first + size);
+
+    if (TENON_UNLIKELY(!to))
+        return arrow_no_memory;
+    offsets[row + 1] = (int32_t)(first + size);
+    if (type->kind == TENON_KIND_TEXT)
+        return copy_text(to + first, slot.vword.sptr, size) ? NULL : "valid UTF-8";
+    if (size > 0)
+        memcpy(to + first, slot.vword.sptr, size);
+    return NULL;
+}
+
+static const char *store(struct ArrowArray *column, const tenon_declared *type, size_t row,
+                         tenon_value slot)
+{
     char *values = buffer_of(column, VALUES);
 
-    if (TENON_UNLIKELY(is_null))
+    if (tenon_is_absent(slot)) {
         ((uint8_t *)buffer_of(column, VALIDITY))[row / 8] &= (uint8_t) ~(1U << row % 8);
+        slot.dword = 0;
+    }
     if (tenon_is_span_kind(type->kind))
-        return store_span(column, type, row, is_null ? 0 : (size_t)slot.dword, slot.vword.sptr);
+        return store_span(column, type, row, slot);
     if (type->kind == TENON_KIND_BOOL)
         append_bit((uint8_t *)values, row, slot.dword == TENON_YES);
     else
         tenon_pack(type->kind, slot, values + row * tenon_size_of_kind(type->kind));
-    return true;
+    return NULL;
+}
+
+TENON_FLATTEN const char *arrow_store_row(struct ArrowArray *batch, const tenon_declared *types,
+                                          size_t row, const tenon_value *slots, int *column)
+{
+    struct ArrowArray *columns = ((struct node *)batch->private_data)->children;
+
+    for (int i = 0, count = (int)batch->n_children; i < count; i++) {
+        const char *fault = store(&columns[i], &types[i], row, tenon_same_slot(slots[i]));
+
+        if (TENON_UNLIKELY(fault))
+            return *column = i, fault;
+    }
+    return NULL;
 }
 
 /* A row that was begun and not finished may have cleared a bit after the last. */

@@ -13,9 +13,11 @@ bool arrow_begin_batch(const tenon_signature *signature, size_t rows, struct Arr
 /* For a batch entry to fill a column of numbers that are not bools. */
 tenon_vector arrow_vector(const struct ArrowArray *column, const tenon_declared *type);
 
-/* Rows come in order. A column's spans must not add up to more than INT32_MAX bytes. */
-bool arrow_store(struct ArrowArray *column, const tenon_declared *type, size_t row,
-                 tenon_value slot);
+/* Rows come in order, to a batch that holds less than TENON_BATCH_MEMORY. Gives NULL; or else sets
+ * `*column`, and gives `arrow_no_memory` or words for what its slot has to be. */
+const char *arrow_store_row(struct ArrowArray *batch, const tenon_declared *types, size_t row,
+                            const tenon_value *slots, int *column);
+extern const char arrow_no_memory[];
 
 void arrow_end_batch(const tenon_signature *signature, size_t rows, struct ArrowArray *batch);
 

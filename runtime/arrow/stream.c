@@ -8,12 +8,10 @@
 #include <tenon/batch.h>
 
 #include "runtime/arrow/columns.h"
+#include "runtime/call/takers.h"
 
 /* Batches start small, for a reader that wants a few rows, and grow while they fit in the cache. */
 enum { FIRST_ROWS = 1024, MOST_ROWS = 64 * FIRST_ROWS };
-
-/* With what a batch may already hold, this still fits Arrow's 32-bit offsets. */
-enum { LONGEST_SPAN = 2000 * 1000 * 1000 };
 
 struct stream {
     tenon_source *source;
@@ -36,22 +34,22 @@ bool tenon_is_streamable(const tenon_signature *signature)
 /* Keeps the stream's first error. The message is the concatenation of the strings before a NULL. */
 #define refuse(stream, error, ...) refuse_with(stream, error, (const char *[]){__VA_ARGS__, NULL})
 
-static tenon_status refuse_with(struct stream *stream, int error, const char *const *parts)
+static bool refuse_with(struct stream *stream, int error, const char *const *parts)
 {
     size_t size = 1, at = 0;
 
     if (stream->error)
-        return TENON_ERROR;
+        return false;
     for (size_t i = 0; parts[i]; i++)
         size += strlen(parts[i]);
     stream->error = error;
     stream->message = malloc(size);
     for (size_t i = 0; stream->message && parts[i]; i++)
         at += (size_t)snprintf(stream->message + at, size - at, "%s", parts[i]);
-    return TENON_ERROR;
+    return false;
 }
 
-static tenon_status lack_memory(struct stream *stream)
+static bool lack_memory(struct stream *stream)
 {
     return refuse(stream, ENOMEM, "Out of memory");
 }
@@ -139,43 +137,68 @@ static tenon_status take_row(tenon_source *source, tenon_value *slots)
     return cells ? TENON_RESULT : TENON_ERROR;
 }
 
-/* What a span has to be and is not, or NULL. Only a direct entry has checked that it is a span. */
-static const char *fault_in_span(int kind, tenon_value slot)
+/* A batch that is being filled by rows. */
+struct filling {
+    struct taker taker;
+    struct stream *stream;
+    struct ArrowArray *batch;
+    size_t row, held; /* The next; and the bytes of spans so far. */
+};
+
+static bool has_room(const struct filling *filling, size_t rows)
 {
-    if (tenon_is_absent(slot))
-        return NULL;
-    if (slot.dword < 0)
-        return tenon_name_of_kind(kind);
-    if (slot.dword > LONGEST_SPAN)
-        return "at most 2,000,000,000 bytes long, for Arrow";
-    return kind == TENON_KIND_TEXT && !tenon_is_utf8(slot.vword.sptr, slot.dword) ? "valid UTF-8"
-                                                                                  : NULL;
+    return filling->row + rows <= filling->stream->rows && filling->held < TENON_BATCH_MEMORY &&
+           !filling->stream->error;
+}
+
+/* If it gives false, the stream has the error. */
+static TENON_ALWAYS_INLINE bool store_row(struct filling *filling)
+{
+    const tenon_value *slots = filling->taker.slots;
+    struct stream *stream = filling->stream;
+    const tenon_function *function = stream->source->signature->function;
+    int column;
+    const char *fault =
+        arrow_store_row(filling->batch, filling->taker.types, filling->row, slots, &column);
+
+    if (TENON_UNLIKELY(fault))
+        return fault == arrow_no_memory
+                   ? lack_memory(stream)
+                   : refuse(stream, EINVAL, function->name, ": column '",
+                            function->n_columns > 0 ? function->columns[column].name : "value",
+                            "' must be ", fault);
+    for (int i = 0; i < filling->batch->n_children; i++)
+        filling->held += (size_t)Max(slots[i].dword, 0);
+    filling->row++;
+    return true;
+}
+
+static bool take_offer(struct taker *taker)
+{
+    struct filling *filling = (struct filling *)taker;
+
+    return has_room(filling, 2) && store_row(filling);
 }
 
 static tenon_status fill_by_rows(struct stream *stream, struct ArrowArray *batch, size_t *row)
 {
-    const tenon_function *function = stream->source->signature->function;
-    const tenon_declared *types = tenon_result_types(stream->source->signature);
+    tenon_source *source = stream->source;
     tenon_value slots[batch->n_children];
+    struct filling filling = {make_taker(take_offer, source->signature, slots), stream, batch, *row,
+                              0};
     tenon_status status = TENON_RESULT;
 
-    for (size_t held = 0;
-         status == TENON_RESULT && *row < stream->rows && held < TENON_BATCH_MEMORY; ++*row) {
-        if ((status = take_row(stream->source, slots)) > TENON_LAST)
-            break;
-        for (int i = 0; i < batch->n_children; i++) {
-            const char *fault =
-                tenon_is_span_kind(types[i].kind) ? fault_in_span(types[i].kind, slots[i]) : NULL;
-
-            if (TENON_UNLIKELY(fault))
-                return refuse(stream, EINVAL, function->name, ": column '",
-                              function->n_columns > 0 ? function->columns[i].name : "value",
-                              "' must be ", fault);
-            if (!arrow_store(batch->children[i], &types[i], *row, slots[i]))
-                return lack_memory(stream);
-            held += (size_t)Max(slots[i].dword, 0);
+    while (status == TENON_RESULT && has_room(&filling, 1)) {
+        if (source->call && can_offer_results(source->call)) {
+            tenon_direct_clear(source->call);
+            status = resume_offering(source->call, &filling.taker);
+        } else {
+            status = take_row(source, slots);
         }
+        if (status <= TENON_LAST && (stream->error || !store_row(&filling)))
+            status = TENON_ERROR;
     }
+    *row = filling.row;
     return status;
 }
 

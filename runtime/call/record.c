@@ -7,8 +7,8 @@
 #include <tenon/direct.h>
 
 #include "runtime/call/errors.h"
+#include "runtime/call/takers.h"
 #include "runtime/classes/counted.h"
-#include "runtime/heap/sides.h"
 
 /* Smaller allocations than LARGE share chunks. A larger one is by itself, so a host can take it. */
 enum { LARGE = 1024, CHUNK = 16 * LARGE };
@@ -255,9 +255,7 @@ static bool points_into(const tenon_direct_frame *frame, const tenon_signature *
                         const struct tenon_owned *node)
 {
     size_t size = signature->frame_size;
-    const struct side_stack *side = frame && signature->function->flags & TENON_STACKFUL
-                                        ? *(struct side_stack *const *)(frame + 1)
-                                        : NULL;
+    const struct side_stack *side = frame ? side_stack_of(frame, signature) : NULL;
     uword word;
 
     if (side && side->points_into(side, node->bytes, node->size))

@@ -10,9 +10,8 @@
 #include <tenon/stackful.h>
 
 #include "runtime/call/lock.h"
-#include "runtime/call/record.h"
+#include "runtime/call/takers.h"
 #include "runtime/call/unwind.h"
-#include "runtime/heap/sides.h"
 
 /* Each stack takes two of the 65,530 mappings that Linux allows, and the host must not go short. */
 enum { STACK_BYTES = 1 << 20, MOST_STACKS = 25000, POOLED_STACKS = 16 };
@@ -152,6 +151,7 @@ static TENON_NOINLINE struct call_stack *start(struct stackful_frame *frame, ten
     if (is_traced)
         ((struct tracer *)frame->tracer)->stack = stack;
     stack->side.is_traced = is_traced;
+    stack->side.taker = NULL;
     stack->frame = &frame->direct.header;
     stack->signature = call->signature;
     stack->is_parallel = call->signature->parallel;
@@ -372,6 +372,28 @@ static TENON_COLD void *refuse(struct call_stack *stack)
     return NULL;
 }
 
+/* What a step has to report, it reports by ending. */
+static bool is_taken(const struct call_stack *stack)
+{
+    tenon_direct *call = ((tenon_direct_frame *)stack->frame)->call;
+    struct taker *taker = stack->side.taker;
+
+    if (stack->yielded->status != TENON_RESULT || call->report)
+        return false;
+    if (tenon_give_yielded(call, stack->yielded, taker->types, taker->n_columns,
+                           (tenon_lent){.count = -1}, taker->slots) &&
+        taker->take(taker))
+        return true;
+    call->report = NULL;
+    return false;
+}
+
+static TENON_NOINLINE void *offer(struct call_stack *stack)
+{
+    return is_taken(stack) ? stack->side.fiber.caller.top
+                           : platform_leave_fiber(&stack->side.fiber);
+}
+
 void *tenon_yield(const tenon_yielded *yielded)
 {
     struct call_stack *stack = (struct call_stack *)running_side;
@@ -381,7 +403,8 @@ void *tenon_yield(const tenon_yielded *yielded)
     if (TENON_UNLIKELY(!stack->is_wanted))
         return NULL;
     stack->yielded = yielded;
-    return platform_leave_fiber(&stack->side.fiber);
+    return TENON_UNLIKELY(stack->side.taker) ? offer(stack)
+                                             : platform_leave_fiber(&stack->side.fiber);
 }
 
 bool tenon_after_yield(void *top)

@@ -1,6 +1,7 @@
 /* A host's batches: by the plugin's own entry if it has one, and else by the same loops here. */
 #include <tenon/batch.h>
 
+#include "runtime/call/takers.h"
 #include "runtime/direct/direct.h"
 
 /* Declares `name`, with a copy of the vectors. */
@@ -50,6 +51,45 @@ static tenon_status resume_once(tenon_direct *call, tenon_value *results)
                               : tenon_direct_resume(call, results);
 }
 
+struct filling {
+    struct taker taker;
+    tenon_direct *call;
+    tenon_columns out;
+    size_t row, end;
+};
+
+/* A long span is left to the step, which need not copy part of an argument, and may ask the host
+ * for the memory. */
+static bool take_row(struct taker *taker)
+{
+    enum { LONGEST_TAKEN = 512 };
+    struct filling *filling = (struct filling *)taker;
+    tenon_columns out = filling->out;
+
+    if (filling->row + 1 == filling->end || filling->call->owned_size > TENON_BATCH_MEMORY)
+        return false;
+    for (tenon_value *slot = out.slots; slot < out.slots + out.count; slot++)
+        if (IsString(*slot) &&
+            (slot->dword > LONGEST_TAKEN ||
+             !(slot->vword.sptr = tenon_keep_result(filling->call, slot->dword, slot->vword.sptr))))
+            return false;
+    tenon_write_row(out, filling->row++, false, false);
+    return true;
+}
+
+static tenon_status fill_by_offers(tenon_direct *call, tenon_columns out, size_t *row, size_t end)
+{
+    struct filling filling = {make_taker(take_row, call->signature, out.slots), call, out, *row,
+                              end};
+    tenon_status status = TENON_RESULT;
+
+    while (status == TENON_RESULT && filling.row < end && !tenon_holds_enough(call, out))
+        if ((status = resume_offering(call, &filling.taker)) <= TENON_LAST)
+            tenon_write_row(out, filling.row++, false, false);
+    *row = filling.row;
+    return status;
+}
+
 tenon_status tenon_direct_fill(tenon_direct *call, const tenon_value *args, int argc,
                                const tenon_vector *results, size_t *row, size_t end)
 {
@@ -61,7 +101,9 @@ tenon_status tenon_direct_fill(tenon_direct *call, const tenon_value *args, int 
         tenon_write_row(out, (*row)++, false, false);
     if (status != TENON_RESULT)
         return status;
-    if (signature->batch && call->is_suspended)
+    if (can_offer_results(call))
+        status = fill_by_offers(call, out, row, end);
+    else if (signature->batch && call->is_suspended)
         status = signature->batch(call, NULL, results, row, end).status;
     else
         TENON_FILL_ROWS(status, call, resume_once(call, out.slots), out, row, end, false, );

@@ -15,6 +15,8 @@ struct side_stack {
     struct side_stack *outer; /* While it runs: the one that entered it, or NULL. */
     bool is_traced;           /* Its call has the lock, and a block through which it is marked. */
 
+    struct taker *taker; /* Of the step that is running, or NULL. call/takers.h explains. */
+
     void (*errand)(void *data); /* Set only while it leaves for one. */
     void *errand_data;
 

@@ -79,6 +79,26 @@ function rewritten(C_string buffer) returns text stackful
     body { push(3, give_name, buffer); fail; }
 end
 
+static bool give_letters(void *data, int64_t i)
+{
+    memset(data, 'a' + i % 26, i);
+    return yield(string(i, data));
+}
+
+"Each result is in the same bytes, and is one longer. With `spoilt`, the last has a byte 255 there."
+function letters(int n, int spoilt = -1) returns text parallel stackful
+    body {
+        char text[n];
+
+        push(n - 1, give_letters, text);
+        memset(text, 'a' + n % 26, n);
+        if (spoilt >= 0)
+            text[spoilt] = '\377';
+        suspend string(n, text);
+        fail;
+    }
+end
+
 "The third result does not fit."
 function narrow() returns int8_t parallel stackful
     body {

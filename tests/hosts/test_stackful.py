@@ -156,6 +156,35 @@ def test_pandas_reads_the_rows_as_a_table(built):
     assert printed == f"depth tag attribute value {3 * RECORDS + 1} {RECORDS - 1}\n15000 True\n"
 
 
+@pytest.mark.newest
+def test_arrow_has_the_rows_that_iterating_gives_and_then_any_error(built):
+    home = conda("dataframes")
+    built.write("same.py", """if 1:
+        import pyarrow, tenon
+        lib = tenon.load("./pushing.so")
+        def read(results):
+            rows = []
+            try:
+                for batch in pyarrow.RecordBatchReader.from_stream(results):
+                    batch.validate(full=True)
+                    rows += zip(*batch.to_pydict().values())
+            except pyarrow.ArrowException as error:
+                return len(rows), str(error)
+            finally:
+                assert lib.running() == 0
+            return rows
+        assert read(lib.table(6000)) == [(*row[:4], row[4].tolist()) for row in lib.table(6000)]
+        assert read(lib.letters(7000)) == list(zip(lib.letters(7000)))
+        for n in range(1, 26):
+            for spoilt in range(n):
+                assert read(lib.letters(n, spoilt)) == (
+                    n - 1, "letters: column 'value' must be valid UTF-8")
+        for results, given, words in (lib.narrow(), 2, "1000"), (lib.complaining(), 4, "is bad"):
+            count, message = read(results)
+            assert count == given and words in message, (count, message)""")
+    built.output(home / "bin/python", "same.py", env={"LD_LIBRARY_PATH": f"{home}/lib"})
+
+
 ABANDONERS = {
     "python": ([sys.executable, "drop.py"], """if 1:
         import sys, tenon

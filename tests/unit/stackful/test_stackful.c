@@ -72,6 +72,36 @@ static void a_batch_has_the_rows_before_an_error(void **unused)
     tenon_direct_close(&call);
 }
 
+static void a_batch_of_any_size_keeps_each_rows_bytes(void **unused)
+{
+    enum { ROWS = 1500 };
+    static tenon_value texts[ROWS + 1];
+    static char wanted[ROWS];
+    tenon_value count = tenon_from_integer(ROWS);
+
+    (void)unused;
+    for (size_t size = 1; size <= ROWS + 1; size = 2 * size + size / 2) {
+        tenon_status status = TENON_RESULT;
+        tenon_direct call;
+        size_t total = 0;
+
+        open_call(&call, "letters");
+        for (size_t rows = 0; status == TENON_RESULT; rows = 0, tenon_direct_clear(&call)) {
+            status = tenon_direct_fill(&call, total ? NULL : &count, 1,
+                                       &(tenon_vector){texts, sizeof *texts, NULL}, &rows, size);
+            assert_in_range(rows, 0, size);
+            for (size_t i = 0; i < rows; i++) {
+                assert_int_equal(texts[i].dword, ++total);
+                memset(wanted, 'a' + (int)(total % 26), total);
+                assert_memory_equal(texts[i].vword.sptr, wanted, total);
+            }
+        }
+        assert_int_equal(status, TENON_FAILED);
+        assert_int_equal(total, ROWS);
+        assert_true(tenon_direct_close(&call));
+    }
+}
+
 static void a_fatal_error_lands_on_its_own_stack_which_is_then_used_again(void **unused)
 {
     tenon_direct call;
@@ -222,6 +252,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         BOTH_WAYS(the_library_returns_however_the_call_ends),
         cmocka_unit_test(a_batch_has_the_rows_before_an_error),
+        cmocka_unit_test(a_batch_of_any_size_keeps_each_rows_bytes),
         cmocka_unit_test(a_fatal_error_lands_on_its_own_stack_which_is_then_used_again),
         cmocka_unit_test(a_handle_lasts_while_the_stack_has_it),
         cmocka_unit_test(a_hosts_callback_runs_on_the_threads_own_stack),

@@ -10,10 +10,8 @@ function sum_calls(int64_t f(int64_t i), int64_t n) returns int64_t parallel
     }
 end
 
-static _Thread_local long cleanups;
-
 handle Box { int64_t total; }
-    cleanup { cleanups++; }
+    cleanup { self->total = 0; }
 end
 
 function box(int64_t total) returns Box parallel

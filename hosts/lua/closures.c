@@ -1,12 +1,14 @@
 /* Lends a function to one call, as a typed callback. It runs on the caller's own coroutine, so like
- * one that table.sort is given, it cannot yield. Its error takes its place among the arguments. */
+ * one that table.sort is given, it cannot yield. Its error takes its place among the arguments.
+ *
+ * Its reply is left on top of the stack, where the next call puts the function. */
 #include "hosts/lua/host.h"
 
 struct closure {
     tenon_closure base;
     lua_State *L;
     int index;
-    bool takes_bits, has_raised;
+    bool takes_bits, has_replied, has_raised;
 };
 
 struct visit {
@@ -49,7 +51,11 @@ static tenon_value call_closure(tenon_closure *base, const tenon_prototype *prot
     int pushed = 0, status;
     tenon_value reply;
 
-    lua_pushvalue(L, closure->index);
+    if (TENON_LIKELY(closure->has_replied))
+        lua_copy(L, closure->index, -1);
+    else
+        lua_pushvalue(L, closure->index);
+    closure->has_replied = true;
     while (pushed < prototype->n_parameters && TENON_LIKELY(push_scalar(L, args[pushed])))
         pushed++;
     if (TENON_LIKELY(pushed == prototype->n_parameters)) {
@@ -62,18 +68,17 @@ static tenon_value call_closure(tenon_closure *base, const tenon_prototype *prot
         return keep_error(closure);
     if (TENON_UNLIKELY(!read_plain_number(L, -1, prototype->result.kind, &reply)))
         reply = read_number_slot(L, -1, prototype->result.kind, closure->takes_bits);
-    lua_pop(L, 1);
     return reply;
 }
 
 tenon_value lend_closure(lua_State *L, int index, tenon_direct *call, bool takes_bits)
 {
-    struct closure *closure = tenon_direct_allocate(call, sizeof *closure);
+    /* Each argument up to this one may leave a reply. */
+    bool has_room = lua_checkstack(L, index + TENON_PROTOTYPE_LIMIT + LUA_MINSTACK);
+    struct closure *closure = has_room ? tenon_direct_allocate(call, sizeof *closure) : NULL;
 
-    /* A C function starts with room for a callback's arguments, and little has been pushed. */
-    _Static_assert(TENON_PROTOTYPE_LIMIT + 4 <= LUA_MINSTACK, "a closure must check the stack");
     if (closure)
-        *closure = (struct closure){{call_closure}, L, index, takes_bits, false};
+        *closure = (struct closure){{call_closure}, L, index, takes_bits, false, false};
     return tenon_closure_slot((tenon_closure *)closure);
 }
 

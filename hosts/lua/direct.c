@@ -141,7 +141,8 @@ parallel_caller *caller_for(const tenon_signature *signature)
     return count <= USUAL_ARGUMENTS ? callers[count] : call_on_any;
 }
 
-/* All that can raise comes before the call or after its end, so it needs no protection. */
+/* All that can raise comes before the call or after its end, so it needs no protection. The proxy
+ * waits on top of the stack, which rules out callbacks. */
 int call_maker(lua_State *L)
 {
     struct callee *callee = lua_touserdata(L, lua_upvalueindex(CALLEE));

@@ -183,8 +183,9 @@ static lua_CFunction code_for(struct callee *callee)
         return call_aggregate;
     if (!callee->signature->parallel || !callee->signature->call || callee->has_columns)
         return call_directly;
-    return callee->signature->result.handle && callee->signature->makes ? call_maker
-                                                                        : parallel_code_for(callee);
+    if (!callee->signature->result.handle || !callee->signature->makes)
+        return parallel_code_for(callee);
+    return tenon_takes_callbacks(callee->signature) ? call_directly : call_maker;
 }
 
 void push_function(lua_State *L, tenon_value callable)

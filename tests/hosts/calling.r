@@ -211,6 +211,16 @@ function bag() returns Bag parallel
     body { return handle(new Bag); }
 end
 
+function bag_of(int f(int i), int g(text s[n])) returns Bag parallel
+    body {
+        Bag made = new Bag;
+
+        for (int i = 0; i < 50; i++)
+            made->total += f(i) + g("abc", i % 4);
+        return handle(made);
+    }
+end
+
 function Bag_add(Bag self, int n) returns int parallel
     body { return self->total += n; }
 end

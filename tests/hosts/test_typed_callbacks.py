@@ -174,6 +174,7 @@ def test_lua(work, calling):
         assert(lib.summed(function(i) return lib.summed(math.abs, i) end, 3) == 10)
         local bag = lib.bag()
         assert(bag:visit(function() lib.collected() return bag:add(2) end) == "kept alive")
+        assert(lib.bag_of(math.abs, string.len):add(0) == 1225 + 73)
         assert(coroutine.wrap(lib.summed)(math.abs, 3) == 6)
 
         refuses("argument 'f' must be a function, not a table", lib.summed, {}, 1)

@@ -122,9 +122,16 @@ static TENON_ALWAYS_INLINE tenon_status tenon_direct_next(tenon_direct *call, te
     if (TENON_UNLIKELY(!call->is_suspended))
         return tenon_direct_resume(call, results);
 
-    tenon_status status = call->frame->header.resume(&call->frame->header, results).status;
+    /* A step starts sooner if it need not wait to load this. `volatile` keeps the test a branch. */
+    tenon_frame *frame = (tenon_frame *)(call + 1);
 
-    call->is_suspended = status == TENON_RESULT;
+    if (TENON_UNLIKELY(!call->has_room_for_frame))
+        frame = &(*(tenon_direct_frame *volatile *)&call->frame)->header;
+
+    tenon_status status = frame->resume(frame, results).status;
+
+    if (TENON_UNLIKELY(status != TENON_RESULT))
+        call->is_suspended = false;
     return status;
 }
 

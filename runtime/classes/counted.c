@@ -15,6 +15,7 @@
 
 #include "platform/memory.h"
 #include "platform/monitor.h"
+#include "platform/tools.h"
 #include "runtime/call/failed_cleanups.h"
 
 struct counted all_counted = {.older = &all_counted, .newer = &all_counted};
@@ -38,27 +39,29 @@ static size_t alignment_for(size_t size)
     return Min(Max(size & -size, _Alignof(struct b_handle)), TENON_HANDLE_ALIGNMENT);
 }
 
-static struct counted *allocate_large(size_t size, size_t alignment)
+static struct counted *allocate_alone(size_t size, size_t alignment)
 {
     struct counted *counted = platform_allocate_aligned(size, alignment);
 
     return counted ? memset(counted, 0, size) : NULL;
 }
 
+/* Valgrind or AddressSanitizer has to see each handle come and go, and where its body ends. */
 void *allocate_counted(struct b_class *class)
 {
-    /* AddressSanitizer has to see each one come and go. */
-    enum { LARGEST_CELL = PLATFORM_CHECKS_ADDRESSES ? 0 : 512 };
-    enum { MOST_SPARE_BYTES = PLATFORM_CHECKS_ADDRESSES ? 0 : 64 * 1024 };
+    enum { LARGEST_CELL = 512, MOST_SPARE_BYTES = 64 * 1024 };
+    bool is_watched = platform_has_memory_tool();
     size_t body_size = class->handle_type->size;
-    size_t size = sizeof(struct counted) + sizeof(struct b_handle) + Max(body_size, LEAST_BODY);
-    struct counted *counted = NULL;
+    size_t size = sizeof(struct counted) + sizeof(struct b_handle) +
+                  (is_watched ? body_size : Max(body_size, LEAST_BODY));
+    bool is_cell = size <= LARGEST_CELL && !is_watched;
+    struct counted *counted = is_cell ? NULL : allocate_alone(size, alignment_for(body_size));
 
-    if (size > LARGEST_CELL && !(counted = allocate_large(size, alignment_for(body_size))))
-        return NULL;
     lock_list();
-    if (counted || (counted = take_cell(class, size + -size % _Alignof(struct b_handle)))) {
-        if (class->instances == 0)
+    if (is_cell)
+        counted = take_cell(class, size + -size % _Alignof(struct b_handle));
+    if (counted) {
+        if (class->instances == 0 && !is_watched)
             class->room_for_spares = MOST_SPARE_BYTES / size;
         *handle_after(counted) = (struct b_handle){&adopted_shape, 0, class, 0, -1};
         list_counted(counted, class);

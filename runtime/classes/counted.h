@@ -5,7 +5,6 @@
 
 #include <stdatomic.h>
 
-#include "platform/sanitizers.h"
 #include "runtime/call/deferred.h"
 #include "runtime/call/lock.h"
 #include "runtime/classes/class.h"
@@ -64,8 +63,8 @@ extern const tenon_shape adopted_shape;
 /* No handle, but the head of a ring of them all, for exit and fork(). Its `older` is the newest. */
 extern TENON_HIDDEN struct counted all_counted;
 
-/* Any body has this much room, since clearing it costs less than a call would. */
-enum { LEAST_BODY = PLATFORM_CHECKS_ADDRESSES ? 0 : 32 };
+/* A spare's body has at least this much room, since clearing it costs less than a call would. */
+enum { LEAST_BODY = 32 };
 
 /* Gives a handle its first reference, its serial number and its place in the ring. */
 static TENON_ALWAYS_INLINE void list_counted(struct counted *counted, struct b_class *class)
@@ -113,8 +112,9 @@ void free_counted(struct counted *counted);
 /* Newest first, whoever holds them. It needs no lock. */
 void close_all_counted(void);
 
-/* slabs.c. Call these in the monitor. The first gives zeros, but for `slab` and `number`; or NULL.
- */
+/* slabs.c. Call these in the monitor. */
+
+/* Zeros, but for `slab` and `number`; or NULL if memory runs out. */
 struct counted *take_cell(struct b_class *class, size_t size);
 void return_cell(const struct counted *counted);
 

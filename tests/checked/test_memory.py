@@ -89,6 +89,22 @@ def test_valgrind_names_the_very_line(call, work):
     assert f"({line_of(call.split()[0])})" in done.stderr, done.stderr
 
 
+def test_valgrind_sees_where_a_handle_ends_and_what_it_leaks_with_no_checks(work):
+    plugin = work.plugin("""#include <stdlib.h>
+        handle Note { char *text; char tag[8]; } end
+        function careless(int at) returns int parallel
+            body {
+                Note note = new Note;
+                note->text = malloc(77);
+                note->tag[at] = 1;
+                return at;
+            }
+        end""")
+    done = work.run("valgrind", "-q", "--leak-check=full", "tenon", "call", plugin, "careless", 8)
+    assert "Invalid write of size 1" in done.stderr and "(lib.r:7)" in done.stderr, done.stderr
+    assert "77 bytes in 1 blocks are definitely lost" in done.stderr, done.stderr
+
+
 @pytest.mark.parametrize("library", ["checked", "sanitized"])
 def test_correct_code_gives_what_it_would_unchecked(library, work, preload):
     work.output(sys.executable, "-", env=preload | {"TENON_GC_STRESS": "1"} if library != "checked"

@@ -25,8 +25,8 @@ static bool is_test(int kind)
     return kind == RTT_AND || kind == RTT_OR || kind == RTT_EQUAL || kind == RTT_NOT_EQUAL;
 }
 
-/* Whether the name at `at` is only called, or tested, as an optional one is, or cast to void. */
-static bool stays_here(const rtt_definition *function, int at)
+/* Whether the name at `at` is only tested, as an optional one is, or cast to void. */
+static bool is_only_tested(const rtt_definition *function, int at)
 {
     int first = at - 1, end = at + 1;
 
@@ -39,8 +39,10 @@ static bool stays_here(const rtt_definition *function, int at)
 
     if (before == RTT_IDENTIFIER && !rtt_is_statement_word(keyword) && end > at + 1)
         return !strcmp(rtt_text_at(function, first), "assert");
-    return after == '(' || after == '?' || is_test(after) || before == '!' || is_test(before) ||
-           keyword == WORD_IF || keyword == WORD_WHILE ||
+    if (after == '?')
+        return rtt_kind_at(function, end + 1) != ':'; /* GNU C's `f ?: g` gives `f` itself. */
+    return is_test(after) || before == '!' || is_test(before) || keyword == WORD_IF ||
+           keyword == WORD_WHILE ||
            (before == ')' && !strcmp(rtt_text_at(function, first - 1), "void"));
 }
 
@@ -52,7 +54,7 @@ static bool is_unlocked(const rtt_definition *function, int at)
     return false;
 }
 
-static void check_use(const rtt_definition *function, const rtt_parameter *callback, int at)
+static void check_place(const rtt_definition *function, int at)
 {
     const rtt_token *token = rtt_token_at(function, at);
     const char *name = token->name->text;
@@ -63,11 +65,18 @@ static void check_use(const rtt_definition *function, const rtt_parameter *callb
     else if (is_unlocked(function, at))
         rtt_error(function->unit, token,
                   "'%s' cannot be used in 'unlocked': make the function 'parallel' instead", name);
-    else if (!callback->prototype->context && !stays_here(function, at))
+}
+
+/* The C function behind it takes a context, so C may have it only if the header says where. */
+static void check_uncalled(const rtt_definition *function, int at)
+{
+    const rtt_token *token = rtt_token_at(function, at);
+
+    if (!function->slots[at].symbol->parameter->prototype->context && !is_only_tested(function, at))
         rtt_error(function->unit, token,
                   "'%s' can only be called here: to pass it on, give it a parameter 'void *data', "
                   "and pass that with it",
-                  name);
+                  token->name->text);
 }
 
 void rtt_check_callbacks(const rtt_definition *function)
@@ -78,6 +87,8 @@ void rtt_check_callbacks(const rtt_definition *function)
         const rtt_parameter *parameter = symbol ? symbol->parameter : NULL;
 
         if (parameter && parameter->prototype && at != parameter->at)
-            check_use(function, parameter, at);
+            check_place(function, at);
     }
+    for (size_t i = 0; i < function->uncalled.count; i++)
+        check_uncalled(function, function->uncalled.items[i]);
 }

@@ -262,10 +262,24 @@ static rtt_node *parse_callback(rtt_parser *p)
     node->parameter = symbol->parameter;
     p->definition.slots[p->at + name].symbol = symbol;
     p->definition.makes_calls = true;
-    node->number = p->at += end;
+    p->at += end;
+    node->number = p->at;
     if (peek_kind(p, 0) == '(')
         scan_group(p, node, false);
+    else
+        vector_push(&p->scratch, &p->definition.uncalled, node->first);
     return end_node(p, node);
+}
+
+/* Returns whether what it has scanned is surely an operand, as a cast is not. */
+static bool scan_from_parenthesis(rtt_parser *p, rtt_node *parent)
+{
+    rtt_node *call = parse_callback(p);
+
+    if (call)
+        return add_child(parent, call);
+    scan_parenthesised(p, parent);
+    return false;
 }
 
 /* Scans a name, with its arguments if it is called. Returns whether that is surely an operand. */
@@ -343,7 +357,6 @@ void rtt_scan_expression(rtt_parser *p, rtt_node *parent, unsigned stops)
 {
     bool after_operand = false;
     int open_conditionals = 0;
-    rtt_node *callback;
 
     for (int first = p->at;;) {
         int kind = peek_kind(p, 0);
@@ -361,11 +374,7 @@ void rtt_scan_expression(rtt_parser *p, rtt_node *parent, unsigned stops)
         case '(':
             if (stops & STOP_ARGUMENTS && p->at > first && at_last_arguments(p))
                 return;
-            after_operand = (callback = parse_callback(p)) != NULL;
-            if (callback)
-                add_child(parent, callback);
-            else
-                scan_parenthesised(p, parent);
+            after_operand = scan_from_parenthesis(p, parent);
             continue;
         case '{':
             if (after_operand)

@@ -292,10 +292,11 @@ typedef struct rtt_definition {
     rtt_nodes hoistable;        /* tag bodies, and declarations of types and statics, as they end */
     rtt_nodes values, subjects; /* the latter are what tests and type_case look at */
     rtt_nodes literals;
-    rtt_nodes setjmps;   /* `target` is the block whose rest cannot run without it, or NULL */
-    VECTOR(int) allocas; /* where C stack is taken that only the C function's return gives back */
-    VECTOR(int) calls;   /* where a function is called that is not the API's */
-    VECTOR(int) unseen;  /* names that may be macros which rtt could not ask about */
+    rtt_nodes setjmps;    /* `target` is the block whose rest cannot run without it, or NULL */
+    VECTOR(int) allocas;  /* where C stack is taken that only the C function's return gives back */
+    VECTOR(int) calls;    /* where a function is called that is not the API's */
+    VECTOR(int) unseen;   /* names that may be macros which rtt could not ask about */
+    VECTOR(int) uncalled; /* where a typed callback is named, but not called */
     int iterator_count, pin_count, callback_count;
     rtt_symbols maybe_foreign;
     bool makes_calls;

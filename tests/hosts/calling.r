@@ -54,6 +54,15 @@ function spelt(bool is_wanted(int n, void *data), int const next(int n), void sp
     }
 end
 
+"Each call comes straight after a name, as the arguments of another function would."
+function weighted(double f(double x), double x)
+    body {
+        double product = x * (*f)(x);
+
+        return C_double (*f)(product);
+    }
+end
+
 function everything(void f(bool, float, text s[n], bytes b[n], const int16_t v[n])) parallel
     body {
         f(false, 0.5f, "caf\303\251", 5, (const uint8_t *)"\0\377", 2, (int16_t[]){-1, 2}, 2);

@@ -66,6 +66,10 @@ def test_a_call_may_be_spelt_as_through_a_pointer(python):
         assert isinstance(raised(lib.spelt, lambda n: 1 / n, abs), ZeroDivisionError)""")
 
 
+def test_a_call_through_a_pointer_may_follow_a_name(python):
+    python("assert lib.weighted(lambda x: x + 1, 3) == 13")
+
+
 def test_python_errors(python):
     python("""
         def refuses(kind, words, function, *args):

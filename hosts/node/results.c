@@ -49,7 +49,7 @@ static napi_value make_string(struct realm *realm, const char *bytes, size_t siz
         return content == TENON_UNDECLARED
                    ? make_buffer(realm, bytes, size)
                    : throw_message(realm, TENON_WRONG_VALUE,
-                                   "a result that is declared as text is not valid UTF-8");
+                                   "what the plugin declares as text is not valid UTF-8");
     if ((is_plain ? napi_create_string_latin1 : napi_create_string_utf8)(
             realm->env, size ? bytes : "", size, &string) != napi_ok)
         return throw_message(realm, TENON_OVERFLOW, "a result is too long for a string");

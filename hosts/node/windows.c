@@ -20,9 +20,10 @@
     X(get_named_property) X(get_null) X(get_reference_value) X(get_typedarray_info)              \
     X(get_undefined) X(get_value_bigint_int64) X(get_value_bigint_uint64) X(get_value_bool)      \
     X(get_value_double) X(get_value_string_utf16) X(get_value_string_utf8) X(is_arraybuffer)     \
-    X(is_detached_arraybuffer) X(is_exception_pending) X(open_handle_scope) X(queue_async_work)  \
-    X(reference_ref) X(reference_unref) X(reject_deferred) X(resolve_deferred) X(set_element)    \
-    X(set_instance_data) X(set_named_property) X(throw) X(throw_error) X(typeof)
+    X(is_detached_arraybuffer) X(is_exception_pending) X(is_promise) X(open_handle_scope)        \
+    X(queue_async_work) X(reference_ref) X(reference_unref) X(reject_deferred)                   \
+    X(resolve_deferred) X(set_element) X(set_instance_data) X(set_named_property) X(throw)       \
+    X(throw_error) X(typeof)
 /* clang-format on */
 
 #define DEFINE(name) FARPROC __imp_napi_##name;

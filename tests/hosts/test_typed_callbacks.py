@@ -242,6 +242,15 @@ def test_node(work, calling):
     work.output("node", "main.js", env=HOSTS)
 
 
+@pytest.mark.node
+def test_node_refuses_a_promise_from_a_void_callback(work, calling):
+    work.output("node", "-e", f"const lib = require('tenon').load('{calling}');" + """
+        const assert = require('node:assert/strict');
+        let calls = 0;
+        assert.throws(() => lib.everything(async () => calls++), /TypeError.*Promise/);
+        assert.equal(calls, 1);""", env=HOSTS)
+
+
 def test_icon(work, calling):
     done = work.icon(f"""
         import io, lang

@@ -1,8 +1,8 @@
 /* expat pushes a document into callbacks. Here it is pulled, a row at a time. Link with -lexpat. */
 #include <expat.h>
 
-/* `text` has that of each open element: the innermost's from `own`, and before that the `own` of its
- * parent. `seen` was its length when an element last ended, so no space is looked at twice. */
+/* `text` is a stack of the open elements' text. The innermost's starts at `own`, just after a copy
+ * of its parent's `own`. `seen` was the length at the last tag, so no space is looked at twice. */
 struct reader { XML_Parser parser; char *only, *text; size_t length, room, own, seen; int depth; };
 
 static void add_text(void *data, const char *text, int length)

@@ -156,8 +156,8 @@ static TENON_ALWAYS_INLINE word end_of_run(const struct descrip *cset, bool memb
            text + 1;
 }
 
-/* The frame of a built-in generator whose first result an instruction has given, as few are asked
- * for a second. It has the arguments of a call that gives the rest. */
+/* Few calls of upto() are asked for a second result. So its instruction gives the first, and leaves
+ * this in upto()'s own frame, which is larger: the arguments of a call that would give the rest. */
 typedef struct unstarted_frame {
     tenon_frame header;
     struct descrip args[3];

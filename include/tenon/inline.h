@@ -30,9 +30,8 @@ static TENON_ALWAYS_INLINE void tenon_list_put(const struct descrip *list,
         return;
     }
 
-    /* A `tended` list is in memory, and a loop would read it again after each element, and wait for
-     * that element's store. But a compiler can see that the second of a pair is no lone variable.
-     */
+    /* A store through a plain pointer might change `*list`, so a loop would have to read a `tended`
+     * list again each time. The second of a pair cannot be a lone variable, and compilers know. */
     word size = block->size;
     struct {
         struct descrip before, slot;

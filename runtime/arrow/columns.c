@@ -266,8 +266,10 @@ TENON_FLATTEN const char *arrow_store_row(struct ArrowArray *batch, const tenon_
     for (int i = 0, count = (int)batch->n_children; i < count; i++) {
         const char *fault = store(&columns[i], &types[i], row, tenon_same_slot(slots[i]));
 
-        if (TENON_UNLIKELY(fault))
-            return *column = i, fault;
+        if (TENON_UNLIKELY(fault)) {
+            *column = i;
+            return fault;
+        }
     }
     return NULL;
 }

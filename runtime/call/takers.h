@@ -28,8 +28,7 @@ static inline struct taker make_taker(bool (*take)(struct taker *),
                           signature->function->n_columns};
 }
 
-/* Of a direct call that is suspended; or NULL if it is not stackful. A stackful frame starts with
- * it. */
+/* Of a suspended direct call, or NULL unless that is stackful. It comes first after the header. */
 static inline struct side_stack *side_stack_of(const tenon_direct_frame *frame,
                                                const tenon_signature *signature)
 {
@@ -59,8 +58,8 @@ static inline tenon_status resume_offering(tenon_direct *call, struct taker *tak
 
     tenon_status status = call->frame->header.resume(&call->frame->header, taker->slots).status;
 
-    /* Otherwise the call has given up its stack. */
-    if ((call->is_suspended = status == TENON_RESULT))
+    call->is_suspended = status == TENON_RESULT;
+    if (call->is_suspended) /* Otherwise it has given up its stack. */
         side->taker = NULL;
     return status;
 }

@@ -37,7 +37,7 @@ def test_integers_around_the_shared_ones_keep_their_values_and_counts(lib):
     for _ in range(100):
         assert lib.same(numbers) == [lib.same(n) for n in numbers] == numbers
     after = sys.getrefcount(203)
-    assert after == before
+    assert after == before or sys.version_info >= (3, 12)  # An immortal's count means nothing.
 
 
 @pytest.mark.parametrize("size", [0, 1, 8, 127, 128, 129, 255, 256, 257, 600, 40_000])
@@ -81,6 +81,16 @@ def test_a_library_follows_changes_to_its_attributes(lib, monkeypatch):
     assert lib.plus is max and [getattr(lib, name) for name in names] == list(range(300))
     monkeypatch.undo()
     assert lib.plus(1) == 2 and not any(hasattr(lib, name) for name in names)
+
+
+def test_a_property_of_a_librarys_class_comes_before_its_function(lib, monkeypatch):
+    class Traced(tenon.Library):
+        plus = property(lambda self: "traced")
+
+    monkeypatch.setattr(lib, "__class__", Traced)
+    assert lib.plus == "traced" and lib.same(1) == 1
+    with pytest.raises(AttributeError, match="not found in library"):
+        lib.missing
 
 
 def test_a_container_that_changes_while_it_is_read_does_no_harm(lib):

@@ -3,6 +3,7 @@ from __future__ import annotations
 
 import os
 import sys
+from types import ModuleType
 
 # Such a Python would crash in loading a module of the stable ABI, before that could refuse.
 if "free-threading" in sys.version:
@@ -42,6 +43,12 @@ class Library(_native.Module):
         _native.present(self, library, path)
         # Python finds a name soonest if the class has no __getattr__.
         vars(self).update(__file__=path, __library__=library, __getattr__=self.__suggest)
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        """Our own lookup tries the members first, which would hide a subclass's properties."""
+        super().__init_subclass__(**options)
+        if cls.__getattribute__ is Library.__getattribute__:
+            setattr(cls, "__getattribute__", ModuleType.__getattribute__)
 
     def __suggest(self, name: str) -> Any:
         """Only a name that the library lacks gets here, so the lookup's error suggests others."""

@@ -86,9 +86,10 @@ void reopen_gaps(const struct gaps *gaps, struct outputs *outputs, size_t n_rows
         uint64_t *validity = validity_of(outputs, i);
 
         move(&outputs->vectors[i], gaps->places, gaps->rows, gaps->n_moves);
-        for (size_t j = 0, count = has_null(validity, n_rows) ? gaps->n_moves : 0; j < count; j++)
-            if (!is_valid(validity, gaps->places[j]))
-                make_output_null(outputs, i, gaps->rows[j]);
+        if (has_null(validity, n_rows))
+            for (size_t j = 0; j < gaps->n_moves; j++)
+                if (!is_valid(validity, gaps->places[j]))
+                    make_output_null(outputs, i, gaps->rows[j]);
         for (size_t word = 0; word * 64 < n_rows; word++)
             validity[word] &= gaps->whole[word];
     }

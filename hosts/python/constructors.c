@@ -86,12 +86,11 @@ static PyObject *call_class(struct plain_type *type, PyObject *const *args, size
     return construct(constructor_at(type->getset), args, n_positional, keywords);
 }
 
-size_t take_constructor(struct constructor *constructor, struct callee callee, PyType_Slot *slots)
+size_t take_constructor(struct constructor *constructor, const struct callee *callee,
+                        PyType_Slot *slots)
 {
-    if (!callee.signature)
-        return 0;
-    constructor->bound.callee = callee;
-    constructor->call = (fast_call *)(void (*)(void))caller_of(&callee);
+    constructor->bound.callee = *callee;
+    constructor->call = (fast_call *)(void (*)(void))caller_of(callee);
     slots[0] = (PyType_Slot){Py_tp_new, new_instance};
     slots[1] = (PyType_Slot){Py_tp_getset, &constructor->mark};
     return 2;

@@ -111,8 +111,7 @@ bool lend_callable(struct direct_call *call, PyObject *callable, tenon_value *sl
 /* An object with a copy of a slot of that C type. It needs no lock. */
 PyObject *copy_slot(const tenon_declared *type, tenon_value slot);
 
-/* With a spare, there are no more handles than there were before, and so no call for a collection.
- */
+/* With a spare there are no more handles than before, and so no call for a collection. */
 static TENON_ALWAYS_INLINE PyObject *make_counted_proxy(const struct class *class,
                                                         tenon_direct *record, void *body)
 {

@@ -198,9 +198,8 @@ extern PyType_Spec proxy_spec;
 extern PyTypeObject *proxy_type;
 PyObject *make_proxy(tenon_value value);
 
-/* These three need no lock. */
-struct proxy *
-allocate_proxy(const struct class *class); /* Which may be NULL, after an exception. */
+/* These three need no lock. The class may be NULL, after an exception. */
+struct proxy *allocate_proxy(const struct class *class);
 PyObject *close_counted_proxy(PyObject *proxy, PyObject *args);
 bool hold_as_value(struct proxy *proxy);
 
@@ -458,7 +457,8 @@ size_t take_roles(struct class *class, const tenon_library *library, const tenon
 
 /* constructors.c. The first gives the number of slots that it has filled, and the second is for
  * when the type has been made from those. */
-size_t take_constructor(struct constructor *constructor, struct callee callee, PyType_Slot *slots);
+size_t take_constructor(struct constructor *constructor, const struct callee *callee,
+                        PyType_Slot *slots);
 void add_vectorcall(const struct class *class);
 
 /* libraries.c. It takes the lock if it needs it. `path` is what the functions pickle by. */

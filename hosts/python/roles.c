@@ -70,38 +70,47 @@ static PyObject *by_position(PyObject *self, Py_ssize_t position)
     return member;
 }
 
+/* Gives the number of slots that it has filled. */
+static size_t take_index(const struct callee *index, PyType_Slot *slots)
+{
+    tenon_kind key = tenon_kind_at(index->signature, 1);
+
+    if (tenon_is_integer_kind(key) || key == TENON_KIND_C_INTEGER || key == TENON_KIND_INTEGER) {
+        slots[0] = (PyType_Slot){Py_sq_item, by_position};
+        return 1;
+    }
+    slots[0] = (PyType_Slot){Py_mp_subscript, by_key};
+    slots[1] = (PyType_Slot){Py_sq_contains, has_key};
+    return 2;
+}
+
+/* The function in that role, which the class then has; or NULL. */
+static const struct callee *find_role(struct class *class, const tenon_library *library,
+                                      const tenon_handle_type *type, tenon_role role)
+{
+    const tenon_function *function = tenon_function_in_role(tenon_contents_of(library), type, role);
+    struct callee *callee = &class->roles[role];
+
+    if (!function || PyErr_Occurred())
+        return NULL;
+    *callee = callee_in(library, function);
+    callee->failure = Py_NotImplemented;
+    return callee->signature ? callee : NULL;
+}
+
 size_t take_roles(struct class *class, const tenon_library *library, const tenon_handle_type *type,
                   PyType_Slot slots[MOST_ROLE_SLOTS])
 {
-    static const PyType_Slot slot_of[] = {
-        [TENON_ROLE_CONSTRUCTOR] = {.slot = Py_tp_new},
-        [TENON_ROLE_LENGTH] = {Py_sq_length, length},
-        [TENON_ROLE_INDEX] = {Py_sq_item, by_position},
-        [TENON_ROLE_ITERATOR] = {Py_tp_iter, iterate},
-    };
+    const struct callee *callee;
     size_t count = 0;
 
-    for (tenon_role role = 0; role < Py_ARRAY_LENGTH(slot_of) && !PyErr_Occurred(); role++) {
-        const tenon_function *function =
-            slot_of[role].slot ? tenon_function_in_role(tenon_contents_of(library), type, role)
-                               : NULL;
-
-        if (!function)
-            continue;
-        class->roles[role] = callee_in(library, function);
-        class->roles[role].failure = Py_NotImplemented;
-
-        tenon_kind key = tenon_kind_at(class->roles[role].signature, 1);
-
-        if (role == TENON_ROLE_CONSTRUCTOR) {
-            count += take_constructor(&class->constructor, class->roles[role], &slots[count]);
-        } else if (role != TENON_ROLE_INDEX || tenon_is_integer_kind(key) ||
-                   key == TENON_KIND_C_INTEGER || key == TENON_KIND_INTEGER) {
-            slots[count++] = slot_of[role];
-        } else {
-            slots[count++] = (PyType_Slot){Py_mp_subscript, by_key};
-            slots[count++] = (PyType_Slot){Py_sq_contains, has_key};
-        }
-    }
+    if ((callee = find_role(class, library, type, TENON_ROLE_CONSTRUCTOR)))
+        count += take_constructor(&class->constructor, callee, &slots[count]);
+    if ((callee = find_role(class, library, type, TENON_ROLE_INDEX)))
+        count += take_index(callee, &slots[count]);
+    if (find_role(class, library, type, TENON_ROLE_LENGTH))
+        slots[count++] = (PyType_Slot){Py_sq_length, length};
+    if (find_role(class, library, type, TENON_ROLE_ITERATOR))
+        slots[count++] = (PyType_Slot){Py_tp_iter, iterate};
     return count;
 }

@@ -386,8 +386,7 @@ static int start_call(sqlite3_vtab_cursor *base, int unused, const char *plan, i
     return code;
 }
 
-/* A join may start a call for every few rows, and the usual one has only numbers, as the last had.
- */
+/* A join may start a call for every few rows. The usual one has only numbers, as the last had. */
 static int start_in_parallel(sqlite3_vtab_cursor *base, int unused, const char *plan, int argc,
                              sqlite3_value **argv)
 {

@@ -189,18 +189,18 @@ static void emit_signature(rtt_emitter *e)
     e->w.file = NULL;
 }
 
-/* Starts a C function that a debugger takes to be on the header's line, and leaves its macro open.
- */
-static void begin_wrapper(rtt_emitter *e, const char *macro, bool inlines)
+static const char FLAT[] = "TENON_FLATTEN ", FLAT_AND_APART[] = "TENON_FLATTEN TENON_NOINLINE ";
+
+/* Starts a C function that a debugger puts on the header's line, and leaves its macro open. */
+static void begin_wrapper(rtt_emitter *e, const char *macro, const char *attributes)
 {
     rtt_start_line(&e->w, rtt_token_at(e->definition, e->definition->name));
-    rtt_write(&e->w, "static %sTENON_%s(rtt_typed_%s", inlines ? "TENON_FLATTEN " : "", macro,
-              definition_name(e));
+    rtt_write(&e->w, "static %sTENON_%s(rtt_typed_%s", attributes, macro, definition_name(e));
 }
 
 static void emit_wrapper(rtt_emitter *e, const char *macro, const char *body)
 {
-    begin_wrapper(e, macro, inlines_body(e->definition));
+    begin_wrapper(e, macro, inlines_body(e->definition) ? FLAT : "");
     rtt_write(&e->w, "%s%s)", body ? ", " : "", body ? body : "");
 }
 
@@ -213,7 +213,7 @@ static void emit_batch(rtt_emitter *e)
                   copies         ? "BATCH_RESUME_COPY"
                   : is_generator ? "BATCH_RESUME"
                                  : "BATCH_CALL",
-                  true);
+                  FLAT);
     rtt_write(&e->w, ", %s", is_generator ? rtt_step_entry(e) : rtt_first_entry(e));
     if (copies)
         rtt_write(&e->w, ", rtt_frame_%s, %s", definition_name(e),
@@ -227,15 +227,15 @@ static void emit_leaf_entries(rtt_emitter *e)
 {
     const char *name = definition_name(e);
 
-    begin_wrapper(e, "LEAF_BODY", false);
+    begin_wrapper(e, "LEAF_BODY", "");
     rtt_write(&e->w, ", rtt_start_%s, alone, true)", name);
-    begin_wrapper(e, "LEAF_BODY", false);
+    begin_wrapper(e, "LEAF_BODY", "");
     rtt_write(&e->w, ", rtt_start_%s, using, false)", name);
-    begin_wrapper(e, "NOINLINE TENON_DIRECT_CALL", true);
+    begin_wrapper(e, "DIRECT_CALL", FLAT_AND_APART);
     rtt_write(&e->w, ", rtt_typed_%s_using)", name);
     emit_wrapper(e, "DIRECT_LEAF", NULL);
     emit_signature(e);
-    begin_wrapper(e, "NOINLINE TENON_BOXED_CALL", true);
+    begin_wrapper(e, "BOXED_CALL", FLAT_AND_APART);
     rtt_write(&e->w, ", rtt_typed_%s_using)", name);
     emit_wrapper(e, "BOXED_LEAF", NULL);
 }

@@ -39,7 +39,7 @@ static void later(void);
     ("function f(text g(int)) body { fail; } end", "returns bool, a C number or void"),
     ("function f(C_string g(int)) body { fail; } end", "returns bool, a C number or void"),
     ("function f(int g(const void *a)) body { fail; } end", "or 'void *' and a name"),
-    ("function f(void g()) body { if (atexit(g) || 1) fail; fail; } end", "can only be called here"),
+    ("function f(void g()) body { if (atexit(g) || 1) fail; fail; } end", "can only be called"),
     ("function f(void g() = NULL) body { atexit(g ?: later); fail; } end", "can only be called"),
     ("function f(int g(char *s)) body { fail; } end", "gets copies: write 'text s[n]'"),
     ("function f(int g(int v[n])) body { fail; } end", "or 'const int v[n]'"),

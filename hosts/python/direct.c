@@ -8,7 +8,7 @@ static bool gives_bytes(const struct typed *typed)
     return typed->n_columns == 0 && typed->results->kind == TENON_KIND_BYTES;
 }
 
-static struct typed *describe(const tenon_signature *signature)
+static TENON_COLD struct typed *describe(const tenon_signature *signature)
 {
     const tenon_function *function = signature->function;
     struct typed *typed =
@@ -247,6 +247,13 @@ static TENON_ALWAYS_INLINE PyObject *call_familiar(const struct callee *callee,
     return finish_quick_call(callee, status, slots, argc, results);
 }
 
+/* For calls that read enough arguments for one more call not to matter. */
+static TENON_NOINLINE PyObject *call_familiar_apart(const struct callee *callee,
+                                                    const tenon_value *slots, int argc)
+{
+    return call_familiar(callee, slots, argc);
+}
+
 /* Room on the stack for the elements of short lists. */
 struct scratch {
     _Alignas(16) char bytes[1024];
@@ -310,7 +317,7 @@ static TENON_NOINLINE PyObject *call_with_rest(const struct callee *callee, PyOb
         if (!read_scalar(object, &slots[i]) && !read_plain(typed, i, object, &scratch, &slots[i]))
             return call_directly(callee, self, args, argc - first);
     }
-    return is_familiar(typed, slots, argc) ? call_familiar(callee, slots, argc)
+    return is_familiar(typed, slots, argc) ? call_familiar_apart(callee, slots, argc)
                                            : call_paced(callee, slots, argc);
 }
 
@@ -353,7 +360,7 @@ static TENON_ALWAYS_INLINE PyObject *call_plainly(int usual, const struct callee
     for (int i = first; i < argc; i++)
         if (TENON_UNLIKELY(!read_familiar(args[i - first], &typed->quick_sizes[i], &slots[i])))
             return call_with_rest(callee, self, args, slots, i, argc);
-    return call_familiar(callee, slots, argc);
+    return argc > 2 ? call_familiar_apart(callee, slots, argc) : call_familiar(callee, slots, argc);
 }
 
 static TENON_ALWAYS_INLINE PyObject *start_plainly(int usual, const struct callee *callee,

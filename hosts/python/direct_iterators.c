@@ -13,7 +13,7 @@ static bool is_parallel(const struct direct_call *call)
     return call->record.signature->parallel;
 }
 
-static TENON_NOINLINE bool wait_for_turn(struct direct_iterator *iterator)
+static TENON_COLD bool wait_for_turn(struct direct_iterator *iterator)
 {
     if (iterator->user == PyThread_get_thread_ident())
         return raise_error(

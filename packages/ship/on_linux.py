@@ -34,7 +34,7 @@ def link_to_copies(command: list[str], inputs: set[Path], copies: dict[Path, Pat
 class Linux(Target):
     suffix, libraries = ".so", "_libs"
     own_sources = "platform/posix/*.c", "runtime/loader/elf*.c"
-    to_save_space = ("-fno-asynchronous-unwind-tables",)
+    to_save_space = "-fno-asynchronous-unwind-tables", "-falign-jumps=1"
 
     def __init__(self, project: Project) -> None:
         super().__init__(project)

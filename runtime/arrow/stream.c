@@ -152,7 +152,7 @@ static bool has_room(const struct filling *filling, size_t rows)
 }
 
 /* If it gives false, the stream has the error. */
-static TENON_ALWAYS_INLINE bool store_row(struct filling *filling)
+static bool store_row(struct filling *filling)
 {
     const tenon_value *slots = filling->taker.slots;
     struct stream *stream = filling->stream;

@@ -14,13 +14,18 @@ static const struct texts {
 #undef TEXT
 };
 
-static const uint16_t offsets[] = {
-#define TEXT(number, text) [number] = offsetof(struct texts, of_##number),
+static const struct {
+    uint16_t number, offset;
+} places[] = {
+#define TEXT(number, text) {number, offsetof(struct texts, of_##number)},
 #include "runtime/call/error_texts.def"
 #undef TEXT
 };
 
 const char *tenon_error_text(int number)
 {
-    return (const char *)&texts + ((size_t)number < ElemCount(offsets) ? offsets[number] : 0);
+    for (size_t i = 0; i < ElemCount(places); i++)
+        if (places[i].number == number)
+            return (const char *)&texts + places[i].offset;
+    return texts.none;
 }

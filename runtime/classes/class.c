@@ -2,6 +2,7 @@
 #include "runtime/classes/class.h"
 
 #include "runtime/values/hash.h"
+#include "runtime/values/text.h"
 
 /* Open addressing, and never more than half full. */
 struct tenon_member_index {
@@ -59,10 +60,10 @@ struct b_class *tenon_new_class(struct descrip name, word max_members,
 /* The slot that holds the member with that name, or the empty one where it would go. */
 static tenon_member **index_slot(struct tenon_member_index *index, const struct descrip *name)
 {
-    for (size_t i = tenon_hash(name);; i++) {
+    for (size_t i = tenon_hash_bytes(StrLoc(*name), (size_t)StrLen(*name));; i++) {
         tenon_member **slot = &index->slots[i & index->mask];
 
-        if (!*slot || tenon_equiv(&(*slot)->name, name))
+        if (!*slot || tenon_same_string(&(*slot)->name, name))
             return slot;
     }
 }
@@ -79,7 +80,7 @@ tenon_member *tenon_add_member(struct b_class *class, tenon_member member)
 
 tenon_member *tenon_find_member(const struct b_class *class, const struct descrip *name)
 {
-    return *index_slot(class->index, name);
+    return IsString(*name) ? *index_slot(class->index, name) : NULL;
 }
 
 int tenon_class_is(const struct b_class *a, const struct b_class *b)

@@ -51,6 +51,12 @@ static tenon_status resume_once(tenon_direct *call, tenon_value *results)
                               : tenon_direct_resume(call, results);
 }
 
+/* For a row that is not part of a tight loop. */
+static TENON_NOINLINE void write_row(tenon_columns out, size_t *row)
+{
+    tenon_write_row(out, (*row)++, false, false);
+}
+
 struct filling {
     struct taker taker;
     tenon_direct *call;
@@ -73,7 +79,7 @@ static bool take_row(struct taker *taker)
             (slot->dword > LONGEST_TAKEN ||
              !(slot->vword.sptr = tenon_keep_result(filling->call, slot->dword, slot->vword.sptr))))
             return false;
-    tenon_write_row(out, filling->row++, false, false);
+    write_row(out, &filling->row);
     return true;
 }
 
@@ -85,7 +91,7 @@ static tenon_status fill_by_offers(tenon_direct *call, tenon_columns out, size_t
 
     while (status == TENON_RESULT && filling.row < end && !tenon_holds_enough(call, out))
         if ((status = resume_offering(call, &filling.taker)) <= TENON_LAST)
-            tenon_write_row(out, filling.row++, false, false);
+            write_row(out, &filling.row);
     *row = filling.row;
     return status;
 }
@@ -98,7 +104,7 @@ tenon_status tenon_direct_fill(tenon_direct *call, const tenon_value *args, int 
 
     COLUMNS(out, tenon_count_results(signature), tenon_result_types(signature), results);
     if (args && (status = tenon_direct_call(call, args, argc, out.slots)) <= TENON_LAST)
-        tenon_write_row(out, (*row)++, false, false);
+        write_row(out, row);
     if (status != TENON_RESULT)
         return status;
     if (can_offer_results(call))

@@ -47,6 +47,11 @@ except MemoryError as error:
         "C++ exception of type std::logic_error")] + ["True 4"]
 
 
+def test_a_function_with_a_typed_callback_may_throw(python):
+    assert python("print(error(lib.asking, lambda: True), lib.asking(lambda: False))") == [
+        "asking: too far|cleanup 1"]
+
+
 def test_a_call_that_only_a_headers_macro_makes_is_caught(python):
     assert python("print(error(lib.hidden))") == ["hidden: 100% thrown|destructor "]
 

@@ -21,6 +21,11 @@ function hidden() returns int parallel
     body { return PROVOKED; }
 end
 
+function asking(bool should_throw(void)) returns int parallel
+    body { throw_if(should_throw()); return 1; }
+    cleanup { note("cleanup"); }
+end
+
 function journal() returns text
     body { return C_string take_journal(); }
 end

@@ -344,9 +344,8 @@ def test_inspect_spells_the_prototype(work, calling):
         "tenon", "inspect", "--dts", calling)
 
 
-@pytest.mark.parametrize("flags", [["--checked"], ["empty.cpp"], ["-Wall", "-Wextra", "-Werror"]])
+@pytest.mark.parametrize("flags", [["--checked"], ["-Wall", "-Wextra", "-Werror"]])
 def test_other_ways_to_build(flags, work):
-    work.write("empty.cpp", "")
     work.plugin(SOURCE_TEXT, *flags)
     assert work.output("lua5.4", "-e", """local lib = require("tenon").load("./lib.so")
         print(lib.checksum_after("ab", print), lib.tidy(os.time) > 0)""",

@@ -36,7 +36,7 @@ class Setup:
     def folder(self, *sources: str) -> Path:
         """A new folder that holds copies of these files of bench/, and of what plugins include."""
         folder = Path(tempfile.mkdtemp(dir=self.scratch))
-        for source in (*sources, "kernels.r"):
+        for source in (*sources, "kernels.r", "sum_calls.r"):
             shutil.copy(SOURCES / source, folder)
         return folder
 

@@ -55,10 +55,10 @@ def limits(setup: Setup) -> dict[str, Command]:
     return commands
 
 
-def typed_driver(setup: Setup) -> Command:
-    """The same crossings into typed.r."""
-    folder = setup.folder("Makefile", "boundary/drive.icn")
-    shutil.copy(SOURCES / "boundary/typed.r", folder / "lib.r")
+def typed_driver(setup: Setup, suite: str = "boundary") -> Command:
+    """The same workloads, on typed.r."""
+    folder = setup.folder("Makefile", f"{suite}/drive.icn")
+    shutil.copy(SOURCES / suite / "typed.r", folder / "lib.r")
     env = icon_environment(setup.tenon)
     Command(["make", "lib.so", "drive"], folder, env).run()
     return Command([folder / "drive"], folder, env)

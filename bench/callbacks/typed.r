@@ -1,14 +1,6 @@
 /* The workloads of lib.r with typed headers. */
 
-function sum_calls(int64_t f(int64_t i), int64_t n) returns int64_t parallel
-    body {
-        int64_t sum = 0;
-
-        for (int64_t i = 1; i <= n; i++)
-            sum += f(i);
-        return sum;
-    }
-end
+#include "sum_calls.r"
 
 handle Box { int64_t total; }
     cleanup { self->total = 0; }

@@ -14,9 +14,9 @@ ITERATORS = "Node-API", "Node-API and JavaScript", "koffi"
 # Thousands of steps, and the peers that can do each.
 WORKLOADS = {"call": (20_000, CALLERS), "untyped call": (20_000, CALLERS),
              "method": (10_000, CALLERS), "text": (5_000, CALLERS), "buffer": (5_000, CALLERS),
-             "list": (2_000, ["Node-API"]), "step": (10_000, ITERATORS),
-             "pure step": (10_000, ITERATORS), "text step": (5_000, ["Node-API"]),
-             "short generator": (2_000, ITERATORS)}
+             "list": (2_000, ["Node-API"]), "callback": (2_000, ["Node-API"]),
+             "step": (10_000, ITERATORS), "pure step": (10_000, ITERATORS),
+             "text step": (5_000, ["Node-API"]), "short generator": (2_000, ITERATORS)}
 COLLATZ_NUMBERS = 1_000_000
 
 

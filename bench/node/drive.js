@@ -9,6 +9,8 @@ const text = sentence.repeat(100);
 const large = workload === 'buffer' ? Buffer.alloc(100e6, 1) : null;
 const counter = workload === 'method' ? new lib.Counter() : null;
 
+const twice = (i) => 2 * i;
+
 function total(numbers) {
   let sum = 0;
   for (const number of numbers) sum += number;
@@ -41,6 +43,7 @@ const workloads = {
     for (let i = 0; i < 1000; i++) sum += lib.squares(8).length;
     return sum;
   },
+  callback: (sum) => sum + lib.sum_calls(twice, 1000),
   step: (sum) => sum + total(lib.impure_count_to(1000)),
   'pure step': (sum) => sum + total(lib.count_to(1000)),
   'text step'(sum) {

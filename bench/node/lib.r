@@ -1,6 +1,7 @@
 /* The workloads of drive.js. peer.c does the same work. */
 
 #include "kernels.r"
+#include "sum_calls.r"
 
 function old_add(C_integer a, C_integer b)
     body { return C_integer a + b; }

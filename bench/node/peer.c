@@ -47,6 +47,31 @@ static napi_value call_add(napi_env env, napi_callback_info info)
     return integer(env, add(a, b));
 }
 
+static napi_value sum_calls(napi_env env, napi_callback_info info)
+{
+    napi_value args[2], undefined;
+    int64_t n, sum = 0;
+
+    napi_get_cb_info(env, info, &(size_t){2}, args, NULL, NULL);
+    napi_get_undefined(env, &undefined);
+    if (napi_get_value_int64(env, args[1], &n))
+        return refuse(env);
+    for (int64_t i = 1, reply; i <= n; i++, sum += reply) {
+        napi_handle_scope scope;
+
+        napi_open_handle_scope(env, &scope);
+
+        napi_value value = integer(env, i);
+        bool has_failed = napi_call_function(env, undefined, args[0], 1, &value, &value) ||
+                          napi_get_value_int64(env, value, &reply);
+
+        napi_close_handle_scope(env, scope);
+        if (has_failed)
+            return refuse(env);
+    }
+    return integer(env, sum);
+}
+
 static napi_value call_spaces(napi_env env, napi_callback_info info)
 {
     napi_value string = only_argument(env, info);
@@ -253,6 +278,7 @@ NAPI_MODULE_INIT()
         {"old_add", .method = call_add},
         {"spaces", .method = call_spaces},
         {"last_byte", .method = call_last_byte},
+        {"sum_calls", .method = sum_calls},
         {"squares", .method = squares},
         {"count_to", .method = iterate, .data = &classes[COUNT]},
         {"impure_count_to", .method = iterate, .data = &classes[COUNT]},

@@ -81,7 +81,8 @@ static TENON_NOINLINE void free_memory(struct counted *counted)
 {
     if (counted->stripes)
         free(counted->stripes);
-    if (!counted->slab) {
+    if (!counted->number) {
+        free(counted->slab);
         platform_free_aligned(counted);
         return;
     }

@@ -12,10 +12,22 @@
 /* The lock's bits, after TENON_EXCLUSIVE and TENON_SHARED_USE. uses.c has their rules. */
 enum { STRIPED = 4, WATCHED = 8, CLOSING = 16, CLAIMED = 32 };
 
+/* Up to 64 handles of one class, in a row. A large handle lies alone, with no number, and gets a
+ * slab of its own only if it is adopted. */
+struct slab {
+    char *cells;
+    size_t cell_size;
+    unsigned first_number;
+
+    /* A bit for each cell. The runtime's lock guards the first two, and the monitor the rest. */
+    uint64_t adopted, marked, vacant;
+    struct slab *next, **link; /* Among those of its class that have a vacancy. */
+};
+
 struct counted {
     atomic_size_t references;
     struct tenon_task task; /* Its cleanup, while that waits for the runtime's lock. */
-    struct slab *slab;      /* NULL if its memory is from malloc(). */
+    struct slab *slab;
 
     /* The monitor guards these. */
     struct counted *older, *newer;
@@ -27,7 +39,6 @@ struct counted {
     int depth;           /* Of the holder's calls. */
     int heap_references; /* One while it is reachable, and those whose finalizers are due. */
     bool is_reachable;   /* By values that may still be used. */
-    bool is_marked;
 
     /* Each is set once. An abandoned handle's last reference has been released, and stands only
      * until the collector frees it. */
@@ -53,6 +64,11 @@ static inline struct counted *counted_of(const void *body)
 static inline struct b_handle *handle_after(const struct counted *counted)
 {
     return (struct b_handle *)(counted + 1);
+}
+
+static inline uint64_t bit_in_slab(const struct counted *counted)
+{
+    return UINT64_C(1) << (counted->number - counted->slab->first_number);
 }
 
 /* heap/adopted.c */

@@ -12,13 +12,6 @@
 
 enum { CELLS = 64 };
 
-struct slab {
-    char *cells;
-    uint64_t vacant;           /* A bit for each. */
-    struct slab *next, **link; /* Among those of its class that have a vacancy. */
-    unsigned first_number;
-};
-
 /* These have given up their cells, and are kept so that their numbers are used again. */
 static struct slab *retired;
 
@@ -52,6 +45,7 @@ static bool add_slab(struct b_class *class, size_t cell_size)
     if (!(slab->cells = platform_allocate_aligned(CELLS * cell_size, TENON_HANDLE_ALIGNMENT)))
         return false;
     retired = slab->next;
+    slab->cell_size = cell_size;
     slab->vacant = UINT64_MAX;
     open_slab(slab, class);
     return true;
@@ -81,7 +75,7 @@ void return_cell(const struct counted *counted)
 
     if (!slab->vacant)
         open_slab(slab, class);
-    slab->vacant |= UINT64_C(1) << (counted->number - slab->first_number);
+    slab->vacant |= bit_in_slab(counted);
     if (slab->vacant != UINT64_MAX || !class->open_slabs->next)
         return;
     shut_slab(slab);

@@ -57,7 +57,11 @@ static void mark_closed(struct counted *counted)
 
 bool close_counted(struct counted *counted, bool may_wait)
 {
+    if (counted->lock & CLAIMED)
+        return true;
     mark_closed(counted);
+    if (counted->pins == 0 && tenon_swap_lock(handle_after(counted)->body, 0, CLOSING | CLAIMED))
+        return clean_counted(counted, may_wait);
     return change_lock(counted, 0, CLOSING, may_wait);
 }
 

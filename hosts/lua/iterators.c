@@ -181,7 +181,11 @@ static TENON_ALWAYS_INLINE int step_parallel(lua_State *L, struct stream *stream
     if (TENON_UNLIKELY(stream->state != STREAM_BEGUN || call->owned != call->lasting ||
                        call->report || !call->is_suspended))
         return step_parallel_slowly(L, stream);
-    return finish_parallel_step(L, stream, tenon_direct_next(call, &result), &result);
+    tenon_direct_clear(call);
+
+    tenon_status status = tenon_direct_step(call, (tenon_direct_frame *)(call + 1), &result);
+
+    return finish_parallel_step(L, stream, status, &result);
 }
 
 static TENON_ALWAYS_INLINE int step(lua_State *L, struct iterator *iterator, bool is_reusable)

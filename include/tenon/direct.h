@@ -115,24 +115,25 @@ static TENON_ALWAYS_INLINE tenon_status tenon_direct_call(tenon_direct *call,
     return tenon_direct_start(call, args, argc, results);
 }
 
+/* The usual case of the next function, for a call that is suspended. `frame` is the call's. If that
+ * follows the record, a host can start the step sooner by not loading its address. */
+static TENON_ALWAYS_INLINE tenon_status tenon_direct_step(tenon_direct *call,
+                                                          tenon_direct_frame *frame,
+                                                          tenon_value *results)
+{
+    tenon_status status = frame->header.resume(&frame->header, results).status;
+
+    call->is_suspended = status == TENON_RESULT;
+    return status;
+}
+
 /* Runs a call to its next result. Once it is over, it only ever fails. */
 static TENON_ALWAYS_INLINE tenon_status tenon_direct_next(tenon_direct *call, tenon_value *results)
 {
     tenon_direct_clear(call);
     if (TENON_UNLIKELY(!call->is_suspended))
         return tenon_direct_resume(call, results);
-
-    /* A step starts sooner if it need not wait to load this. `volatile` keeps the test a branch. */
-    tenon_frame *frame = (tenon_frame *)(call + 1);
-
-    if (TENON_UNLIKELY(!call->has_room_for_frame))
-        frame = &(*(tenon_direct_frame *volatile *)&call->frame)->header;
-
-    tenon_status status = frame->resume(frame, results).status;
-
-    if (TENON_UNLIKELY(status != TENON_RESULT))
-        call->is_suspended = false;
-    return status;
+    return tenon_direct_step(call, call->frame, results);
 }
 
 /* Gives `result`. The processor mispredicts the return of a function that has made a step of a

@@ -105,22 +105,31 @@ static TENON_ALWAYS_INLINE tenon_value call_value(const struct binding *binding,
     return tenon_same_slot(reply);
 }
 
-/* Other calls may run meanwhile, and their errors are not for this one's record. */
-static TENON_NOINLINE tenon_value call_aside(const struct binding *binding, const tenon_value *args)
+static TENON_NOINLINE tenon_value call_paused(const struct binding *binding,
+                                              const tenon_value *args)
 {
     tenon_closure *closure = (tenon_closure *)binding->callable.vword.sptr;
-    bool is_value = TENON_HAS_HEAP && binding->callable.dword != TENON_CLOSURE;
+    tenon_parked *parked = TENON_HAS_HEAP ? tenon_pause() : NULL;
+    tenon_value reply = closure->call(closure, binding->prototype, args);
+
+    if (parked)
+        tenon_unpause(parked);
+    return reply;
+}
+
+/* Other calls may run meanwhile, and their errors are not for this one's record. */
+static TENON_ALWAYS_INLINE tenon_value call_aside(const struct binding *binding,
+                                                  const tenon_value *args)
+{
     tenon_direct *outer = listener;
-    tenon_parked *parked = TENON_HAS_HEAP && !is_value ? tenon_pause() : NULL;
 
     listener = NULL;
 
-    tenon_value reply =
-        is_value ? call_value(binding, args) : closure->call(closure, binding->prototype, args);
+    tenon_value reply = TENON_HAS_HEAP && binding->callable.dword != TENON_CLOSURE
+                            ? call_value(binding, args)
+                            : call_paused(binding, args);
 
     listener = outer;
-    if (parked)
-        tenon_unpause(parked);
     return reply;
 }
 

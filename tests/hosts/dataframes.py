@@ -104,7 +104,8 @@ def test_ctrl_c_stops_a_reader():
         try:
             pyarrow.table(lib.flags(2 ** 31 - 1))
         except ValueError:
-            time.sleep(60)
+            for _ in range(6000):  # One long sleep would not notice a signal that is pending.
+                time.sleep(0.01)
 
 
 def test_pandas_does_not_take_a_function_for_an_operator():

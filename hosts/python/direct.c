@@ -219,7 +219,7 @@ static TENON_NOINLINE PyObject *finish_with_handle(struct typed *typed, void *bo
     PyObject *proxy = make_counted_proxy(typed->result_class, &typed->record, body);
 
     tenon_direct_clear(&typed->record);
-    typed->is_record_busy = false;
+    end_quick_call(typed);
     return proxy;
 }
 

@@ -7,6 +7,7 @@
 #define RUNTIME_CALL_TAKERS_H
 
 #include <tenon/arguments.h>
+#include <tenon/direct.h>
 
 #include "runtime/call/record.h"
 #include "runtime/heap/sides.h"
@@ -56,9 +57,8 @@ static inline tenon_status resume_offering(tenon_direct *call, struct taker *tak
 
     side->taker = taker;
 
-    tenon_status status = call->frame->header.resume(&call->frame->header, taker->slots).status;
+    tenon_status status = tenon_direct_step(call, call->frame, taker->slots);
 
-    call->is_suspended = status == TENON_RESULT;
     if (call->is_suspended) /* Otherwise it has given up its stack. */
         side->taker = NULL;
     return status;
